@@ -1,0 +1,232 @@
+//! Reads `#[gpu(..)]`, `#[gpu_assert(..)]`, `#[repr(..)]` and doc comments.
+
+use crate::assert::{self, Clause};
+use crate::errors::{Errors, unknown};
+use proc_macro2::{Ident, TokenStream};
+use quote::ToTokens;
+use syn::ext::IdentExt;
+use syn::parse::ParseStream;
+use syn::{Attribute, Error, Expr, LitInt, LitStr, Meta, Path, Result, Token, Type, parenthesized};
+
+/// What an attribute is written on.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Target {
+    Struct,
+    Enum,
+    Field,
+    Variant,
+}
+
+impl Target {
+    fn describe(self) -> (&'static str, &'static [&'static str]) {
+        match self {
+            Self::Struct => {
+                ("a struct", &["vector", "matrix", "row_major", "align", "size", "rename", "crate"])
+            }
+            Self::Enum => ("an enum", &["rename", "crate"]),
+            Self::Variant => ("a variant", &["rename"]),
+            Self::Field => (
+                "a field",
+                &[
+                    "vector",
+                    "matrix",
+                    "array",
+                    "struct",
+                    "pad",
+                    "skip",
+                    "align",
+                    "size",
+                    "flatten",
+                    "rename",
+                    "atomic",
+                    "row_major",
+                    "words",
+                    "pod",
+                    "via",
+                    "flags",
+                    "normalized",
+                    "integer",
+                    "location",
+                ],
+            ),
+        }
+    }
+}
+
+/// The attributes that change what a type stands for, in the order of the runtime crate's bits.
+const VIEWS: [&str; 8] =
+    ["vector", "matrix", "array", "struct", "flatten", "row_major", "words", "atomic"];
+
+#[derive(Default)]
+pub(crate) struct Attrs {
+    /// Every key of `#[gpu(..)]`, with its text.
+    pub keys: Vec<(String, Ident)>,
+    pub align: Option<Expr>,
+    pub size: Option<Expr>,
+    pub location: Option<Expr>,
+    pub rename: Option<LitStr>,
+    /// The type after `pod` or `via`.
+    pub stand_in: Option<Type>,
+    pub krate: Option<Path>,
+    pub repr: Repr,
+    /// One expression for each line.
+    pub docs: Vec<Expr>,
+    pub clauses: Vec<Clause>,
+    /// Whether a clause says `Self`, which means nothing outside an impl.
+    pub uses_self: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Repr {
+    pub c: bool,
+    pub transparent: bool,
+    pub aligns: Vec<LitInt>,
+    pub integer: Option<Ident>,
+}
+
+impl Attrs {
+    pub fn parse(attributes: &[Attribute], target: Target, errors: &mut Errors) -> Self {
+        let mut attrs = Self::default();
+        for attribute in attributes {
+            let Some(name) = attribute.path().get_ident() else { continue };
+            let parsed = match (name.to_string().as_str(), &attribute.meta) {
+                ("doc", Meta::NameValue(doc)) => {
+                    attrs.docs.push(doc.value.clone());
+                    Ok(())
+                }
+                ("gpu", _) => attribute.parse_args_with(|input: ParseStream<'_>| {
+                    errors.each(input, |input, _| attrs.key(input, target));
+                    Ok(())
+                }),
+                ("gpu_assert", _) if target == Target::Variant => Err(Error::new_spanned(
+                    attribute,
+                    "a variant has no layout; move `gpu_assert` to the enum",
+                )),
+                ("gpu_assert", _) => attribute.parse_args_with(|input: ParseStream<'_>| {
+                    attrs.uses_self |=
+                        crate::types::mentions(input.cursor().token_stream(), &|word| {
+                            word == "Self"
+                        });
+                    attrs.clauses.extend(assert::parse_clauses(
+                        input,
+                        target == Target::Field,
+                        errors,
+                    ));
+                    Ok(())
+                }),
+                ("repr", _) => attribute.parse_args_with(|input: ParseStream<'_>| {
+                    errors.each(input, |input, _| attrs.repr.hint(input));
+                    Ok(())
+                }),
+                _ => Ok(()),
+            };
+            if let Err(error) = parsed {
+                errors.add(error);
+            }
+        }
+        attrs
+    }
+
+    fn key(&mut self, input: ParseStream<'_>, target: Target) -> Result<()> {
+        let key = Ident::parse_any(input)?;
+        let text = key.to_string();
+        let (place, known) = target.describe();
+        if !known.contains(&text.as_str()) {
+            let mut others =
+                [Target::Field, Target::Struct, Target::Enum].into_iter().map(Target::describe);
+            return Err(match others.find(|(_, known)| known.contains(&text.as_str())) {
+                Some((right, _)) => {
+                    Error::new(key.span(), format!("`{text}` belongs on {right}, not on {place}"))
+                }
+                None => unknown(&key, &format!("a `gpu` attribute of {place}"), known),
+            });
+        }
+        if self.has(&text) {
+            return Err(Error::new(key.span(), format!("`{text}` is given twice; remove one")));
+        }
+
+        let value = |example: &str| match input.parse::<Token![=]>() {
+            Ok(_) => Ok(input),
+            Err(_) => Err(Error::new(
+                key.span(),
+                format!("`{text}` needs a value, as in `{text} = {example}`"),
+            )),
+        };
+        match text.as_str() {
+            "align" => self.align = Some(value("16")?.parse()?),
+            "size" => self.size = Some(value("16")?.parse()?),
+            "location" => self.location = Some(value("0")?.parse()?),
+            "rename" => self.rename = Some(value("\"name\"")?.parse()?),
+            "pod" | "via" => self.stand_in = Some(value("Vector<f32, 3>")?.parse()?),
+            "crate" if value("my_engine::gpu_layout")?.peek(LitStr) => {
+                self.krate = Some(input.parse::<LitStr>()?.parse()?);
+            }
+            "crate" => self.krate = Some(input.parse()?),
+            _ if input.is_empty() || input.peek(Token![,]) => {}
+            _ => {
+                return Err(Error::new(
+                    key.span(),
+                    format!("`{text}` takes no value; write `#[gpu({text})]`"),
+                ));
+            }
+        }
+        self.keys.push((text, key));
+        Ok(())
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Ident> {
+        self.keys.iter().find(|(text, _)| text == key).map(|(_, ident)| ident)
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.get(key).is_some()
+    }
+
+    /// The runtime crate's bits for the attributes that change what the type stands for.
+    pub fn view(&self) -> u16 {
+        if self.keys.is_empty() {
+            return 0;
+        }
+        // An array of atomics cannot be a vector, so `array` adds nothing there.
+        let applies = |view: &str| self.has(view) && !(view == "array" && self.has("atomic"));
+        VIEWS.iter().enumerate().map(|(bit, view)| u16::from(applies(view)) << bit).sum()
+    }
+
+    /// The doc comment as an expression of type `&str`.
+    pub fn doc(&self) -> TokenStream {
+        let literal = |line: &Expr| match line {
+            Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }) => {
+                let text = text.value();
+                Some(text.strip_prefix(' ').unwrap_or(&text).to_owned())
+            }
+            _ => None,
+        };
+        if let Some(lines) = self.docs.iter().map(literal).collect::<Option<Vec<_>>>() {
+            return lines.join("\n").trim().to_token_stream();
+        }
+        let lines = self.docs.iter().map(|line| {
+            literal(line).map_or_else(|| line.to_token_stream(), |text| text.to_token_stream())
+        });
+        quote::quote!(::core::concat!(#(#lines, "\n"),*))
+    }
+}
+
+impl Repr {
+    fn hint(&mut self, input: ParseStream<'_>) -> Result<()> {
+        let hint: Ident = input.parse()?;
+        let mut number = None;
+        if input.peek(syn::token::Paren) {
+            let content;
+            parenthesized!(content in input);
+            number = Some(content.parse()?);
+        }
+        match hint.to_string().as_str() {
+            "C" => self.c = true,
+            "transparent" => self.transparent = true,
+            "align" => self.aligns.extend(number),
+            "packed" | "Rust" => {}
+            _ => self.integer = Some(hint),
+        }
+        Ok(())
+    }
+}

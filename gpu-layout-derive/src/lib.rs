@@ -1,0 +1,53 @@
+//! The macros of `gpu-layout`. Use them through that crate.
+//!
+//! A macro parses, validates, and then lists facts. All reasoning is in the runtime crate.
+
+mod assert;
+mod ast;
+mod attr;
+mod errors;
+mod expand;
+mod types;
+mod valid;
+
+use errors::Errors;
+use proc_macro::TokenStream;
+
+/// Describes a struct or a fieldless enum to every rule set.
+///
+/// `#[gpu(..)]` says what a thing is, and `#[gpu_assert(..)]` what must hold; see `assert_layout!`.
+///
+/// | On a field | Meaning |
+/// |---|---|
+/// | `vector`, `matrix`, `array`, `struct` | What a Rust array or a small struct stands for. |
+/// | `pad` | Filler. It pins the next field, or the end, to its Rust offset. |
+/// | `skip` | Host only. |
+/// | `align = N`, `size = N` | As WGSL's `@align` and `@size`. |
+/// | `flatten` | The shader sees a struct's fields, or an array's scalars, in this field's place. |
+/// | `rename = ".."`, `atomic` | The name and the type that the shader sees. |
+/// | `row_major` | The device stores this matrix by rows. |
+/// | `words` | The shader sees the bits as 32-bit words. |
+/// | `pod = T`, `via = T`, `flags` | Another crate's type: as the bytes of a `T`, converted to one, or as its bits. |
+/// | `normalized`, `integer`, `location = N` | How a vertex shader sees the field. |
+///
+/// On a struct: `vector`, `matrix`, `row_major`, `align = N`, `size = N`. On a struct or an enum:
+/// `rename = ".."`, and `crate = path` for a crate that re-exports this one.
+#[proc_macro_derive(GpuLayout, attributes(gpu, gpu_assert))]
+pub fn derive_gpu_layout(input: TokenStream) -> TokenStream {
+    types::with_item(input, |input| {
+        let mut errors = Errors::default();
+        let item = ast::Item::parse(input, &mut errors);
+        valid::validate(&item, &mut errors);
+        match errors.finish() {
+            Ok(()) => expand::expand(&item),
+            Err(error) => expand::fallback(&item, error),
+        }
+    })
+    .into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn assert_layout(input: TokenStream) -> TokenStream {
+    assert::expand_macro(input.into()).into()
+}

@@ -1,0 +1,181 @@
+//! The mistakes that show in an item's syntax. The runtime crate finds those that depend on types.
+
+use crate::ast::{Body, Field, Item, Variant};
+use crate::attr::Attrs;
+use crate::errors::Errors;
+use crate::types::ungrouped;
+use std::collections::HashSet;
+use syn::{Data, Expr, ExprLit, Lit, Type};
+
+const MAX_FIELDS: usize = 1024;
+
+pub(crate) fn validate(item: &Item<'_>, errors: &mut Errors) {
+    check_values(&item.attrs, errors);
+    check_conflicts(&item.attrs, errors);
+    check_assertions(item, errors);
+    match (&item.body, &item.original.data) {
+        (Body::Struct(fields), _) => check_struct(item, fields, errors),
+        (Body::Enum(variants), _) => check_enum(item, variants, errors),
+        (_, Data::Union(data)) => errors.at(
+            data.union_token,
+            "a union has no GPU layout; use a struct that holds the bytes as `[u32; N]`",
+        ),
+        _ => {}
+    }
+}
+
+fn check_assertions(item: &Item<'_>, errors: &mut Errors) {
+    let on_fields = item.fields().iter().flat_map(|field| &field.attrs.clauses);
+    if item.is_generic()
+        && let Some(clause) = item.attrs.clauses.iter().chain(on_fields).next()
+    {
+        let name = &item.original.ident;
+        errors.at(
+            &clause.keyword,
+            format!(
+                "`gpu_assert` on a generic struct might never run; \
+                 assert on an instance, as in `const _: () = assert_layout!({name}<f32>, ..);`"
+            ),
+        );
+    }
+}
+
+fn check_struct(item: &Item<'_>, fields: &[Field<'_>], errors: &mut Errors) {
+    if fields.len() > MAX_FIELDS {
+        let message = format!(
+            "this struct has {} fields, and the limit is {MAX_FIELDS}; group them in arrays or nested structs",
+            fields.len()
+        );
+        errors.at(&item.original.ident, message);
+    }
+    let repr = &item.attrs.repr;
+    for (text, key) in
+        item.attrs.keys.iter().filter(|(text, _)| repr.transparent && text != "crate")
+    {
+        errors.at(
+            key,
+            format!("a `repr(transparent)` struct is its field; put `{text}` where that applies"),
+        );
+    }
+
+    let renames = fields.iter().any(|field| field.attrs.rename.is_some());
+    let mut names = HashSet::new();
+    for field in fields {
+        let attrs = &field.attrs;
+        check_values(attrs, errors);
+        check_conflicts(attrs, errors);
+        if let Err(error) = field.original.modifiers.require_empty() {
+            errors.add(error);
+        }
+        if let Some(pad) = attrs.get("pad").filter(|_| !repr.c) {
+            errors.at(
+                pad,
+                "`pad` pins fields to their Rust offsets, which need `#[repr(C)]` on the struct",
+            );
+        }
+        if attrs.has("skip") {
+            continue;
+        }
+        if attrs.stand_in.is_none() {
+            check_type(&field.original.ty, errors);
+        }
+        if renames && !names.insert(attrs.shader_name(&field.name)) {
+            let name = attrs.shader_name(&field.name);
+            errors.at(
+                &field.member,
+                format!("a shader would see two fields called `{name}`; change a `rename`"),
+            );
+        }
+    }
+}
+
+fn check_enum(item: &Item<'_>, variants: &[Variant<'_>], errors: &mut Errors) {
+    let repr = &item.attrs.repr;
+    let mut has_data = false;
+    for variant in variants {
+        check_values(&variant.attrs, errors);
+        if !matches!(variant.original.fields, syn::Fields::Unit) {
+            has_data = true;
+            errors.at(
+                &variant.original.fields,
+                "an enum with data has no GPU layout; use a struct that holds a fieldless enum and the data",
+            );
+        }
+    }
+    match &repr.integer {
+        Some(integer) if ["usize", "isize", "u128", "i128"].iter().any(|name| integer == name) => {
+            errors.at(integer, format!("`{integer}` has no GPU layout; write `#[repr(u32)]`"));
+        }
+        None if !repr.c && !has_data => {
+            errors.at(&item.original.ident, "an enum needs an integer `repr`; add `#[repr(u32)]`");
+        }
+        _ => {}
+    }
+    if let Some(align) = repr.aligns.first() {
+        errors.at(
+            align,
+            "an enum is a plain integer; put `#[gpu(align = N)]` on the field that holds it",
+        );
+    }
+}
+
+fn check_type(ty: &Type, errors: &mut Errors) {
+    let advice = match ungrouped(ty) {
+        Type::Array(array) => return check_type(&array.elem, errors),
+        Type::Tuple(tuple) => return tuple.elems.iter().for_each(|ty| check_type(ty, errors)),
+        Type::Reference(_) => {
+            "a reference has no GPU layout; store the value, use `DevicePtr<T>` for a device address, or add `#[gpu(skip)]`"
+        }
+        Type::Ptr(_) | Type::FnPtr(_) => {
+            "a host pointer has no GPU layout; use `DevicePtr<T>` for a device address, or add `#[gpu(skip)]`"
+        }
+        Type::Slice(_) => "a slice cannot be a field; end the struct with a `Vec<T>`",
+        Type::Path(path) => match path.path.get_ident().map(ToString::to_string).as_deref() {
+            Some("usize") => "`usize` has no fixed size; write `u32` or `u64`",
+            Some("isize") => "`isize` has no fixed size; write `i32` or `i64`",
+            _ => return,
+        },
+        _ => return,
+    };
+    errors.at(ty, advice);
+}
+
+fn check_values(attrs: &Attrs, errors: &mut Errors) {
+    if let Some(Expr::Lit(ExprLit { lit: Lit::Int(align), .. })) = &attrs.align
+        && !align.base10_parse::<u64>().is_ok_and(u64::is_power_of_two)
+    {
+        errors.at(align, "alignment must be a power of two, such as 16");
+    }
+    if let Some(rename) = &attrs.rename {
+        let name = rename.value();
+        let is_word = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        if !is_word || name.bytes().next().is_none_or(|first| first.is_ascii_digit()) {
+            errors.at(
+                rename,
+                "a shader name has only ASCII letters, digits and `_`, and starts with no digit",
+            );
+        }
+    }
+}
+
+fn check_conflicts(attrs: &Attrs, errors: &mut Errors) {
+    const EXCLUSIVE: [&[&str]; 7] = [
+        &["vector", "matrix", "array", "struct", "flatten"],
+        &["row_major", "vector", "array", "struct", "flatten"],
+        &["atomic", "vector", "matrix", "struct", "flatten"],
+        &["words", "atomic", "matrix", "struct"],
+        &["words", "atomic", "row_major"],
+        &["pod", "via", "flags"],
+        &["normalized", "integer"],
+    ];
+    for (index, (text, key)) in attrs.keys.iter().enumerate() {
+        let clash = attrs.keys[..index].iter().find(|(earlier, _)| {
+            let pair = [earlier.as_str(), text.as_str()];
+            pair.iter().any(|key| matches!(*key, "pad" | "skip"))
+                || EXCLUSIVE.iter().any(|group| pair.iter().all(|key| group.contains(key)))
+        });
+        if let Some((earlier, _)) = clash {
+            errors.at(key, format!("`{text}` does not go with `{earlier}`; remove one"));
+        }
+    }
+}

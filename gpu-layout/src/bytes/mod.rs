@@ -1,0 +1,28 @@
+//! Moves values to device bytes and back.
+//!
+//! `plan` turns a layout into steps at compile time, `run` unrolls them into code, and `simd`
+//! runs the same steps over many elements at once. `api` checks lengths and is the safe surface.
+
+mod api;
+pub(crate) mod convert;
+mod data;
+mod destination;
+#[cfg(feature = "alloc")]
+mod dynamic;
+mod error;
+#[cfg(feature = "alloc")]
+pub(crate) mod owned;
+mod partial;
+pub(crate) mod plan;
+mod push;
+pub(crate) mod run;
+
+pub use api::Rules;
+pub(crate) use data::Root;
+pub use data::{Data, DataMut};
+pub use destination::Destination;
+#[cfg(feature = "alloc")]
+pub use dynamic::DynamicBuffer;
+pub use error::{Error, FieldPath};
+pub use partial::{FieldSlot, NamedPath};
+pub use push::PushConstants;

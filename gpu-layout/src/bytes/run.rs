@@ -1,0 +1,269 @@
+//! Unrolls a plan into straight code.
+//!
+//! A [`Site`] is a type that names a part of a value, so each piece of a plan is a function of
+//! its own with constant offsets. Pieces refer to each other through const function pointers:
+//! the compiler then instantiates only those that a plan uses, and still inlines them.
+//!
+//! # Safety
+//!
+//! Every function here has one contract. `from` and `to` point to a value of the site's layout in
+//! Rust memory and to its device bytes, in the order that the job moves them, at any alignment and
+//! without overlap. The layout has no fault. For `READ` and `UPDATE`, `CHECK` has accepted the
+//! bytes; `CHECK` itself ignores `to`. They return `false` only if a `CHECK` fails.
+
+use super::plan::{Action, CHECK, Job, Loop, Part, Plan, Step, WRITE};
+use crate::describe::Describe;
+use crate::model::flag;
+use core::marker::PhantomData;
+use core::ptr;
+
+/// A part of a value, as a type.
+pub(crate) trait Site {
+    const PART: Part;
+    /// How many pieces of a plan lie above this one.
+    const DEPTH: usize = 0;
+}
+
+/// An outermost value of the type that `D` describes, without its trailing `Vec`.
+pub(crate) struct Whole<D: ?Sized, R>(PhantomData<(R, D)>);
+
+impl<D: Describe<R> + ?Sized, R> Site for Whole<D, R> {
+    const PART: Part = Part::whole(D::LAYOUT, D::LAYOUT.room.size, true);
+}
+
+/// A value inside another, up to where the next field may start.
+pub(crate) struct Inner<D, R, V>(PhantomData<(D, R, V)>);
+
+impl<D: Describe<R, V>, R, V> Site for Inner<D, R, V> {
+    const PART: Part = Part::whole(D::LAYOUT, D::LAYOUT.room.extent, false);
+}
+
+/// One element of a slice or `Vec` of the type that `D` describes.
+pub(crate) struct Element<D, R, V = ()>(PhantomData<(D, R, V)>);
+
+impl<D: Describe<R, V>, R, V> Site for Element<D, R, V> {
+    const PART: Part = Part::whole(D::LAYOUT, D::LAYOUT.stride(), true);
+}
+
+/// One element of the runtime-sized array that the type described by `D` is or ends in.
+pub(crate) struct TailElement<D: ?Sized, R>(PhantomData<(R, D)>);
+
+impl<D: Describe<R> + ?Sized, R> Site for TailElement<D, R> {
+    const PART: Part = match D::LAYOUT.runtime_array() {
+        Some(array) => Part::whole(array.element, array.stride, true),
+        None => Whole::<D, R>::PART,
+    };
+}
+
+/// The first or second half of the plan for `S`; for a loop, its element.
+struct Piece<S, const JOB: Job, const SECOND: bool>(PhantomData<S>);
+
+impl<S: Site, const JOB: Job, const SECOND: bool> Site for Piece<S, JOB, SECOND> {
+    const PART: Part = match Planned::<S, JOB>::PLAN {
+        Plan::Pair(_, second) if SECOND => *second,
+        Plan::Pair(first, _) => *first,
+        Plan::Loop(body) => body.element,
+        Plan::Steps(_) => S::PART,
+    };
+    const DEPTH: usize = S::DEPTH + 1;
+}
+
+type Mover = unsafe fn(*const u8, *mut u8) -> bool;
+pub(crate) type Repeater = unsafe fn(*const u8, *mut u8, usize) -> bool;
+
+/// Beyond these, straight code would be too long or the compiler's recursion too deep.
+const MAX_UNROLLED_WEIGHT: usize = 8192;
+const MAX_UNROLLED_DEPTH: usize = 48;
+
+struct Planned<S, const JOB: Job>(PhantomData<S>);
+
+impl<S: Site, const JOB: Job> Planned<S, JOB> {
+    const PLAN: &'static Plan = &S::PART.plan(JOB);
+
+    const STEPS: &'static [Step] = match Self::PLAN {
+        Plan::Steps(steps) => steps.list.split_at(steps.len).0,
+        _ => &[],
+    };
+
+    const MOVER: Mover = match Self::PLAN {
+        Plan::Steps(steps) => match steps.len {
+            0..=2 => two_steps::<S, JOB>,
+            3..=6 => six_steps::<S, JOB>,
+            _ => all_steps::<S, JOB>,
+        },
+        _ if S::DEPTH > MAX_UNROLLED_DEPTH || S::PART.layout.weight > MAX_UNROLLED_WEIGHT => {
+            interpreted::<S, JOB>
+        }
+        Plan::Pair(..) => pair::<S, JOB>,
+        Plan::Loop(_) => looped::<S, JOB>,
+    };
+
+    const REPEATER: Repeater = if S::PART.is_memcpy(JOB) {
+        copy_all::<S>
+    } else if JOB == CHECK && !S::PART.layout.has(flag::ENUM) {
+        |_, _, _| true
+    } else {
+        each::<S, JOB>
+    };
+}
+
+/// Does `JOB` for one value.
+#[inline(always)]
+pub(crate) unsafe fn one<S: Site, const JOB: Job>(from: *const u8, to: *mut u8) -> bool {
+    // SAFETY: the same contract.
+    unsafe { Planned::<S, JOB>::MOVER(from, to) }
+}
+
+/// Does `JOB` for `count` values that follow each other on both sides.
+#[inline(always)]
+pub(crate) unsafe fn many<S: Site, const JOB: Job>(
+    from: *const u8,
+    to: *mut u8,
+    count: usize,
+) -> bool {
+    // SAFETY: the same contract.
+    unsafe { Planned::<S, JOB>::REPEATER(from, to, count) }
+}
+
+/// Orders a distance in Rust memory and one in device bytes as (source, destination).
+#[inline(always)]
+pub(crate) const fn oriented(job: Job, host: usize, device: usize) -> (usize, usize) {
+    match job {
+        WRITE => (host, device),
+        CHECK => (device, 0),
+        _ => (device, host),
+    }
+}
+
+/// The distances from one element to the next, as (source, destination).
+pub(crate) const fn strides(element: &Part, job: Job) -> (usize, usize) {
+    oriented(job, element.layout.host_size, element.end)
+}
+
+#[inline(always)]
+unsafe fn copy_all<S: Site>(from: *const u8, to: *mut u8, count: usize) -> bool {
+    // SAFETY: both sides hold `count` elements of this size, all of whose bytes are initialised.
+    unsafe { ptr::copy_nonoverlapping(from, to, count * const { S::PART.end }) };
+    true
+}
+
+/// The portable loop.
+#[inline]
+pub(crate) unsafe fn each<S: Site, const JOB: Job>(
+    from: *const u8,
+    to: *mut u8,
+    count: usize,
+) -> bool {
+    let (from_stride, to_stride) = const { strides(&S::PART, JOB) };
+    let (mut valid, mut index) = (true, 0);
+    while index < count {
+        // SAFETY: element `index` exists on both sides.
+        valid &= unsafe { one::<S, JOB>(from.add(index * from_stride), to.add(index * to_stride)) };
+        index += 1;
+    }
+    valid
+}
+
+#[inline(always)]
+unsafe fn pair<S: Site, const JOB: Job>(from: *const u8, to: *mut u8) -> bool {
+    // SAFETY: both pieces are parts of the same value, with offsets from the same origin.
+    unsafe {
+        one::<Piece<S, JOB, false>, JOB>(from, to) & one::<Piece<S, JOB, true>, JOB>(from, to)
+    }
+}
+
+#[inline(always)]
+unsafe fn looped<S: Site, const JOB: Job>(from: *const u8, to: *mut u8) -> bool {
+    let ((from_offset, to_offset), count) = const {
+        match Planned::<S, JOB>::PLAN {
+            Plan::Loop(body) => (oriented(JOB, body.host, body.device), body.count),
+            _ => ((0, 0), 0),
+        }
+    };
+    // SAFETY: the plan puts `count` elements at these offsets inside the value.
+    unsafe { many::<Piece<S, JOB, false>, JOB>(from.add(from_offset), to.add(to_offset), count) }
+}
+
+macro_rules! unrolled {
+    ($name:ident: $($index:literal)+) => {
+        #[inline(always)]
+        unsafe fn $name<S: Site, const JOB: Job>(from: *const u8, to: *mut u8) -> bool {
+            let mut valid = true;
+            $(if const { $index < Planned::<S, JOB>::STEPS.len() } {
+                // SAFETY: the step belongs to this site's plan.
+                valid &= unsafe { apply::<JOB>(const { nth(Planned::<S, JOB>::STEPS, $index) }, from, to) };
+            })+
+            valid
+        }
+    };
+}
+
+unrolled!(two_steps: 0 1);
+unrolled!(six_steps: 0 1 2 3 4 5);
+unrolled!(all_steps: 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16);
+
+const fn nth(steps: &[Step], index: usize) -> Step {
+    if index < steps.len() { steps[index] } else { Step::NOTHING }
+}
+
+#[inline(always)]
+unsafe fn apply<const JOB: Job>(step: Step, from: *const u8, to: *mut u8) -> bool {
+    let Step { action, host, device, len, zeros } = step;
+    let (from_offset, to_offset) = oriented(JOB, host, device);
+    // SAFETY: a plan's offsets and lengths lie inside the value on both sides. The bytes that a
+    // step reads are scalars or pads, which are initialised. Every access takes any alignment,
+    // and a hook comes from the layout of the field at this offset.
+    unsafe {
+        let (from, to) = (from.add(from_offset), to.add(to_offset));
+        match action {
+            Action::Check(allowed) if JOB == CHECK => {
+                return allowed.contains(load(from, len), len);
+            }
+            _ if JOB == CHECK => {}
+            Action::Copy => ptr::copy_nonoverlapping(from, to, len),
+            Action::Bool if JOB == WRITE => to.cast::<u32>().write_unaligned(*from as u32),
+            Action::Bool => *to = (load(from, len) != 0) as u8,
+            Action::Clear if JOB != WRITE => to.write_bytes(0, len),
+            Action::Call(hook) => hook(from, to),
+            Action::Check(_) | Action::Clear => {}
+        }
+        if JOB == WRITE && zeros != 0 {
+            to.add(len).write_bytes(0, zeros);
+        }
+    }
+    true
+}
+
+/// Reads an integer of `len` bytes, at most 8.
+#[inline(always)]
+unsafe fn load(from: *const u8, len: usize) -> u64 {
+    let mut raw = 0_u64;
+    // SAFETY: the caller has `len` bytes there, and they fit in `raw`.
+    unsafe { ptr::copy_nonoverlapping(from, (&raw mut raw).cast(), len) };
+    raw
+}
+
+unsafe fn interpreted<S: Site, const JOB: Job>(from: *const u8, to: *mut u8) -> bool {
+    // SAFETY: the same contract.
+    unsafe { interpret::<JOB>(S::PART, from, to) }
+}
+
+/// Plans while it runs, for the few types that are too large to unroll.
+unsafe fn interpret<const JOB: Job>(part: Part, from: *const u8, to: *mut u8) -> bool {
+    // SAFETY: as in `apply`, `pair` and `looped`.
+    unsafe {
+        match part.plan(JOB) {
+            Plan::Steps(steps) => {
+                steps.list[..steps.len].iter().all(|step| apply::<JOB>(*step, from, to))
+            }
+            Plan::Pair(first, second) => {
+                interpret::<JOB>(first, from, to) && interpret::<JOB>(second, from, to)
+            }
+            Plan::Loop(Loop { element, host, device, count }) => (0..count).all(|index| {
+                let host = host + index * element.layout.host_size;
+                let (from_offset, to_offset) = oriented(JOB, host, device + index * element.end);
+                interpret::<JOB>(element, from.add(from_offset), to.add(to_offset))
+            }),
+        }
+    }
+}

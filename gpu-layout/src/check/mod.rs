@@ -1,0 +1,16 @@
+//! Build-time checks and their messages.
+//!
+//! The functions that panic are `#[track_caller]`, so the compiler shows only the caller's line.
+
+pub(crate) mod clauses;
+mod padding;
+pub(crate) mod refusal;
+mod same_as;
+mod same_bytes;
+
+use crate::model::text::Text;
+
+#[track_caller]
+pub(crate) const fn fail(message: &Text) -> ! {
+    panic!("{}", message.as_str())
+}

@@ -1,0 +1,107 @@
+//! Finds and explains bytes that no scalar or `pad` field covers.
+
+use super::clauses::under;
+use crate::model::text::Arg::{Num, Str, Type};
+use crate::model::text::{Text, Trail};
+use crate::model::{Field, Kind, Layout, flag};
+
+pub(super) const fn has_gap(layout: &Layout) -> bool {
+    layout.filled != layout.room.size
+        || layout.flags & flag::TAIL != 0
+            && matches!(layout.runtime_array(), Some(array) if array.element.filled != array.stride)
+}
+
+/// The field that fills Rust's bytes from `start` to `end`, ready to paste.
+pub(super) const fn pad_field(start: usize, end: usize) -> Text {
+    Text::of("`#[gpu(pad)] _pad{}: [u8; {}]`", &[Num(start), Num(end - start)])
+}
+
+/// Explains the first gap in a layout that has one. With `in_rust`, the gap is in Rust's memory.
+pub(super) const fn first_gap(mut layout: &Layout, mut path: Trail, in_rust: bool) -> Text {
+    'inward: loop {
+        if let Kind::Array { element, stride, .. } = layout.kind
+            && (element.filled != element.used || element.room.size == stride && is_struct(element))
+        {
+            (layout, path) = (element, path.index(0));
+            continue;
+        }
+        if !is_struct(layout) {
+            return Text::of(
+                "`{}` is `{}`, which has {} bytes of padding {}\n\
+                 the padding is inside the type, in a spare lane or between columns or elements\n\
+                 fix: use a type that fills its room, such as vectors of 4 lanes",
+                &[path.arg(), Type(layout), Num(padding_inside(layout)), under(layout.rules).arg()],
+            );
+        }
+
+        let (mut fields, mut end) = (layout.fields(), 0);
+        let mut before = None;
+        while let [field, later @ ..] = fields {
+            if field.offset > end {
+                return gap(layout, &path, (before, Some(field)), (end, field.offset));
+            }
+            let inner = field.layout;
+            if field.is_data() {
+                // What follows a type's last scalar is a gap of its own only if no pad can cover it.
+                let covered = in_rust || !matches!(later, [next, ..] if next.is_pad());
+                let tail =
+                    covered && inner.used < inner.room.extent && (in_rust || is_struct(inner));
+                if inner.filled != inner.used || tail || inner.has(flag::TAIL) {
+                    (layout, path) = (inner, path.field(field));
+                    continue 'inward;
+                }
+            }
+            end = field.offset + if field.is_data() { inner.used } else { field.size };
+            (before, fields) = (Some(field), later);
+        }
+        return gap(layout, &path, (before, None), (end, layout.room.size));
+    }
+}
+
+const fn is_struct(layout: &Layout) -> bool {
+    matches!(layout.kind, Kind::Struct(_))
+}
+
+const fn padding_inside(layout: &Layout) -> usize {
+    match layout.kind {
+        Kind::Array { element, len: None, stride } => stride - element.filled,
+        _ => layout.room.size - layout.filled,
+    }
+}
+
+const fn gap(
+    layout: &Layout,
+    path: &Trail,
+    (before, after): (Option<&Field>, Option<&Field>),
+    (start, end): (usize, usize),
+) -> Text {
+    let mut text = Text::of(
+        "`{}` has {} bytes of padding {}, at bytes {}..{}, ",
+        &[path.arg(), Num(end - start), under(layout.rules).arg(), Num(start), Num(end)],
+    );
+    let (name_before, host_end) = match before {
+        Some(field) => (Str(field.name()), field.host_offset + field.layout.host_size),
+        None => (Str(""), 0),
+    };
+    match after {
+        Some(field) => text.fill(
+            "between `{}` and `{}`\n`{}` aligns to {} bytes\nfix: ",
+            &[name_before, Str(field.name()), Type(field.layout), Num(field.align())],
+        ),
+        None => text.fill(
+            "between `{}` and the end\nthe size is a multiple of the alignment, {}\nfix: ",
+            &[name_before, Num(layout.room.align)],
+        ),
+    }
+    if !layout.has(flag::REPR_C) {
+        text.fill(
+            "add `#[repr(C)]` to `{}`, then fill any gap with a `#[gpu(pad)]` field",
+            &[Type(layout)],
+        );
+    } else if host_end == start {
+        text.fill("add {} after `{}`", &[pad_field(start, end).arg(), name_before]);
+    } else {
+        text.push("reorder the fields, or put another field there");
+    }
+    text
+}

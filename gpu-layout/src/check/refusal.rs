@@ -1,0 +1,299 @@
+//! Says why a type has no layout, or no bytes, under a rule set.
+
+use super::fail;
+use crate::model::text::Arg::{Num, Str, Type};
+use crate::model::text::{Text, Trail};
+use crate::model::{Field, Kind, Layout, MAX_DEPTH, MAX_FIELDS, Problem, Scalar, flag, round_up};
+
+/// Stops the build unless `layout` is valid as an outermost type. `name` may be empty.
+///
+/// Returns `false` if the derive has already reported an error, so that checks can stay quiet.
+#[track_caller]
+pub(crate) const fn require_valid(layout: &Layout, name: &str) -> bool {
+    if layout.flags & flag::REPORTED != 0 {
+        return false;
+    }
+    if layout.flags & flag::FAULT != 0 {
+        fail(&first_fault(layout, trail(layout, name)).1);
+    }
+    if layout.flags & (flag::BARE | flag::TAIL) == flag::BARE {
+        let strides = (layout.stride(), layout.room_as_array.stride(layout.rules));
+        if strides.0 != strides.1 {
+            let problem = Problem::Ambiguous("the stride", strides.0, strides.1);
+            fail(&explain(problem, layout, None, trail(layout, name)));
+        }
+    }
+    if layout.rules.mirrors_std140 && layout.room.size % 16 != 0 {
+        let problem = Problem::NotMultipleOf16(layout.room.size);
+        fail(&explain(problem, layout, None, trail(layout, name)));
+    }
+    true
+}
+
+/// Stops the build if an attribute does not fit its field, which is so under every rule set.
+#[track_caller]
+pub const fn well_formed(layout: &Layout, name: &str) {
+    if layout.flags & (flag::FAULT | flag::REPORTED) == flag::FAULT
+        && let (Problem::Misuse(_), text) = first_fault(layout, Trail::new(name))
+    {
+        fail(&text);
+    }
+}
+
+/// Stops the build unless values can be written, or read into existing ones.
+#[track_caller]
+pub(crate) const fn require_bytes(layout: &Layout) {
+    if require_valid(layout, "") && layout.has(flag::NO_BYTES) {
+        fail(&Text::of(
+            "`{}` has no bytes under Host: its data is converted, or lies behind a pointer\n\
+             fix: use a language's rule set, or `Packed`",
+            &[innermost(layout, flag::NO_BYTES).arg()],
+        ));
+    }
+}
+
+/// Stops the build if a reader that makes the parts of `made` would lack a `Default`.
+#[track_caller]
+pub(crate) const fn require_defaults(made: &Layout) {
+    if made.has(flag::NO_DEFAULT) {
+        fail(&Text::of(
+            "`{}` is skipped and has no `Default`, so a reader cannot make it\n\
+             fix: implement `Default` for its type, or use `read_into` with an existing value",
+            &[innermost(made, flag::NO_DEFAULT).arg()],
+        ));
+    }
+}
+
+pub(crate) const fn trail(layout: &Layout, name: &str) -> Trail {
+    if name.is_empty() { Trail::of(layout) } else { Trail::new(name) }
+}
+
+/// Steps into the first part of `layout` that has one of the `flags`.
+const fn part_with(layout: &Layout, flags: u32, path: Trail) -> Option<(&'static Layout, Trail)> {
+    if let Kind::Array { element, .. } = layout.kind {
+        return if element.has(flags) { Some((element, path.index(0))) } else { None };
+    }
+    let mut index = 0;
+    while index < layout.entries.len() {
+        let field = layout.declared(index);
+        if field.layout.has(flags) {
+            return Some((field.layout, path.field(field)));
+        }
+        index += 1;
+    }
+    None
+}
+
+/// The path to the first part that has one of the `flags` of its own.
+pub(crate) const fn innermost(mut layout: &Layout, flags: u32) -> Trail {
+    let mut path = Trail::of(layout);
+    while let Some(part) = part_with(layout, flags, path) {
+        (layout, path) = part;
+    }
+    path
+}
+
+/// Explains the innermost fault, since those around it may only follow from it.
+const fn first_fault(mut layout: &Layout, mut path: Trail) -> (Problem, Text) {
+    if layout.depth > MAX_DEPTH {
+        return (Problem::TooDeep, explain(Problem::TooDeep, layout, None, path));
+    }
+    while let Some(part) = part_with(layout, flag::FAULT, path) {
+        (layout, path) = part;
+    }
+    match layout.fault {
+        Some(fault) => (fault.problem, explain(fault.problem, layout, fault.field, path)),
+        None => unreachable!(),
+    }
+}
+
+const fn explain(problem: Problem, layout: &Layout, index: Option<usize>, outer: Trail) -> Text {
+    let field = if let Some(index) = index { Some(layout.declared(index)) } else { None };
+    let (path, part, name) = match field {
+        Some(field) => (outer.field(field), field.layout, Str(field.name())),
+        None => (outer, layout, Type(layout)),
+    };
+    let (at, rules) = (path.arg(), Str(layout.rules.name));
+    match problem {
+        Problem::Misuse(advice) => Text::of("`{}` is not valid: {}", &[at, Str(advice)]),
+        Problem::MissingScalar(scalar) => Text::of(
+            "`{}` is `{}`, but {} has no `{}`\nfix: {}",
+            &[at, Type(part), rules, Str(scalar.name()), Str(other_scalar(scalar, part))],
+        ),
+        Problem::MissingVector(scalar, lanes) => Text::of(
+            "`{}` is `{}`, but {} has no vector of {} `{}`\n\
+             fix: use an array of `{}` with `#[gpu(array)]`",
+            &[at, Type(part), rules, Num(lanes), Str(scalar.name()), Str(scalar.name())],
+        ),
+        Problem::Empty => Text::of(
+            "`{}` holds no data, and {} has no empty structs or arrays\n\
+             fix: give it a field or an element, or mark it `#[gpu(skip)]`",
+            &[at, rules],
+        ),
+        Problem::TooLarge => Text::of(
+            "the size of `{}` overflows under {}: the limit is {} bytes\nfix: use shorter arrays",
+            &[at, rules, Num(crate::model::MAX_SIZE)],
+        ),
+        Problem::TooDeep => Text::of(
+            "`{}` nests {} levels deep, and the limit is {}; each struct and array dimension is one\n\
+             fix: remove a level of nesting",
+            &[at, Num(layout.depth), Num(MAX_DEPTH)],
+        ),
+        Problem::TooManyFields(count) => Text::of(
+            "`{}` has {} fields or more, and the limit is {}\n\
+             fix: group them in arrays or nested structs",
+            &[at, Num(count), Num(MAX_FIELDS)],
+        ),
+        Problem::Ambiguous(measure, as_vector, as_array) => {
+            let (bare, bare_path) = open_array(layout, index, outer);
+            let other = Str(if let Kind::Matrix { .. } = bare.kind { "matrix" } else { "vector" });
+            Text::of(
+                "`{}` is `{}`, which may be a {} or an array, and that matters under {}\n\
+                 {} of `{}` is {} for a {}, but {} for an array\n\
+                 fix: add `#[gpu({})]` or `#[gpu(array)]` to the field",
+                &[
+                    bare_path.arg(),
+                    Type(bare),
+                    other,
+                    rules,
+                    Str(measure),
+                    at,
+                    Num(as_vector),
+                    other,
+                    Num(as_array),
+                    other,
+                ],
+            )
+        }
+        Problem::AlignTooSmall { asked, natural } => Text::of(
+            "`{}` asks for `align = {}`, but `{}` aligns to {} bytes under {}\n\
+             the attribute can only raise an alignment\nfix: write `align = {}`, or remove it",
+            &[at, Num(asked), Type(part), Num(natural), rules, Num(natural)],
+        ),
+        Problem::SizeTooSmall { asked, natural } => Text::of(
+            "`{}` asks for `size = {}`, but `{}` takes {} bytes under {}\n\
+             the attribute can only raise a size\nfix: write `size = {}`, or remove it",
+            &[at, Num(asked), Type(part), Num(natural), rules, Num(natural)],
+        ),
+        Problem::SizeNotAligned { asked, align } => Text::of(
+            "`{}` asks for `size = {}`, but it aligns to {} bytes under {}\n\
+             a struct's size is a multiple of its alignment\nfix: write `size = {}`",
+            &[at, Num(asked), Num(align), rules, Num(round_up(asked, align))],
+        ),
+        Problem::Pinned { offset, nearest } => pinned(field, layout, &path, offset, nearest),
+        Problem::UniformStride(stride) => wide_stride(layout, &path, stride),
+        Problem::UniformOffset(offset) => Text::of(
+            "`{}` is at byte {}, but {} needs it at a multiple of 16, such as {}\n\
+             that holds for every struct and array in a uniform\n\
+             fix: add `#[gpu(align = 16)]` to `{}`, and `@align(16)` in the shader",
+            &[at, Num(offset), rules, Num(round_up(offset, 16)), name],
+        ),
+        Problem::UniformAfterStruct { offset, least } => Text::of(
+            "`{}` is at byte {}, but {} needs it at byte {} or later\n\
+             a struct in a uniform takes a multiple of 16 bytes before the next field\n\
+             fix: add `#[gpu(align = 16)]` to `{}`, and `@align(16)` in the shader",
+            &[at, Num(offset), rules, Num(least), name],
+        ),
+        Problem::NarrowColumns(stride) => Text::of(
+            "`{}` is `{}`, with columns {} bytes apart in WGSL but 16 in Std140\n\
+             {} needs the same bytes in both\nfix: use an `f32` matrix of 3 or 4 rows, or vectors",
+            &[at, Type(part), Num(stride), rules],
+        ),
+        Problem::NotMultipleOf16(size) => Text::of(
+            "`{}` is {} bytes, but {} needs a multiple of 16\n\
+             fix: add `#[gpu(size = {})]` to the struct, and pad the shader's struct to match",
+            &[at, Num(size), rules, Num(round_up(size, 16))],
+        ),
+        Problem::SharesHalfMatrixRegister(offset) => Text::of(
+            "`{}` would be at byte {} under {}, in the last register of an `f16` matrix\n\
+             HLSL compilers disagree on that place, and agree on byte {}\n\
+             fix: add `#[gpu(align = 16)]` to `{}`, and start a new register in the shader",
+            &[at, Num(offset), rules, Num(round_up(offset, 16)), name],
+        ),
+        Problem::NoRuntimeArrays => Text::of(
+            "`{}` has no fixed length, which {} needs\n\
+             fix: use an array of fixed length, or a storage buffer's rule set",
+            &[at, rules],
+        ),
+    }
+}
+
+const fn other_scalar(scalar: Scalar, part: &Layout) -> &'static str {
+    match (part.kind, scalar) {
+        (Kind::Enum(..), _) => "give the enum `#[repr(u32)]`",
+        (_, Scalar::F64) => "use `f32`, or add `#[gpu(words)]` to send the bits as 32-bit words",
+        _ => "use a 32-bit integer, or add `#[gpu(words)]` to send the bits in 32-bit words",
+    }
+}
+
+const fn pinned(
+    field: Option<&Field>,
+    layout: &Layout,
+    path: &Trail,
+    offset: usize,
+    nearest: usize,
+) -> Text {
+    let (at, rules, more) = (path.arg(), Str(layout.rules.name), Num(nearest - offset));
+    match field {
+        Some(field) => Text::of(
+            "a `pad` pins `{}` to byte {}, but {} cannot put it before byte {}\n\
+             `{}` aligns to {} bytes, after the fields before it\n\
+             fix: make the pad before `{}` {} bytes longer",
+            &[
+                at,
+                Num(offset),
+                rules,
+                Num(nearest),
+                Type(field.layout),
+                Num(field.align()),
+                Str(field.name()),
+                more,
+            ],
+        ),
+        None => Text::of(
+            "a `pad` pins the end of `{}` to byte {}, but {} cannot end it before byte {}\n\
+             a struct's size covers its fields and is a multiple of its alignment\n\
+             fix: make the last pad {} bytes longer",
+            &[at, Num(offset), rules, Num(nearest), more],
+        ),
+    }
+}
+
+const fn wide_stride(array: &Layout, path: &Trail, stride: usize) -> Text {
+    let mut text = Text::of(
+        "the elements of `{}` are {} bytes apart, but {} needs a multiple of 16\nfix: ",
+        &[path.arg(), Num(stride), Str(array.rules.name)],
+    );
+    match array.kind {
+        Kind::Array { element, .. } if matches!(element.kind, Kind::Struct(_)) => text.fill(
+            "add `#[gpu(size = {})]` to `{}`, and pad the shader's struct to match",
+            &[Num(round_up(stride, 16)), Type(element)],
+        ),
+        _ => text.push("use elements of 16 bytes, such as `Vector<f32, 4>`"),
+    }
+    text
+}
+
+/// Finds the bare array to blame: the last one, up to the `until`th field, whose readings differ.
+const fn open_array(
+    mut layout: &Layout,
+    mut until: Option<usize>,
+    mut path: Trail,
+) -> (&Layout, Trail) {
+    while !layout.has(flag::IS_BARE) {
+        let mut found = part_with(layout, flag::BARE, path);
+        let end = if let Some(index) = until { index + 1 } else { layout.entries.len() };
+        let mut index = 0;
+        while index < end {
+            let field = layout.declared(index);
+            let (one, other) = (field.layout.room, field.layout.room_as_array);
+            if one.align != other.align || one.extent != other.extent {
+                found = Some((field.layout, path.field(field)));
+            }
+            index += 1;
+        }
+        let Some(part) = found else { break };
+        (layout, path, until) = (part.0, part.1, None);
+    }
+    (layout, path)
+}

@@ -1,0 +1,135 @@
+//! The `GpuLayout` trait, and its impls for the types that hold their data in place.
+
+mod builtin;
+mod device_ptr;
+mod filler;
+mod storage;
+
+pub use device_ptr::DevicePtr;
+pub use filler::{Pad, Skipped, WithoutDefault};
+pub use storage::{Matrix, Vector};
+
+use crate::model::{Layout, Scalar};
+use crate::rules::leaves::{self, Scalars};
+use crate::rules::sets::HasRules;
+use crate::rules::view::View;
+use core::marker::PhantomData;
+
+/// A type with a layout in GPU memory. Implement it with [`derive(GpuLayout)`](macro@crate::GpuLayout).
+///
+/// # Safety
+///
+/// The writers and readers trust the description: each scalar in it must be initialised memory
+/// of `Self`, and any values of those scalars must make a valid `Self`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no GPU layout",
+    label = "cannot be stored in a GPU buffer",
+    note = "derive `GpuLayout` for your own types, and use `u32` or `u64` in place of `usize`",
+    note = "for another crate's type, turn on its feature of gpu-layout, or add `#[gpu(pod = T)]` \
+            or `#[gpu(via = T)]` to the field; `#[gpu(skip)]` keeps a field on the host"
+)]
+pub unsafe trait GpuLayout: Sized {
+    /// The type that describes `Self`. It lets `T: GpuLayout` stand for every `T: Describe<R, V>`.
+    #[doc(hidden)]
+    type In<R: HasRules, V: View>: Describe<R, V>;
+}
+
+/// A type's layout under the rules `R` and the attributes `V`.
+///
+/// # Safety
+///
+/// As for [`GpuLayout`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no GPU layout",
+    label = "cannot be stored in a GPU buffer",
+    note = "derive `GpuLayout` for your own types, and use `u32` or `u64` in place of `usize`",
+    note = "for another crate's type, turn on its feature of gpu-layout, or add `#[gpu(pod = T)]` \
+            or `#[gpu(via = T)]` to the field; `#[gpu(skip)]` keeps a field on the host"
+)]
+pub unsafe trait Describe<R, V = ()> {
+    /// The layout. Evaluating it never fails; it may hold a fault.
+    const LAYOUT: &'static Layout;
+}
+
+/// Reaches the layout of any `T: GpuLayout`.
+pub struct Of<T, R, V = ()>(PhantomData<(T, R, V)>);
+
+impl<T: GpuLayout, R: HasRules, V: View> Of<T, R, V> {
+    /// The layout, which may hold a fault.
+    pub const LAYOUT: &'static Layout = <T::In<R, V> as Describe<R, V>>::LAYOUT;
+}
+
+pub(crate) struct ScalarsOf<R>(PhantomData<R>);
+
+impl<R: HasRules> ScalarsOf<R> {
+    pub const ALL: &'static Scalars = &[
+        &leaves::plain(R::RULES, Scalar::Bool),
+        &leaves::plain(R::RULES, Scalar::I8),
+        &leaves::plain(R::RULES, Scalar::U8),
+        &leaves::plain(R::RULES, Scalar::I16),
+        &leaves::plain(R::RULES, Scalar::U16),
+        &leaves::plain(R::RULES, Scalar::I32),
+        &leaves::plain(R::RULES, Scalar::U32),
+        &leaves::plain(R::RULES, Scalar::I64),
+        &leaves::plain(R::RULES, Scalar::U64),
+        &leaves::plain(R::RULES, Scalar::F16),
+        &leaves::plain(R::RULES, Scalar::F32),
+        &leaves::plain(R::RULES, Scalar::F64),
+    ];
+}
+
+/// Implements `GpuLayout` for a type of this crate's choosing. `R` and `V` are in scope in the
+/// layout. Each use says `unsafe`, and proves the trait's contract in a comment.
+macro_rules! describe {
+    (unsafe impl [$($generics:tt)*] $ty:ty = $layout:expr) => {
+        // SAFETY: proved where the macro is used.
+        unsafe impl<$($generics)*> $crate::describe::GpuLayout for $ty {
+            type In<R: $crate::rules::sets::HasRules, V: $crate::rules::view::View> = Self;
+        }
+        // SAFETY: proved where the macro is used.
+        unsafe impl<R: $crate::rules::sets::HasRules, V: $crate::rules::view::View, $($generics)*>
+            $crate::describe::Describe<R, V> for $ty
+        {
+            const LAYOUT: &'static $crate::model::Layout = $layout;
+        }
+    };
+}
+
+/// Describes a type whose memory is one scalar.
+macro_rules! describe_scalar {
+    (unsafe impl $($ty:ty = $scalar:ident),+ $(,)?) => {$(
+        $crate::describe::describe!(unsafe impl [] $ty = &$crate::rules::leaves::scalar(
+            $crate::describe::ScalarsOf::<R>::ALL,
+            V::BITS,
+            $crate::model::Scalar::$scalar,
+            $crate::rules::Memory::of::<Self>(),
+        ));
+    )+};
+}
+
+/// Describes a type whose memory starts with `$lanes` values of `$lane` and holds nothing else.
+macro_rules! describe_vector {
+    (unsafe impl [$($generics:tt)*] $ty:ty = [$lane:ty; $lanes:expr]) => {
+        $crate::describe::describe!(unsafe impl [$($generics)*] $ty = &$crate::rules::leaves::vector(
+            $crate::describe::ScalarsOf::<R>::ALL,
+            V::BITS,
+            $crate::describe::Of::<$lane, R>::LAYOUT,
+            $lanes,
+            $crate::rules::Memory::of::<Self>(),
+        ));
+    };
+}
+
+/// Describes a type whose memory starts with `$columns` values of `$column` and holds nothing else.
+macro_rules! describe_matrix {
+    (unsafe impl [$($generics:tt)*] $ty:ty = [$column:ty; $columns:expr]) => {
+        $crate::describe::describe!(unsafe impl [$($generics)*] $ty = &$crate::rules::leaves::matrix(
+            R::RULES,
+            V::BITS,
+            $crate::rules::leaves::Grid::of_columns($crate::describe::Of::<$column, R>::LAYOUT, $columns),
+            $crate::rules::Memory::of::<Self>(),
+        ));
+    };
+}
+
+pub(crate) use {describe, describe_matrix, describe_scalar, describe_vector};

@@ -1,0 +1,16 @@
+//! Other crates' types. Each module is a feature.
+
+#[cfg(feature = "bitflags")]
+pub(crate) mod bitflags;
+#[cfg(feature = "glam")]
+mod glam;
+#[cfg(feature = "mint")]
+mod mint;
+#[cfg(feature = "nalgebra")]
+mod nalgebra;
+#[cfg(feature = "wgpu")]
+pub(crate) mod wgpu;
+
+// SAFETY: `f16` is `repr(transparent)` over the bits of an IEEE half, which may have any value.
+#[cfg(feature = "half")]
+crate::describe::describe_scalar!(unsafe impl half::f16 = F16);

@@ -1,0 +1,11 @@
+//! Layouts as text: reports, comparisons and golden files.
+
+#[cfg(feature = "std")]
+mod golden;
+mod reorder;
+mod rows;
+mod side_by_side;
+mod table;
+
+#[cfg(feature = "std")]
+pub use golden::GoldenError;

@@ -1,0 +1,108 @@
+//! One marker type and one row of data for each rule set.
+
+use crate::model::{RuleSet, Scalar};
+
+/// Links a marker type to its row. Only this crate's markers have it.
+pub trait HasRules: Sealed + Sized + Send + Sync + 'static {
+    /// The row.
+    const RULES: &'static RuleSet;
+}
+
+pub trait Sealed {}
+
+const BYTES: u16 = Scalar::I8.bit() | Scalar::U8.bit();
+const WGSL_SCALARS: u16 = Scalar::Bool.bit()
+    | Scalar::F16.bit()
+    | Scalar::F32.bit()
+    | Scalar::I32.bit()
+    | Scalar::U32.bit();
+const NO_WIDE_VECTOR: u16 = Scalar::Bool.bit() | Scalar::F16.bit();
+
+/// What most languages have in common: std430.
+const BASE: RuleSet = RuleSet {
+    name: "",
+    host: false,
+    no_language: false,
+    missing_scalars: 0,
+    missing_vectors: [0; 3],
+    bool_size: 4,
+    vector_align: [2, 4, 4],
+    vec3_size: 3,
+    max_align: usize::MAX,
+    aggregate_align: 1,
+    reuses_tails: false,
+    registers: false,
+    strict_uniform: false,
+    mirrors_std140: false,
+    runtime_arrays: true,
+    has_alignas: false,
+};
+
+macro_rules! rule_sets {
+    ($($(#[$doc:meta])* $name:ident: $base:expr => { $($key:ident: $value:expr),* $(,)? })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        pub struct $name;
+
+        impl Sealed for $name {}
+
+        impl HasRules for $name {
+            const RULES: &'static RuleSet =
+                &RuleSet { name: stringify!($name), $($key: $value,)* ..$base };
+        }
+    )*};
+}
+
+rule_sets! {
+    /// GLSL's `std140`, the default for uniform blocks.
+    Std140: BASE => { aggregate_align: 16 }
+
+    /// GLSL's `std430`, the default for storage blocks and push constants.
+    Std430: BASE => {}
+
+    /// The `scalar` layout of glslang and Slang. DXC's scalar mode is [`HlslStructured`].
+    ScalarBlock: BASE => { vector_align: [1; 3], reuses_tails: true }
+
+    /// WGSL's `storage`, `workgroup` and `immediate` address spaces.
+    WgslStorage: BASE => { missing_scalars: !WGSL_SCALARS }
+
+    /// WGSL's `uniform` address space. It has the offsets of [`WgslStorage`], and refuses more.
+    WgslUniform: *WgslStorage::RULES => { strict_uniform: true, runtime_arrays: false }
+
+    /// What is valid in [`WgslUniform`], the same in [`Std140`], and a multiple of 16 bytes long.
+    WebGl2: *WgslUniform::RULES => { mirrors_std140: true }
+
+    /// A Direct3D constant buffer.
+    HlslCbuffer: *HlslStructured::RULES => {
+        aggregate_align: 16,
+        reuses_tails: true,
+        registers: true,
+        runtime_arrays: false,
+    }
+
+    /// A Direct3D structured buffer or raw load, and DXC's scalar mode.
+    HlslStructured: BASE => { missing_scalars: BYTES, vector_align: [1; 3] }
+
+    /// The Metal Shading Language, with its native (not `packed_`) vectors.
+    Msl: *OpenCl::RULES => { missing_scalars: Scalar::F64.bit() }
+
+    /// CUDA C++, with its built-in vectors. A matrix is an array of columns.
+    Cuda: *Hip::RULES => { max_align: 16 }
+
+    /// HIP. It differs from [`Cuda`] only in aligning four 64-bit lanes to 32 bytes.
+    Hip: BASE => {
+        missing_vectors: [Scalar::Bool.bit(), NO_WIDE_VECTOR, NO_WIDE_VECTOR],
+        bool_size: 1,
+        vector_align: [2, 1, 4],
+        has_alignas: true,
+    }
+
+    /// OpenCL C. A matrix is an array of columns, and a `bool` is a `uchar`.
+    OpenCl: BASE => { bool_size: 1, vec3_size: 4, has_alignas: true }
+
+    /// Rust's own offsets.
+    Host: *Packed::RULES => { host: true, max_align: usize::MAX }
+
+    /// Fields in their written order with no padding, unless a `pad` field asks for it.
+    Packed: BASE => { no_language: true, bool_size: 1, vector_align: [1; 3], max_align: 1 }
+}

@@ -1,0 +1,450 @@
+//! Lays out a struct from the facts that the derive lists.
+
+use super::arrays::NESTED_VEC;
+use super::cursor::{Cursor, widen};
+use super::leaves::{self, Grid};
+use super::view::{self, FLATTEN, MATRIX, ROW_MAJOR, STRUCT, VECTOR};
+use super::{Memory, mix, order};
+use crate::model::{
+    Fault, Field, Footprint, Kind, Layout, MAX_DEPTH, MAX_FIELDS, MAX_SIZE, Problem, Role, RuleSet,
+    flag, larger, round_up, smaller,
+};
+
+/// What the derive states about a struct, apart from its fields.
+#[derive(Clone, Copy)]
+pub struct Header {
+    rules: &'static RuleSet,
+    view: u16,
+    name: &'static str,
+    doc: &'static str,
+    /// A hash of the fields' names.
+    names: u128,
+    memory: Memory,
+    repr_c: bool,
+    repr_align: usize,
+    asked_align: Option<usize>,
+    asked_size: Option<usize>,
+}
+
+#[allow(missing_docs)]
+impl Header {
+    pub const fn new<T>(
+        rules: &'static RuleSet,
+        view: u16,
+        (name, doc, names): (&'static str, &'static str, u64),
+        repr_c: bool,
+    ) -> Self {
+        Self {
+            rules,
+            view,
+            name,
+            doc,
+            names: names as u128 >> 3,
+            memory: Memory::of::<T>(),
+            repr_c,
+            repr_align: 1,
+            asked_align: None,
+            asked_size: None,
+        }
+    }
+
+    pub const fn with_view(mut self, own: u16) -> Self {
+        self.view = view::combine(own, self.view);
+        self
+    }
+
+    pub const fn with_repr_align(mut self, align: usize) -> Self {
+        self.repr_align = larger(self.repr_align, align);
+        self
+    }
+
+    pub const fn with_align(mut self, align: usize) -> Self {
+        self.asked_align = Some(align);
+        self
+    }
+
+    pub const fn with_size(mut self, size: usize) -> Self {
+        self.asked_size = Some(size);
+        self
+    }
+}
+
+/// A struct's placed fields and its totals. Once it is static, the totals can refer to the fields.
+pub struct Placed<const N: usize> {
+    header: Header,
+    totals: Layout,
+    entries: [Field; N],
+    /// How many of the entries are in use, and how many of those have a place.
+    counts: (usize, usize),
+}
+
+/// Places the fields of a struct that flattens none.
+pub const fn place<const N: usize>(header: Header, mut entries: [Field; N]) -> Placed<N> {
+    let (totals, placed) = place_all(&header, &mut entries);
+    Placed { header, totals, entries, counts: (N, placed) }
+}
+
+/// Returns how many entries a flattened field of this type becomes.
+pub const fn entry_count(layout: &Layout) -> usize {
+    match (layout.kind, layout.hooks) {
+        (Kind::Struct(_), None) => layout.entries.len(),
+        _ => 1,
+    }
+}
+
+/// Places the fields of a struct after putting the members of those marked `true` in their stead.
+pub const fn place_flattened<const N: usize>(
+    mut header: Header,
+    fields: &[(Field, bool)],
+) -> Placed<N> {
+    let mut entries = [fields[0].0; N];
+    let (mut count, mut problem) = (0, None);
+    let mut rest = fields;
+    while let [(field, flatten), later @ ..] = rest {
+        rest = later;
+        let inner = field.layout;
+        let splice = *flatten && matches!(inner.kind, Kind::Struct(_));
+        let added = if splice { entry_count(inner) } else { 1 };
+        if count + added > smaller(N, MAX_FIELDS) {
+            problem = Some(Problem::TooManyFields(count + added));
+            break;
+        }
+        if splice && inner.hooks.is_none() {
+            splice_members(field, entries.split_at_mut(count).1);
+            header.names = mix(header.names, inner.identity);
+        } else {
+            entries[count] = *field;
+        }
+        if splice
+            && (inner.hooks.is_some() || field.asked_align.is_some() || field.asked_size.is_some())
+        {
+            problem = Some(Problem::Misuse(
+                "a flattened struct cannot be boxed or converted, or have `align` or `size`\n\
+                 fix: put those on its fields, or remove `flatten`",
+            ));
+        }
+        count += added;
+    }
+    let (mut totals, placed) = place_all(&header, entries.split_at_mut(count).0);
+    if let Some(problem) = problem {
+        totals.fault = None;
+        totals = totals.refused(problem);
+    }
+    Placed { header, totals, entries, counts: (count, placed) }
+}
+
+const fn splice_members(field: &Field, out: &mut [Field]) {
+    let mut index = 0;
+    while index < field.layout.entries.len() {
+        let member = field.layout.declared(index);
+        out[index] = Field {
+            name: field.name,
+            origin: Some(member),
+            host_offset: field.host_offset + member.host_offset,
+            ..*member
+        };
+        index += 1;
+    }
+}
+
+impl<const N: usize> Placed<N> {
+    /// Returns the struct's layout.
+    pub const fn finish(&'static self) -> Layout {
+        let mut layout = self.totals;
+        layout.entries = self.entries.split_at(self.counts.0).0;
+        layout.kind = Kind::Struct(self.entries.split_at(self.counts.1).0);
+        match self.header.view {
+            0 | STRUCT | FLATTEN => layout,
+            view => viewed(&layout, view, self.header.memory),
+        }
+    }
+}
+
+/// Weights only choose between ways to run a plan, so they may saturate.
+pub(super) const fn capped(weight: usize) -> usize {
+    smaller(weight, 1 << 20)
+}
+
+/// Gives each entry its offset and sorts them. Returns the totals and how many have a place.
+const fn place_all(header: &Header, entries: &mut [Field]) -> (Layout, usize) {
+    let rules = header.rules;
+    let count = entries.len();
+    let mut all = leaves::opaque(rules, header.name, header.memory);
+    if count > MAX_FIELDS {
+        return (all.refused(Problem::TooManyFields(count)), 0);
+    }
+    (all.used, all.filled, all.identity) = (0, 0, mix(10, header.names));
+
+    let mut cursor = Cursor::new(rules);
+    // The same struct with its bare arrays read as arrays. It parts from `cursor` at the first.
+    let mut as_array = cursor;
+    let (mut pinned, mut sorted, mut last_offset) = (false, true, 0);
+    let (mut index, mut placed) = (0, 0);
+    while index < count {
+        let field = &mut entries[index];
+        let layout = field.layout;
+        field.declared = index;
+        index += 1;
+
+        if rules.host {
+            field.offset = field.host_offset;
+            field.size = layout.host_size;
+            sorted &= field.offset >= last_offset;
+            last_offset = field.offset + field.size;
+            all.filled += if layout.flags & flag::TAIL == 0 { layout.filled } else { field.size };
+        } else if let Role::Data = field.role {
+            if all.flags & flag::BARE == 0 && layout.flags & flag::BARE != 0 {
+                as_array = cursor;
+            }
+            field.offset = cursor.place(field, layout.room, pinned);
+            if (all.flags | layout.flags) & (flag::BARE | flag::TAIL) != 0 {
+                check_open_ends(all.flags, field, &mut cursor, &mut as_array, pinned);
+            }
+            if let Some(problem) = cursor.problem {
+                all.blame(problem, index - 1);
+                cursor.problem = None;
+            } else {
+                field.size = cursor.end - field.offset;
+                all.used = field.offset + layout.used;
+                all.filled += layout.filled;
+            }
+            if field.offset != field.host_offset && layout.flags & flag::TAIL == 0 {
+                all.flags |= flag::MOVED;
+            }
+            pinned = false;
+        } else if let Role::Pad = field.role {
+            place_pad(&mut all, field, index - 1);
+            pinned = true;
+        } else {
+            all.flags |= layout.flags;
+            all.weight += 1;
+            sorted = false;
+            continue;
+        }
+
+        placed += 1;
+        all.flags |= layout.flags;
+        all.weight += layout.weight;
+        if layout.depth > all.depth {
+            all.depth = layout.depth;
+        }
+        if let Role::Data = field.role {
+            all.placement = mix(all.placement, layout.placement + field.offset as u128);
+        }
+        all.identity = mix(all.identity, layout.identity + field.offset as u128);
+    }
+    if !sorted {
+        order::sort(entries, rules.host);
+    }
+    if all.flags & flag::BARE == 0 {
+        as_array = cursor;
+    }
+    (close(all, header, (&cursor, &as_array), pinned), placed)
+}
+
+/// Checks what is left open until a type is used: the meaning of bare arrays and a `Vec`'s length.
+const fn check_open_ends(
+    before: u32,
+    field: &Field,
+    cursor: &mut Cursor,
+    as_array: &mut Cursor,
+    pinned: bool,
+) {
+    let layout = field.layout;
+    if (before | layout.flags) & flag::BARE != 0 {
+        let offset = as_array.place(field, layout.room_as_array, pinned);
+        if offset != field.offset {
+            cursor.problem = Some(Problem::Ambiguous("the offset", field.offset, offset));
+        }
+    }
+    let is_struct = matches!(layout.kind, Kind::Struct(_));
+    if before & flag::TAIL != 0
+        || layout.has(flag::TAIL) && (is_struct || field.asked_size.is_some())
+    {
+        cursor.problem = Some(NESTED_VEC);
+    } else if layout.has(flag::TAIL) && !layout.rules.runtime_arrays {
+        cursor.problem = Some(Problem::NoRuntimeArrays);
+    }
+}
+
+/// A pad keeps its Rust bytes, less any that the data before it takes on the device.
+const fn place_pad(all: &mut Layout, field: &mut Field, index: usize) {
+    let end = field.host_offset + field.layout.host_size;
+    field.offset = larger(all.used, field.host_offset);
+    field.size = end.saturating_sub(field.offset);
+    all.used = field.offset + field.size;
+    all.filled += field.size;
+    if all.has(flag::TAIL) {
+        all.blame(NESTED_VEC, index);
+    }
+}
+
+/// Settles the size and alignment once the last field is placed.
+const fn close(
+    mut all: Layout,
+    header: &Header,
+    cursors: (&Cursor, &Cursor),
+    pinned: bool,
+) -> Layout {
+    let rules = header.rules;
+    all.doc = header.doc;
+    all.depth += 1;
+    all.flags &= flag::INHERITED;
+    if header.repr_c {
+        all.flags |= flag::REPR_C;
+    }
+    if rules.host {
+        all.used = all.room.size;
+        if all.flags & flag::TAIL != 0 {
+            // In Rust's own layout a `Vec` is a pointer and two counts.
+            all.flags = all.flags & !flag::TAIL | flag::NO_BYTES | flag::HOOKS | flag::MOVED;
+        }
+    } else {
+        let tail = all.flags & flag::TAIL != 0;
+        match room_at(cursors.0, header, pinned, tail) {
+            Ok(room) => all.take_room(room),
+            Err(problem) => all = all.refused(problem),
+        }
+        if all.flags & flag::BARE != 0
+            && let Ok(room) = room_at(cursors.1, header, pinned, tail)
+        {
+            all.room_as_array = room;
+        }
+        if all.room.extent % 16 != 0 {
+            all.flags |= cursors.0.last_flags & flag::ENDS_IN_HALF_MATRIX;
+        }
+        if cursors.0.end == 0 && !pinned && !tail {
+            all = all.refused(Problem::Empty);
+        }
+    }
+    all.identity = mix(mix(all.identity, all.room.size as u128), all.room.align as u128);
+    let plain = all.flags & (flag::BOOL | flag::ENUM | flag::PAD) == 0 && all.is_verbatim();
+    all.weight = if plain { 1 } else { capped(all.weight) };
+    if all.depth > MAX_DEPTH {
+        all = all.refused(Problem::TooDeep);
+    }
+    if all.flags & flag::FAULT != 0 {
+        // Enclosing types multiply these, and trust them to be at most the size.
+        (all.used, all.filled) = (0, 0);
+    }
+    all
+}
+
+const fn room_at(
+    cursor: &Cursor,
+    header: &Header,
+    pinned: bool,
+    tail: bool,
+) -> Result<Footprint, Problem> {
+    let rules = header.rules;
+    let mut room = cursor.finish(if rules.has_alignas { header.repr_align } else { 1 });
+    if let (Some(_), _) | (_, Some(_)) = (header.asked_align, header.asked_size) {
+        room = match widen(room, header.asked_align, header.asked_size, rules) {
+            Ok(room) => room,
+            Err(problem) => return Err(problem),
+        };
+        if header.asked_size.is_some() && room.size % room.align != 0 {
+            return Err(Problem::SizeNotAligned { asked: room.size, align: room.align });
+        }
+        room = Footprint::solid(round_up(room.size, room.align), room.align);
+    }
+    if tail {
+        return Ok(Footprint::solid(cursor.end, room.align));
+    }
+    if pinned {
+        let offset = header.memory.size;
+        let nearest = round_up(larger(offset, room.size), room.align);
+        if offset != nearest {
+            return Err(Problem::Pinned { offset, nearest });
+        }
+        room = Footprint::solid(offset, room.align);
+    }
+    if room.size > MAX_SIZE { Err(Problem::TooLarge) } else { Ok(room) }
+}
+
+/// A struct of equal scalars seen as a vector, or of equal vectors seen as a matrix.
+const fn viewed(layout: &Layout, view: u16, memory: Memory) -> Layout {
+    let mut first: Option<&Layout> = None;
+    let (mut index, mut count) = (0, 0);
+    while index < layout.entries.len() {
+        let field = layout.declared(index);
+        index += 1;
+        // `PhantomData` may sit among them.
+        if !field.is_data() && field.layout.host_size == 0 && !field.layout.has(flag::NO_DEFAULT) {
+            continue;
+        }
+        let part = if let Some(first) = first { first } else { field.layout };
+        if field.layout.identity != part.identity
+            || field.layout.host_size != part.host_size
+            || field.layout.hooks.is_some()
+            || field.asked_align.is_some()
+            || field.asked_size.is_some()
+        {
+            return view::only(*layout, view, 0);
+        }
+        if field.host_offset != count * part.host_size {
+            return layout.refused(Problem::Misuse(
+                "a struct that stands for a vector or matrix must keep its fields in order\n\
+                 fix: give it `#[repr(C)]`",
+            ));
+        }
+        (first, count) = (Some(part), count + 1);
+    }
+    let Some(part) = first else { return view::only(*layout, view, 0) };
+    match (part.plain_scalar(), Grid::of_columns(part, count)) {
+        (Some(scalar), _) if view == VECTOR && matches!(count, 2..=4) => {
+            leaves::plain_vector(layout.rules, scalar, count, memory)
+        }
+        (_, grid @ Some(_)) if view & (MATRIX | ROW_MAJOR) != 0 => {
+            leaves::matrix(layout.rules, view, grid, memory)
+        }
+        _ => view::only(*layout, view, 0),
+    }
+}
+
+/// A `repr(transparent)` struct is its one field that holds data.
+pub const fn transparent(header: Header, mut fields: &[Field]) -> Layout {
+    let (mut data, mut flags) = (None, 0);
+    while let [field, later @ ..] = fields {
+        if field.is_data() && (data.is_none() || field.layout.host_size > 0) {
+            data = Some(field);
+        }
+        flags |= field.layout.flags & flag::NO_DEFAULT;
+        fields = later;
+    }
+    let field = match data {
+        Some(field) if field.layout.host_size == header.memory.size => field,
+        _ => {
+            return leaves::opaque(header.rules, header.name, header.memory).refused(Problem::Empty);
+        }
+    };
+    let mut layout = *field.layout;
+    layout.flags |= flags;
+    let (align, size) = (field.asked_align, field.asked_size);
+    if align.is_some() || size.is_some() {
+        if layout.has(flag::TAIL) || layout.hooks.is_some() {
+            return layout.refused(Problem::Misuse(
+                "`align` and `size` do not apply to a `Vec`, a `Box` or a conversion in a newtype\n\
+                 fix: put them on the field that holds the newtype",
+            ));
+        }
+        match widen(layout.room, align, size, header.rules) {
+            Ok(room) => layout.room = room,
+            Err(problem) => return layout.refused(problem),
+        }
+        if let Ok(room) = widen(layout.room_as_array, align, size, header.rules) {
+            layout.room_as_array = room;
+        }
+    }
+    layout
+}
+
+impl Layout {
+    /// Records a problem with the place of the `field`th declared field, unless there is one.
+    const fn blame(&mut self, problem: Problem, field: usize) {
+        if self.fault.is_none() {
+            self.fault = Some(Fault { problem, field: Some(field) });
+        }
+        self.flags |= flag::FAULT;
+    }
+}

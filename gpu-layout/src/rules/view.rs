@@ -1,0 +1,63 @@
+//! The attributes that change what a type stands for, such as `vector` and `row_major`.
+//!
+//! A view is a type parameter of a description, so the compiler caches each reading of a type.
+
+use crate::model::{Layout, Problem};
+use core::marker::PhantomData;
+
+// The derive has the same list.
+pub(crate) const VECTOR: u16 = 1 << 0;
+pub(crate) const MATRIX: u16 = 1 << 1;
+pub(crate) const ARRAY: u16 = 1 << 2;
+pub(crate) const STRUCT: u16 = 1 << 3;
+pub(crate) const FLATTEN: u16 = 1 << 4;
+pub(crate) const ROW_MAJOR: u16 = 1 << 5;
+pub(crate) const WORDS: u16 = 1 << 6;
+pub(crate) const ATOMIC: u16 = 1 << 7;
+
+/// The views that exclude each other.
+const SHAPES: u16 = VECTOR | MATRIX | ARRAY | STRUCT | FLATTEN;
+
+/// A set of attributes, as a type.
+pub trait View: 'static {
+    /// The set.
+    const BITS: u16;
+}
+
+impl View for () {
+    const BITS: u16 = 0;
+}
+
+/// The attributes `BITS`, overridden by those of an outer view.
+pub struct Viewed<const BITS: u16, Outer = ()>(PhantomData<Outer>);
+
+impl<const BITS: u16, Outer: View> View for Viewed<BITS, Outer> {
+    const BITS: u16 = combine(BITS, Outer::BITS);
+}
+
+/// What a type's own attributes become where a field of that type has `outer`.
+pub(crate) const fn combine(own: u16, outer: u16) -> u16 {
+    if outer & SHAPES == 0 { own | outer } else { own & !SHAPES | outer }
+}
+
+/// Refuses `layout` if `view` holds an attribute that was not `applied`.
+pub(crate) const fn only(layout: Layout, view: u16, applied: u16) -> Layout {
+    const NEEDS: [&str; 8] = [
+        "`vector` needs 2 to 4 scalars of one type, such as `[f32; 3]`, or an array of those\n\
+         fix: remove the attribute, or write `#[gpu(array)]`",
+        "`matrix` needs 2 to 4 columns of 2 to 4 floats, such as `[[f32; 3]; 4]` or `[Vec4; 3]`, \
+         or 9 or 16 floats\n\
+         fix: write the type as `[[f32; ROWS]; COLUMNS]`, or remove the attribute",
+        "`array` needs a Rust array\nfix: remove the attribute",
+        "`struct` needs a struct\nfix: remove the attribute",
+        "`flatten` needs a struct, a vector or an array of scalars\nfix: remove the attribute",
+        "`row_major` needs a matrix\nfix: remove the attribute",
+        "`words` needs numbers, vectors of at most 16 bytes, or arrays of those\n\
+         fix: remove the attribute; for a `Pod` struct, write `#[gpu(pod = [u32; N], array)]`",
+        "`atomic` needs a 32- or 64-bit integer, or an array of those\nfix: remove the attribute",
+    ];
+    match view & !applied {
+        0 => layout,
+        stray => layout.refused(Problem::Misuse(NEEDS[stray.trailing_zeros() as usize])),
+    }
+}

@@ -1,0 +1,102 @@
+//! Turns the corpus of compiler-made layouts into Rust structs and a table of expectations.
+
+use serde_json::Value;
+use std::fmt::Write;
+use std::{env, fs, path::Path};
+
+const RULES: [(&str, &str); 11] = [
+    ("std140", "Std140"),
+    ("std430", "Std430"),
+    ("scalar", "ScalarBlock"),
+    ("wgsl", "WgslStorage"),
+    ("wgsl_uniform", "WgslUniform"),
+    ("hlsl_cbuffer", "HlslCbuffer"),
+    ("hlsl_structured", "HlslStructured"),
+    ("msl", "Msl"),
+    ("cuda", "Cuda"),
+    ("hip", "Hip"),
+    ("opencl", "OpenCl"),
+];
+
+fn main() {
+    println!("cargo::rerun-if-changed=corpus/layouts.jsonl");
+    let corpus = fs::read_to_string("corpus/layouts.jsonl").expect("the corpus is in the package");
+    let (mut modules, mut cases) = (String::new(), String::new());
+    for (index, line) in corpus.lines().enumerate() {
+        let record: Value = serde_json::from_str(line).expect("each line is JSON");
+        let id = text(&record["id"]);
+        let structs = list(&record["structs"]);
+        // Rust's own layout must not matter, so it varies.
+        let repr = ["C", "Rust", "C, packed", "C"][index % 4];
+        let items: String = structs.iter().map(|item| rust_struct(item, repr)).collect();
+        _ = writeln!(modules, "pub mod {id} {{ use super::*; {items} }}");
+
+        let root = format!("{id}::{}", text(&structs[structs.len() - 1]["name"]));
+        let entries: String =
+            (0..RULES.len()).map(|turn| entry(&record, &root, index, turn)).collect();
+        _ = writeln!(cases, "Case {{ id: {id:?}, under: &[{entries}] }},");
+    }
+    let out = Path::new(&env::var_os("OUT_DIR").expect("cargo sets it")).join("corpus.rs");
+    fs::write(out, format!("{modules}\npub static CASES: &[Case] = &[\n{cases}];"))
+        .expect("OUT_DIR is writable");
+}
+
+fn entry(record: &Value, root: &str, index: usize, turn: usize) -> String {
+    let (key, rules) = RULES[turn];
+    let measured = &record["layouts"][key];
+    let expected = match measured {
+        Value::Null => "Expected::Unknown".into(),
+        _ if measured.get("invalid").is_some() => "Expected::Invalid".into(),
+        _ => {
+            // Compiling every writer would take minutes, so each case has those of a few rule sets.
+            let has_movers = (index + turn) % RULES.len() == 0 || key == "cuda" && index < 67;
+            let is_element = key != "wgsl_uniform"
+                || measured["size"].as_u64().is_some_and(|size| size % 16 == 0);
+            let movers = if has_movers && is_element {
+                format!("Some(Movers::of::<{root}, {rules}>())")
+            } else {
+                "None".into()
+            };
+            let [size, align, offsets, leaves] =
+                ["size", "align", "offsets", "leaves"].map(|key| &measured[key]);
+            format!(
+                "Expected::Layout(Measured {{ size: {size}, align: {align}, offsets: &{offsets}, leaves: &{leaves}, movers: {movers} }})"
+            )
+        }
+    };
+    format!("Under {{ layout: <{root} as Describe<{rules}>>::LAYOUT, expected: {expected} }},")
+}
+
+fn rust_struct(item: &Value, repr: &str) -> String {
+    let (mut fields, mut names) = (String::new(), String::new());
+    for field in list(&item["fields"]) {
+        let (name, ty) = (text(&field["name"]), text(&field["type"]));
+        let attribute = if ty.starts_with("array") { "#[gpu(array)]" } else { "" };
+        _ = write!(fields, "{attribute} pub {name}: {},", rust_type(ty));
+        _ = write!(names, "{name}: {},", rust_type(ty));
+    }
+    let name = text(&item["name"]);
+    format!(
+        "#[derive(GpuLayout)] #[repr({repr})] pub struct {name} {{ {fields} }} leaves!({name} {{ {names} }});"
+    )
+}
+
+fn rust_type(ty: &str) -> String {
+    let Some((head, inner)) = ty.strip_suffix('>').and_then(|ty| ty.split_once('<')) else {
+        return ty.into();
+    };
+    match (head.strip_prefix("vec"), head.strip_prefix("mat"), inner.rsplit_once(',')) {
+        (Some(lanes), ..) => format!("Vector<{inner}, {lanes}>"),
+        (_, Some(shape), _) => format!("Matrix<{inner}, {}>", shape.replace('x', ", ")),
+        (.., Some((element, len))) => format!("[{}; {len}]", rust_type(element)),
+        _ => panic!("unknown type {ty}"),
+    }
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().expect("a string")
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().expect("an array")
+}
