@@ -133,6 +133,8 @@ pub mod __private {
     pub use crate::bytes::convert::{AsPod, Converted, Via};
     #[cfg(feature = "alloc")]
     pub use crate::bytes::owned::VecOf;
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    pub use crate::bytes::simd::{Level, limit as limit_simd};
     pub use crate::check::clauses::*;
     pub use crate::check::refusal::well_formed;
     pub use crate::describe::{Describe, Of, Pad, Skipped, WithoutDefault};

@@ -1,4 +1,6 @@
 //! What the integration tests share.
 
 pub mod corpus;
+#[cfg(unix)]
+pub mod guarded;
 pub mod movers;

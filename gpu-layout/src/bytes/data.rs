@@ -3,7 +3,8 @@
 use super::Error;
 use super::error::invalid_enum;
 use super::plan::{CHECK, Job, UPDATE, WRITE};
-use super::run::{TailElement, Whole, many, one};
+use super::run::{TailElement, Whole, one};
+use super::slices::many;
 use crate::describe::{Describe, GpuLayout};
 use crate::model::{Layout, flag};
 use crate::rules::sets::HasRules;

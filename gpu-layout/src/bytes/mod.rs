@@ -16,6 +16,9 @@ mod partial;
 pub(crate) mod plan;
 mod push;
 pub(crate) mod run;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+pub(crate) mod simd;
+pub(crate) mod slices;
 
 pub use api::Rules;
 pub(crate) use data::Root;

@@ -2,7 +2,8 @@
 
 use super::convert::{StandIn, hooked};
 use super::plan::{Job, READ, UPDATE, WRITE};
-use super::run::{Element, Inner, many, one};
+use super::run::{Element, Inner, one};
+use super::slices::many;
 use crate::describe::{GpuLayout, Of, describe};
 use crate::model::{Hooks, Layout, Tail};
 use crate::rules::sets::HasRules;

@@ -63,7 +63,12 @@ pub(crate) struct Step {
 #[derive(Clone, Copy)]
 pub(crate) enum Action {
     Copy,
-    /// One `bool` of `len` bytes on the device.
+    /// A copy whose last `rest` bytes are stored as `width`, with the zeros that follow them.
+    Widen {
+        rest: u8,
+        width: u8,
+    },
+    /// Reads one `bool` of `len` bytes.
     Bool,
     /// Zeroes a `pad` field or a spare lane in Rust.
     Clear,
@@ -95,6 +100,25 @@ pub(crate) struct Steps<const N: usize> {
 
 impl Step {
     pub const NOTHING: Self = Self { action: Action::Copy, host: 0, device: 0, len: 0, zeros: 0 };
+
+    /// Joins the end of a copy with the padding after it, where that saves a store.
+    pub const fn widened(self) -> Self {
+        let mut width = 16;
+        while width >= 4 && matches!(self.action, Action::Copy) {
+            let rest = self.len % width;
+            if rest != 0 && width - rest <= self.zeros {
+                let action = Action::Widen { rest: rest as u8, width: width as u8 };
+                return Self {
+                    action,
+                    len: self.len + width - rest,
+                    zeros: self.zeros - (width - rest),
+                    ..self
+                };
+            }
+            width /= 2;
+        }
+        self
+    }
 }
 
 impl Part {
@@ -349,7 +373,9 @@ impl<const N: usize> Steps<N> {
         }
         let mut lane = 0;
         while lane < count {
-            self.push(Action::Bool, host + lane, device + lane * width, width);
+            let (action, len) =
+                if self.job == WRITE { (Action::Copy, 1) } else { (Action::Bool, width) };
+            self.push(action, host + lane, device + lane * width, len);
             lane += 1;
         }
     }

@@ -12,8 +12,8 @@
 //! bytes; `CHECK` itself ignores `to`. They return `false` only if a `CHECK` fails.
 
 use super::plan::{Action, CHECK, Job, Loop, Part, Plan, Step, WRITE};
+use super::slices::many;
 use crate::describe::Describe;
-use crate::model::flag;
 use core::marker::PhantomData;
 use core::ptr;
 
@@ -69,7 +69,6 @@ impl<S: Site, const JOB: Job, const SECOND: bool> Site for Piece<S, JOB, SECOND>
 }
 
 type Mover = unsafe fn(*const u8, *mut u8) -> bool;
-pub(crate) type Repeater = unsafe fn(*const u8, *mut u8, usize) -> bool;
 
 /// Beyond these, straight code would be too long or the compiler's recursion too deep.
 const MAX_UNROLLED_WEIGHT: usize = 8192;
@@ -97,14 +96,6 @@ impl<S: Site, const JOB: Job> Planned<S, JOB> {
         Plan::Pair(..) => pair::<S, JOB>,
         Plan::Loop(_) => looped::<S, JOB>,
     };
-
-    const REPEATER: Repeater = if S::PART.is_memcpy(JOB) {
-        copy_all::<S>
-    } else if JOB == CHECK && !S::PART.layout.has(flag::ENUM) {
-        |_, _, _| true
-    } else {
-        each::<S, JOB>
-    };
 }
 
 /// Does `JOB` for one value.
@@ -112,17 +103,6 @@ impl<S: Site, const JOB: Job> Planned<S, JOB> {
 pub(crate) unsafe fn one<S: Site, const JOB: Job>(from: *const u8, to: *mut u8) -> bool {
     // SAFETY: the same contract.
     unsafe { Planned::<S, JOB>::MOVER(from, to) }
-}
-
-/// Does `JOB` for `count` values that follow each other on both sides.
-#[inline(always)]
-pub(crate) unsafe fn many<S: Site, const JOB: Job>(
-    from: *const u8,
-    to: *mut u8,
-    count: usize,
-) -> bool {
-    // SAFETY: the same contract.
-    unsafe { Planned::<S, JOB>::REPEATER(from, to, count) }
 }
 
 /// Orders a distance in Rust memory and one in device bytes as (source, destination).
@@ -138,13 +118,6 @@ pub(crate) const fn oriented(job: Job, host: usize, device: usize) -> (usize, us
 /// The distances from one element to the next, as (source, destination).
 pub(crate) const fn strides(element: &Part, job: Job) -> (usize, usize) {
     oriented(job, element.layout.host_size, element.end)
-}
-
-#[inline(always)]
-unsafe fn copy_all<S: Site>(from: *const u8, to: *mut u8, count: usize) -> bool {
-    // SAFETY: both sides hold `count` elements of this size, all of whose bytes are initialised.
-    unsafe { ptr::copy_nonoverlapping(from, to, count * const { S::PART.end }) };
-    true
 }
 
 /// The portable loop.
@@ -203,35 +176,59 @@ unrolled!(six_steps: 0 1 2 3 4 5);
 unrolled!(all_steps: 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16);
 
 const fn nth(steps: &[Step], index: usize) -> Step {
-    if index < steps.len() { steps[index] } else { Step::NOTHING }
+    if index < steps.len() { steps[index].widened() } else { Step::NOTHING }
 }
 
 #[inline(always)]
 unsafe fn apply<const JOB: Job>(step: Step, from: *const u8, to: *mut u8) -> bool {
     let Step { action, host, device, len, zeros } = step;
-    let (from_offset, to_offset) = oriented(JOB, host, device);
     // SAFETY: a plan's offsets and lengths lie inside the value on both sides. The bytes that a
     // step reads are scalars or pads, which are initialised. Every access takes any alignment,
     // and a hook comes from the layout of the field at this offset.
     unsafe {
-        let (from, to) = (from.add(from_offset), to.add(to_offset));
-        match action {
-            Action::Check(allowed) if JOB == CHECK => {
-                return allowed.contains(load(from, len), len);
-            }
-            _ if JOB == CHECK => {}
-            Action::Copy => ptr::copy_nonoverlapping(from, to, len),
-            Action::Bool if JOB == WRITE => to.cast::<u32>().write_unaligned(*from as u32),
-            Action::Bool => *to = (load(from, len) != 0) as u8,
-            Action::Clear if JOB != WRITE => to.write_bytes(0, len),
-            Action::Call(hook) => hook(from, to),
-            Action::Check(_) | Action::Clear => {}
+        if const { JOB == CHECK } {
+            return matches!(action, Action::Check(allowed) if allowed.contains(load(from.add(device), len), len));
         }
-        if JOB == WRITE && zeros != 0 {
+        let (from, to) = if const { JOB == WRITE } {
+            (from.add(host), to.add(device))
+        } else {
+            (from.add(device), to.add(host))
+        };
+        match action {
+            Action::Call(hook) => hook(from, to),
+            Action::Bool if const { JOB != WRITE } => *to = (load(from, len) != 0) as u8,
+            Action::Clear if const { JOB != WRITE } => to.write_bytes(0, len),
+            Action::Widen { rest, width } if const { JOB == WRITE } => {
+                let whole = len - width as usize;
+                ptr::copy_nonoverlapping(from, to, whole);
+                widen(from.add(whole), rest as usize, to.add(whole), width as usize);
+            }
+            _ => ptr::copy_nonoverlapping(from, to, len),
+        }
+        if const { JOB == WRITE } && zeros != 0 {
             to.add(len).write_bytes(0, zeros);
         }
     }
     true
+}
+
+/// Copies `len` bytes, and zeros up to a `width` of 4, 8 or 16, in one store.
+#[inline(always)]
+unsafe fn widen(from: *const u8, len: usize, to: *mut u8, width: usize) {
+    let low_len = if len < 8 { len } else { 8 };
+    // SAFETY: the caller has `len` bytes to read and `width` to write, at any alignment.
+    unsafe {
+        let halves = [load(from, low_len), load(from.add(low_len), len - low_len)];
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        if width == 16 {
+            // Left alone, the compiler stores the halves one by one.
+            use core::arch::x86_64::{__m128i, _mm_set_epi64x};
+            return to
+                .cast::<__m128i>()
+                .write_unaligned(_mm_set_epi64x(halves[1] as i64, halves[0] as i64));
+        }
+        ptr::copy_nonoverlapping((&raw const halves).cast(), to, width);
+    }
 }
 
 /// Reads an integer of `len` bytes, at most 8.

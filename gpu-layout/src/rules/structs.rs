@@ -370,7 +370,10 @@ const fn viewed(layout: &Layout, view: u16, memory: Memory) -> Layout {
         let field = layout.declared(index);
         index += 1;
         // `PhantomData` may sit among them.
-        if !field.is_data() && field.layout.host_size == 0 && !field.layout.has(flag::NO_DEFAULT) {
+        if !field.is_data()
+            && field.layout.host_size == 0
+            && !field.layout.has(flag::SKIP | flag::NO_DEFAULT)
+        {
             continue;
         }
         let part = if let Some(first) = first { first } else { field.layout };
@@ -409,13 +412,17 @@ pub const fn transparent(header: Header, mut fields: &[Field]) -> Layout {
         if field.is_data() && (data.is_none() || field.layout.host_size > 0) {
             data = Some(field);
         }
-        flags |= field.layout.flags & flag::NO_DEFAULT;
+        if field.layout.host_size == 0 && field.layout.has(flag::SKIP | flag::NO_DEFAULT) {
+            // A newtype's plan is its data's, so nothing would make this field.
+            flags = flag::NO_DEFAULT;
+        }
         fields = later;
     }
     let field = match data {
         Some(field) if field.layout.host_size == header.memory.size => field,
         _ => {
-            return leaves::opaque(header.rules, header.name, header.memory).refused(Problem::Empty);
+            return leaves::opaque(header.rules, header.name, header.memory)
+                .refused(Problem::Empty);
         }
     };
     let mut layout = *field.layout;

@@ -1,0 +1,191 @@
+//! Times the compiler on generated crates that use gpu-layout or a peer.
+//!
+//! `cargo run --release --bin build_times -- [check] [release] [scaling] [soa] [clean]`
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+use std::{env, fs};
+
+const OURS: &str = concat!(
+    "gpu-layout = { path = '",
+    env!("CARGO_MANIFEST_DIR"),
+    "/../gpu-layout', features = ['glam'] }\nglam = '0.34'"
+);
+const CHECKER: &str =
+    "const_shader_layout = { version = '0.5', features = ['derive', 'glam_034'] }\nglam = '0.34'";
+const ENCASE: &str = "encase = '0.13'\nglam = { version = '0.34', features = ['encase-013'] }";
+const SOA_RS: &str = "soa-rs = '1'\nglam = '0.34'";
+
+/// Groups of fields that fill whole rows of 16 bytes, so that Rust and WGSL agree.
+const EXACT: &[&[&str]] = &[
+    &["Vec4"],
+    &["Mat4"],
+    &["Vec3", "f32"],
+    &["Vec2", "u32", "i32"],
+    &["f32", "f32", "u32", "u32"],
+    &["UVec4"],
+];
+/// Fields that need repacking.
+const AWKWARD: &[&[&str]] = &[
+    &["Vec3"],
+    &["f32"],
+    &["Vec2"],
+    &["u32"],
+    &["Mat3"],
+    &["Vec4"],
+    &["Mat4"],
+    &["i32"],
+    &["Vec3"],
+];
+
+/// `count` structs of 8 to 11 fields. `after` may use `NAME` for the struct's name.
+fn source(count: usize, groups: &[&[&str]], before: &str, after: &str) -> String {
+    let mut state = 7_u64;
+    let mut text = String::from("#![allow(unused_imports)]\nuse glam::*;\n");
+    for index in 0..count {
+        let mut types = Vec::new();
+        while types.len() < 8 {
+            state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+            types.extend(groups[(state >> 33) as usize % groups.len()]);
+        }
+        let fields: String = types
+            .iter()
+            .enumerate()
+            .map(|(n, ty): (_, &&str)| format!("pub f{n}: {ty}, "))
+            .collect();
+        let after = after.replace("NAME", &format!("S{index}"));
+        _ = writeln!(
+            text,
+            "#[derive(Clone, Copy)]\n{before}\n#[repr(C)]\npub struct S{index} {{ {fields}}}\n{after}"
+        );
+    }
+    text
+}
+
+struct Project(PathBuf);
+
+impl Project {
+    fn new(name: &str, dependencies: &str, source: &str) -> Self {
+        let folder = scratch().join(name);
+        fs::create_dir_all(folder.join("src")).unwrap();
+        let manifest = format!(
+            "[package]\nname = '{name}'\nedition = '2024'\n[workspace]\n[dependencies]\n{dependencies}\n"
+        );
+        fs::write(folder.join("Cargo.toml"), manifest).unwrap();
+        fs::write(folder.join("src/lib.rs"), source).unwrap();
+        Self(folder)
+    }
+
+    /// Seconds to compile the crate anew, with its dependencies unless `clean`.
+    fn time(&self, command: &[&str], clean: bool) -> f64 {
+        let target = if clean { self.0.join("target") } else { scratch().join("target") };
+        if clean {
+            _ = fs::remove_dir_all(&target);
+        }
+        let lib = self.0.join("src/lib.rs");
+        fs::write(&lib, fs::read(&lib).unwrap()).unwrap();
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(command).arg("--quiet").current_dir(&self.0);
+        cargo.env("CARGO_TARGET_DIR", target).env("CARGO_INCREMENTAL", "0");
+        let start = Instant::now();
+        assert!(cargo.status().unwrap().success(), "{} does not build", self.0.display());
+        start.elapsed().as_secs_f64()
+    }
+}
+
+fn scratch() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("target/build-times")
+}
+
+/// Prints the best of `rounds` interleaved times for both, after one that builds dependencies.
+fn compare(label: &str, pair: [Project; 2], command: &[&str], rounds: usize) {
+    let clean = label.starts_with("clean");
+    let mut best = [f64::MAX; 2];
+    for _ in 0..=rounds {
+        for (project, best) in pair.iter().zip(&mut best) {
+            *best = best.min(project.time(command, clean));
+        }
+    }
+    println!("| {label} | {:.2} s | {:.2} s | {:.2} |", best[0], best[1], best[1] / best[0]);
+}
+
+fn asserted(count: usize) -> Project {
+    let before = "#[derive(gpu_layout::GpuLayout)]\n#[gpu_assert(exact(gpu_layout::WgslStorage))]";
+    Project::new(&format!("check-{count}"), OURS, &source(count, EXACT, before, ""))
+}
+
+fn written(count: usize) -> Project {
+    let write = "impl NAME { #[inline(never)] pub fn pack(all: &[Self], out: &mut [u8]) { <gpu_layout::WgslStorage as gpu_layout::Rules>::write(all, out).unwrap(); } }";
+    Project::new(
+        &format!("write-{count}"),
+        OURS,
+        &source(count, AWKWARD, "#[derive(gpu_layout::GpuLayout)]", write),
+    )
+}
+
+fn main() {
+    let wanted =
+        |name: &str| env::args().len() == 1 || env::args().any(|argument| argument == name);
+    println!("| Build | first | second | second / first |\n|---|---|---|---|");
+    if wanted("check") {
+        let peer = Project::new(
+            "check-peer",
+            CHECKER,
+            &source(200, EXACT, "#[derive(const_shader_layout::ShaderLayout)]", ""),
+        );
+        compare(
+            "check 200 asserted structs: ours, const_shader_layout",
+            [asserted(200), peer],
+            &["check"],
+            6,
+        );
+    }
+    if wanted("release") {
+        let write = "impl NAME { #[inline(never)] pub fn pack(all: &[Self], out: &mut [u8]) { encase::StorageBuffer::new(out).write(all).unwrap(); } }";
+        let peer = Project::new(
+            "write-peer",
+            ENCASE,
+            &source(200, AWKWARD, "#[derive(encase::ShaderType)]", write),
+        );
+        compare(
+            "release build of 200 slice writers: ours, encase",
+            [written(200), peer],
+            &["build", "--release"],
+            1,
+        );
+    }
+    if wanted("scaling") {
+        compare("check: our 200, our 2,000", [asserted(200), asserted(2000)], &["check"], 2);
+        compare(
+            "release build: our 200, our 2,000",
+            [written(200), written(2000)],
+            &["build", "--release"],
+            0,
+        );
+    }
+    if wanted("soa") {
+        let ours = Project::new(
+            "soa",
+            OURS,
+            &source(200, AWKWARD, "#[derive(gpu_layout::GpuLayout)]\n#[gpu(soa)]", ""),
+        );
+        let peer =
+            Project::new("soa-peer", SOA_RS, &source(200, AWKWARD, "#[derive(soa_rs::Soars)]", ""));
+        compare("check 200 SoA structs: ours, soa-rs", [ours, peer], &["check"], 2);
+    }
+    if wanted("clean") {
+        let ours = Project::new(
+            "clean",
+            concat!("gpu-layout.path = '", env!("CARGO_MANIFEST_DIR"), "/../gpu-layout'"),
+            "",
+        );
+        compare(
+            "clean debug build of default features: ours, encase",
+            [ours, Project::new("clean-peer", "encase = '0.13'", "")],
+            &["build"],
+            2,
+        );
+    }
+}
