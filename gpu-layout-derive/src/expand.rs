@@ -142,9 +142,14 @@ impl<'a> Expander<'a> {
     fn field(&self, field: &Field<'_>) -> TokenStream {
         let Self { krate, private, .. } = self;
         let Field { name, member, attrs, .. } = field;
-        let layout = self.field_layout(field, &quote!(__R));
-        let mut tokens =
-            quote!(#krate::Field::new(#name, #layout, ::core::mem::offset_of!(Self, #member)));
+        let (ty, offset) = (&field.original.ty, quote!(::core::mem::offset_of!(Self, #member)));
+        // Most fields take the first form, which is the quickest to compile.
+        let mut tokens = if attrs.keys.is_empty() && !self.item.attrs.repr.transparent && !self.is_generic(ty) {
+            quote!(#private::field::<#ty, __R>(#name, #offset))
+        } else {
+            let layout = self.field_layout(field, &quote!(__R));
+            quote!(#krate::Field::new(#name, #layout, #offset))
+        };
         if !attrs.docs.is_empty() {
             let doc = attrs.doc();
             tokens.extend(quote!(.with_doc(#doc)));
@@ -184,7 +189,7 @@ impl<'a> Expander<'a> {
         let title = self.title(fields.iter().map(|field| field.attrs.shader_name(&field.name)));
         let repr_c = attrs.repr.c;
         let mut header =
-            quote!(#private::Header::new::<Self>(__R::RULES, __V::BITS, #title, #repr_c));
+            quote!(#private::header::<Self, __R, __V>(#title, #repr_c));
         header.extend(attrs.repr.aligns.iter().map(|align| quote!(.with_repr_align(#align))));
         header.extend(room(attrs));
         if let view @ 1.. = attrs.view() {
@@ -197,9 +202,9 @@ impl<'a> Expander<'a> {
             quote!(#private::transparent(#header, &[#(#facts),*]))
         } else if fields.iter().any(is_flattened) {
             let (flattened, capacity) = (fields.iter().map(is_flattened), self.capacity(fields));
-            quote!(#private::Placed::finish(&#private::place_flattened::<#capacity>(#header, &[#((#facts, #flattened)),*])))
+            quote!(#private::finish(&#private::place_flattened::<#capacity>(#header, &[#((#facts, #flattened)),*])))
         } else {
-            quote!(#private::Placed::finish(&#private::place(#header, [#(#facts),*])))
+            quote!(#private::finish(&#private::place(#header, [#(#facts),*])))
         }
     }
 

@@ -137,7 +137,7 @@ pub mod __private {
     pub use crate::bytes::simd::{Level, limit as limit_simd};
     pub use crate::check::clauses::*;
     pub use crate::check::refusal::well_formed;
-    pub use crate::describe::{Describe, Of, Pad, Skipped, WithoutDefault};
+    pub use crate::describe::{Describe, Of, Pad, Skipped, WithoutDefault, field};
     #[cfg(feature = "bitflags")]
     pub use crate::integrations::bitflags::Bits;
     pub use crate::model::{MAX_FIELDS, VertexUse};
@@ -145,7 +145,7 @@ pub mod __private {
     pub use crate::rules::leaves::{enumeration, reported};
     pub use crate::rules::sets::HasRules;
     pub use crate::rules::structs::{
-        Header, Placed, entry_count, place, place_flattened, transparent,
+        entry_count, finish, header, place, place_flattened, transparent,
     };
     pub use crate::rules::view::{View, Viewed};
     pub use gpu_layout_derive::assert_layout;

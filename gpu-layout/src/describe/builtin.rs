@@ -2,7 +2,7 @@
 
 use super::{GpuLayout, Of, ScalarsOf, describe, describe_scalar};
 use crate::model::Field;
-use crate::rules::structs::{Header, Placed, place};
+use crate::rules::structs::{finish, header, place};
 use crate::rules::{Memory, arrays, leaves};
 use core::marker::PhantomData;
 use core::mem::offset_of;
@@ -41,8 +41,8 @@ macro_rules! tuples {
     };
     (@one $($ty:ident $index:tt)+) => {
         // SAFETY: every field is listed, with its own description and its real offset.
-        describe!(unsafe impl [$($ty: GpuLayout),+] ($($ty,)+) = &Placed::finish(&place(
-            Header::new::<Self>(R::RULES, V::BITS, ("Tuple", "", 0), false),
+        describe!(unsafe impl [$($ty: GpuLayout),+] ($($ty,)+) = &finish(&place(
+            header::<Self, R, V>(("Tuple", "", 0), false),
             [$(Field::new(stringify!($index), Of::<$ty, R>::LAYOUT, offset_of!(Self, $index))),+],
         )));
     };

@@ -9,7 +9,7 @@ pub use device_ptr::DevicePtr;
 pub use filler::{Pad, Skipped, WithoutDefault};
 pub use storage::{Matrix, Vector};
 
-use crate::model::{Layout, Scalar};
+use crate::model::{Field, Layout, Scalar};
 use crate::rules::leaves::{self, Scalars};
 use crate::rules::sets::HasRules;
 use crate::rules::view::View;
@@ -57,6 +57,11 @@ pub struct Of<T, R, V = ()>(PhantomData<(T, R, V)>);
 impl<T: GpuLayout, R: HasRules, V: View> Of<T, R, V> {
     /// The layout, which may hold a fault.
     pub const LAYOUT: &'static Layout = <T::In<R, V> as Describe<R, V>>::LAYOUT;
+}
+
+/// The facts about a field that has no attributes.
+pub const fn field<T: Describe<R>, R>(name: &'static str, host_offset: usize) -> Field {
+    Field::new(name, T::LAYOUT, host_offset)
 }
 
 pub(crate) struct ScalarsOf<R>(PhantomData<R>);

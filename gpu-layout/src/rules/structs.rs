@@ -3,7 +3,8 @@
 use super::arrays::NESTED_VEC;
 use super::cursor::{Cursor, widen};
 use super::leaves::{self, Grid};
-use super::view::{self, FLATTEN, MATRIX, ROW_MAJOR, STRUCT, VECTOR};
+use super::view::{self, FLATTEN, MATRIX, ROW_MAJOR, STRUCT, VECTOR, View};
+use super::sets::HasRules;
 use super::{Memory, mix, order};
 use crate::model::{
     Fault, Field, Footprint, Kind, Layout, MAX_DEPTH, MAX_FIELDS, MAX_SIZE, Problem, Role, RuleSet,
@@ -26,28 +27,24 @@ pub struct Header {
     asked_size: Option<usize>,
 }
 
+/// Starts the facts about the struct `T` with its name, doc comment and hash of names.
+pub const fn header<T, R: HasRules, V: View>((name, doc, names): (&'static str, &'static str, u64), repr_c: bool) -> Header {
+    Header {
+        rules: R::RULES,
+        view: V::BITS,
+        name,
+        doc,
+        names: names as u128 >> 3,
+        memory: Memory::of::<T>(),
+        repr_c,
+        repr_align: 1,
+        asked_align: None,
+        asked_size: None,
+    }
+}
+
 #[allow(missing_docs)]
 impl Header {
-    pub const fn new<T>(
-        rules: &'static RuleSet,
-        view: u16,
-        (name, doc, names): (&'static str, &'static str, u64),
-        repr_c: bool,
-    ) -> Self {
-        Self {
-            rules,
-            view,
-            name,
-            doc,
-            names: names as u128 >> 3,
-            memory: Memory::of::<T>(),
-            repr_c,
-            repr_align: 1,
-            asked_align: None,
-            asked_size: None,
-        }
-    }
-
     pub const fn with_view(mut self, own: u16) -> Self {
         self.view = view::combine(own, self.view);
         self
@@ -71,7 +68,8 @@ impl Header {
 
 /// A struct's placed fields and its totals. Once it is static, the totals can refer to the fields.
 pub struct Placed<const N: usize> {
-    header: Header,
+    view: u16,
+    memory: Memory,
     totals: Layout,
     entries: [Field; N],
     /// How many of the entries are in use, and how many of those have a place.
@@ -81,7 +79,7 @@ pub struct Placed<const N: usize> {
 /// Places the fields of a struct that flattens none.
 pub const fn place<const N: usize>(header: Header, mut entries: [Field; N]) -> Placed<N> {
     let (totals, placed) = place_all(&header, &mut entries);
-    Placed { header, totals, entries, counts: (N, placed) }
+    Placed { view: header.view, memory: header.memory, totals, entries, counts: (N, placed) }
 }
 
 /// Returns how many entries a flattened field of this type becomes.
@@ -130,7 +128,7 @@ pub const fn place_flattened<const N: usize>(
         totals.fault = None;
         totals = totals.refused(problem);
     }
-    Placed { header, totals, entries, counts: (count, placed) }
+    Placed { view: header.view, memory: header.memory, totals, entries, counts: (count, placed) }
 }
 
 const fn splice_members(field: &Field, out: &mut [Field]) {
@@ -147,16 +145,18 @@ const fn splice_members(field: &Field, out: &mut [Field]) {
     }
 }
 
-impl<const N: usize> Placed<N> {
-    /// Returns the struct's layout.
-    pub const fn finish(&'static self) -> Layout {
-        let mut layout = self.totals;
-        layout.entries = self.entries.split_at(self.counts.0).0;
-        layout.kind = Kind::Struct(self.entries.split_at(self.counts.1).0);
-        match self.header.view {
-            0 | STRUCT | FLATTEN => layout,
-            view => viewed(&layout, view, self.header.memory),
-        }
+/// Returns the layout of a struct whose fields are placed.
+pub const fn finish<const N: usize>(placed: &'static Placed<N>) -> Layout {
+    let mut layout = placed.totals;
+    layout.entries = &placed.entries;
+    layout.kind = Kind::Struct(layout.entries);
+    if placed.counts.1 != N {
+        layout.entries = placed.entries.split_at(placed.counts.0).0;
+        layout.kind = Kind::Struct(placed.entries.split_at(placed.counts.1).0);
+    }
+    match placed.view {
+        0 | STRUCT | FLATTEN => layout,
+        view => viewed(&layout, view, placed.memory),
     }
 }
 
