@@ -15,6 +15,9 @@ pub(crate) fn expand(item: &Item<'_>) -> TokenStream {
     };
     let mut tokens = expander.impls(&layout, &expander.bounds());
     tokens.extend(expander.assertions());
+    if item.attrs.has("soa") {
+        tokens.extend(expander.soa());
+    }
     tokens
 }
 
@@ -27,10 +30,10 @@ pub(crate) fn fallback(item: &Item<'_>, error: syn::Error) -> TokenStream {
     tokens
 }
 
-struct Expander<'a> {
-    item: &'a Item<'a>,
-    krate: TokenStream,
-    private: TokenStream,
+pub(crate) struct Expander<'a> {
+    pub item: &'a Item<'a>,
+    pub krate: TokenStream,
+    pub private: TokenStream,
 }
 
 impl<'a> Expander<'a> {
@@ -51,8 +54,7 @@ impl<'a> Expander<'a> {
             with_rules.params.push(syn::parse_quote!(__V: #private::View));
             with_rules.split_for_impl().0.into_token_stream()
         };
-        let written = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-        let conditions = quote!(where #(#written,)* #(#bounds,)*);
+        let conditions = self.conditions(bounds);
         // The impls are sound because every field is listed with its own description and its real offset.
         quote! {
             #[automatically_derived]
@@ -66,8 +68,14 @@ impl<'a> Expander<'a> {
         }
     }
 
+    /// The item's `where` clause with `bounds` added. It ends in a comma.
+    pub fn conditions(&self, bounds: &[TokenStream]) -> TokenStream {
+        let written = self.item.original.generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+        quote!(where #(#written,)* #(#bounds,)*)
+    }
+
     /// Whether the tokens name a type or const parameter of the item.
-    fn is_generic(&self, tokens: impl ToTokens) -> bool {
+    pub fn is_generic(&self, tokens: impl ToTokens) -> bool {
         let generics = &self.item.original.generics;
         self.item.is_generic()
             && mentions(tokens, &|ident| {
@@ -78,7 +86,7 @@ impl<'a> Expander<'a> {
     }
 
     /// Bounds the fields' types, not the parameters, so that a marker parameter needs no layout.
-    fn bounds(&self) -> Vec<TokenStream> {
+    pub fn bounds(&self) -> Vec<TokenStream> {
         let (krate, own_name) = (&self.krate, &self.item.original.ident);
         let generic =
             self.item.fields().iter().filter(|field| self.is_generic(self.sent_type(field)));
@@ -98,7 +106,7 @@ impl<'a> Expander<'a> {
     }
 
     /// The type that describes the field's memory: its own, or a transparent wrapper of it.
-    fn sent_type(&self, field: &Field<'_>) -> TokenStream {
+    pub fn sent_type(&self, field: &Field<'_>) -> TokenStream {
         let (private, attrs, whole) = (&self.private, &field.attrs, &field.original.ty);
         if attrs.stand_in.is_none() && !attrs.has("flags") {
             return whole.to_token_stream();
@@ -156,6 +164,7 @@ impl<'a> Expander<'a> {
         }
         if !attrs.keys.is_empty() {
             tokens.extend(room(attrs));
+            tokens.extend(attrs.get("soa").map(|_| quote!(.with_split())));
             tokens.extend(attrs.rename.iter().map(|name| quote!(.with_rename(#name))));
             tokens.extend(
                 attrs.location.iter().map(|location| quote!(.with_location(const { #location }))),

@@ -7,6 +7,7 @@ mod ast;
 mod attr;
 mod errors;
 mod expand;
+mod soa;
 mod types;
 mod valid;
 
@@ -28,9 +29,10 @@ use proc_macro::TokenStream;
 /// | `row_major` | The device stores this matrix by rows. |
 /// | `words` | The shader sees the bits as 32-bit words. |
 /// | `pod = T`, `via = T`, `flags` | Another crate's type: as the bytes of a `T`, converted to one, or as its bits. |
+/// | `soa` | In a struct with `soa`: splits this nested struct into its own columns. |
 /// | `normalized`, `integer`, `location = N` | How a vertex shader sees the field. |
 ///
-/// On a struct: `vector`, `matrix`, `row_major`, `align = N`, `size = N`. On a struct or an enum:
+/// On a struct: `soa`, `vector`, `matrix`, `row_major`, `align = N`, `size = N`. On a struct or an enum:
 /// `rename = ".."`, and `crate = path` for a crate that re-exports this one.
 #[proc_macro_derive(GpuLayout, attributes(gpu, gpu_assert))]
 pub fn derive_gpu_layout(input: TokenStream) -> TokenStream {

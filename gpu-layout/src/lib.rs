@@ -47,6 +47,9 @@ mod bytes;
 mod report;
 mod vertex;
 
+#[cfg(feature = "alloc")]
+pub mod soa;
+
 mod integrations;
 
 #[cfg(feature = "alloc")]
@@ -63,10 +66,14 @@ pub use rules::sets::{
     Cuda, Hip, HlslCbuffer, HlslStructured, Host, Msl, OpenCl, Packed, ScalarBlock, Std140, Std430,
     WebGl2, WgslStorage, WgslUniform,
 };
+#[cfg(feature = "alloc")]
+pub use soa::Soa;
 pub use vertex::{VertexAttribute, VertexFormat, VertexLayout, vertex_layout};
 
 /// The derives, macros, traits, rule sets and storage types that most programs use.
 pub mod prelude {
+    #[cfg(feature = "alloc")]
+    pub use crate::soa::{Columnar, Soa, SoaLayout};
     pub use crate::{
         Cuda, DevicePtr, GpuLayout, Hip, HlslCbuffer, HlslStructured, Host, Matrix, Msl, OpenCl,
         Packed, Rules, ScalarBlock, Std140, Std430, Vector, WebGl2, WgslStorage, WgslUniform,
@@ -137,7 +144,7 @@ pub mod __private {
     pub use crate::bytes::simd::{Level, limit as limit_simd};
     pub use crate::check::clauses::*;
     pub use crate::check::refusal::well_formed;
-    pub use crate::describe::{Describe, Of, Pad, Skipped, WithoutDefault, field};
+    pub use crate::describe::{Describe, Of, Pad, Seen, Skipped, WithoutDefault, field};
     #[cfg(feature = "bitflags")]
     pub use crate::integrations::bitflags::Bits;
     pub use crate::model::{MAX_FIELDS, VertexUse};
@@ -148,5 +155,7 @@ pub mod __private {
         entry_count, finish, header, place, place_flattened, transparent,
     };
     pub use crate::rules::view::{View, Viewed};
+    #[cfg(feature = "alloc")]
+    pub use crate::soa::raw::{Columnar, Cursor, Piece, Take, next_ptr, zeroed_pad};
     pub use gpu_layout_derive::assert_layout;
 }

@@ -4,6 +4,8 @@
 //! runs the same steps over many elements at once. `api` checks lengths and is the safe surface.
 
 mod api;
+#[cfg(feature = "alloc")]
+pub(crate) mod columns;
 pub(crate) mod convert;
 mod data;
 mod destination;
@@ -29,3 +31,5 @@ pub use dynamic::DynamicBuffer;
 pub use error::{Error, FieldPath};
 pub use partial::{FieldSlot, NamedPath};
 pub use push::PushConstants;
+#[cfg(feature = "alloc")]
+pub(crate) use {destination::claim, error::invalid_in_column};

@@ -64,6 +64,13 @@ pub const fn field<T: Describe<R>, R>(name: &'static str, host_offset: usize) ->
     Field::new(name, T::LAYOUT, host_offset)
 }
 
+/// A `T` with the attributes `BITS`, as the pointee of a column's address.
+#[repr(transparent)]
+pub struct Seen<T, const BITS: u16>(T);
+
+// SAFETY: it is `repr(transparent)`, and adds no invariant.
+describe!(unsafe impl [T: GpuLayout, const BITS: u16] Seen<T, BITS> = Of::<T, R, crate::rules::view::Viewed<BITS, V>>::LAYOUT);
+
 pub(crate) struct ScalarsOf<R>(PhantomData<R>);
 
 impl<R: HasRules> ScalarsOf<R> {

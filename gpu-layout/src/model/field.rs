@@ -33,6 +33,18 @@ pub struct Field {
     pub(crate) asked_size: Option<usize>,
     pub(crate) vertex: Option<VertexUse>,
     pub(crate) location: Option<u32>,
+    pub(crate) split: Split,
+}
+
+/// How a field is stored in a structure of arrays.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Split {
+    /// As one column.
+    No,
+    /// As the columns of its own fields.
+    Columns,
+    /// It is a flattened member of a struct that is one column.
+    Torn,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -130,6 +142,7 @@ impl Field {
             asked_size: None,
             vertex: None,
             location: None,
+            split: Split::No,
         }
     }
 
@@ -155,6 +168,11 @@ impl Field {
 
     pub const fn with_vertex(mut self, vertex: VertexUse) -> Self {
         self.vertex = Some(vertex);
+        self
+    }
+
+    pub const fn with_split(mut self) -> Self {
+        self.split = Split::Columns;
         self
     }
 

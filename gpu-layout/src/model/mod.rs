@@ -9,7 +9,7 @@ mod scalar;
 pub(crate) mod text;
 
 pub(crate) use fault::{Fault, Problem};
-pub(crate) use field::Role;
+pub(crate) use field::{Role, Split};
 pub use field::{Field, VertexUse};
 pub(crate) use layout::{Footprint, Hooks, Tail, flag};
 pub use layout::{Kind, Layout, Variant};

@@ -7,7 +7,7 @@ use super::view::{self, FLATTEN, MATRIX, ROW_MAJOR, STRUCT, VECTOR, View};
 use super::sets::HasRules;
 use super::{Memory, mix, order};
 use crate::model::{
-    Fault, Field, Footprint, Kind, Layout, MAX_DEPTH, MAX_FIELDS, MAX_SIZE, Problem, Role, RuleSet,
+    Fault, Field, Footprint, Kind, Layout, MAX_DEPTH, MAX_FIELDS, MAX_SIZE, Problem, Role, RuleSet, Split,
     flag, larger, round_up, smaller,
 };
 
@@ -139,6 +139,7 @@ const fn splice_members(field: &Field, out: &mut [Field]) {
             name: field.name,
             origin: Some(member),
             host_offset: field.host_offset + member.host_offset,
+            split: if let Split::Columns = field.split { member.split } else { Split::Torn },
             ..*member
         };
         index += 1;

@@ -24,6 +24,16 @@ pub(super) trait Backend: Sized {
         blocks: usize,
     );
 
+    /// Calls `transpose::run` with the CPU's features enabled.
+    #[cfg(feature = "alloc")]
+    unsafe fn transpose<const TO_COLUMNS: bool>(
+        network: &super::network::Network,
+        rows: *mut u8,
+        columns: &[*mut u8],
+        blocks: usize,
+        streaming: bool,
+    );
+
     unsafe fn zero() -> Self::Vector;
     /// The shuffle's permutation and its mask.
     unsafe fn decode(shuffle: &Shuffle) -> (Self::Vector, Self::Mask);
@@ -37,6 +47,9 @@ pub(super) trait Backend: Sized {
     /// Makes each marked `bool` of `SIZE` bytes 0 or 1.
     unsafe fn normalize<const SIZE: usize>(vector: Self::Vector, bools: u64) -> Self::Vector;
     unsafe fn permute(vector: Self::Vector, index: Self::Vector) -> Self::Vector;
+    /// Permutes the lanes of `low` followed by those of `high`.
+    #[cfg_attr(not(feature = "alloc"), expect(dead_code))]
+    unsafe fn permute_two(low: Self::Vector, high: Self::Vector, index: Self::Vector) -> Self::Vector;
     unsafe fn or(a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// `inside` in the lanes of `mask`, and `outside` in the others.
     unsafe fn select(mask: Self::Mask, inside: Self::Vector, outside: Self::Vector)

@@ -1,14 +1,22 @@
 //! Repacks many elements at once with vector instructions.
 //!
-//! `program` turns a plan into shuffles at compile time, and `kernel` runs them. Both are written
-//! once; a back end supplies a few instructions and the shape of its vectors.
+//! `program` turns a plan into shuffles at compile time, and `kernel` runs them. `network` and
+//! `transpose` do the same for columns. Each is written once; a back end supplies a few instructions and the shape of its vectors.
 
 mod backend;
+#[cfg(feature = "alloc")]
+mod columns;
 mod kernel;
 mod lines;
+#[cfg(feature = "alloc")]
+mod network;
 mod program;
+#[cfg(feature = "alloc")]
+mod transpose;
 mod x86;
 
+#[cfg(feature = "alloc")]
+pub(super) use {columns::transpose, network::MAX_COLUMNS};
 pub use x86::{Level, limit};
 
 use super::plan::{Action, Job, Part, UPDATE, WRITE};
@@ -26,7 +34,7 @@ const MAX_STEPS: usize = 128;
 /// Fewer bytes than this, source and destination together, do not repay the start of a kernel.
 const MIN_BYTES: usize = 1536;
 /// From this many bytes moved, source and destination together, stores bypass the cache.
-const STREAMING_BYTES: usize = 24 << 20;
+pub(super) const STREAMING_BYTES: usize = 24 << 20;
 
 /// Whether shuffles can do `job` for elements of this kind.
 pub(super) const fn applies(element: &Part, job: Job) -> bool {

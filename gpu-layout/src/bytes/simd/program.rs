@@ -86,7 +86,7 @@ pub(super) struct Draft {
     program: Program,
 }
 
-const NO_SHUFFLE: Shuffle =
+pub(super) const NO_SHUFFLE: Shuffle =
     Shuffle { index: [0; MAX_WIDTH], mask: 0, bools: 0, offset: 0, last: false };
 
 /// The index table of a permutation that changes nothing, for lanes of 1 byte and of 4.
@@ -100,6 +100,22 @@ const IDENTITY: [[u8; MAX_WIDTH]; 2] = {
     }
     tables
 };
+
+impl Shuffle {
+    pub const fn identity(shape: Shape) -> Self {
+        Self { index: IDENTITY[shape.lane / 4], ..NO_SHUFFLE }
+    }
+
+    /// Copies the mask into the signs of the index, if the lanes are wide enough to have those.
+    pub const fn with_mask_in_index(mut self, shape: Shape) -> Self {
+        let mut byte = 0;
+        while shape.lane == 4 && byte < shape.width {
+            self.index[byte + 3] = ((self.mask >> byte) as u8 & 1) << 7;
+            byte += 4;
+        }
+        self
+    }
+}
 
 /// A window while runs are being dealt out.
 #[derive(Clone, Copy)]
@@ -246,11 +262,7 @@ impl Draft {
         }
         index = 0;
         while shape.lane == 4 && index < self.len {
-            let (shuffle, mut byte) = (&mut self.shuffles[index], 0);
-            while byte < shape.width {
-                shuffle.index[byte + 3] = ((shuffle.mask >> byte) as u8 & 1) << 7;
-                byte += 4;
-            }
+            self.shuffles[index] = self.shuffles[index].with_mask_in_index(shape);
             index += 1;
         }
         true

@@ -64,6 +64,19 @@ macro_rules! instructions {
             unsafe { kernel::run::<Self, VECTORS, EACH, BOOLS, MODE>(program, from, to, blocks) }
         }
 
+        #[cfg(feature = "alloc")]
+        #[target_feature(enable = $features)]
+        unsafe fn transpose<const TO_COLUMNS: bool>(
+            network: &super::network::Network,
+            rows: *mut u8,
+            columns: &[*mut u8],
+            blocks: usize,
+            streaming: bool,
+        ) {
+            // SAFETY: the same contract.
+            unsafe { super::transpose::run::<Self, TO_COLUMNS>(network, rows, columns, blocks, streaming) }
+        }
+
         instructions! {
             $(fn $name $(<$generic: $kind>)? ($($argument: $ty),*) $(-> $output)? = $body;)+
             fn prefetch(at: *const u8) = _mm_prefetch::<_MM_HINT_T0>(at.cast());
@@ -113,6 +126,7 @@ impl Backend for Avx512 {
             _ => _mm512_mask_min_epu32(vector, bools as u16, vector, _mm512_set1_epi32(1)),
         };
         fn permute(vector: __m512i, index: __m512i) -> __m512i = _mm512_permutexvar_epi8(index, vector);
+        fn permute_two(low: __m512i, high: __m512i, index: __m512i) -> __m512i = _mm512_permutex2var_epi8(low, index, high);
         fn or(a: __m512i, b: __m512i) -> __m512i = _mm512_or_si512(a, b);
         fn select(mask: u64, inside: __m512i, outside: __m512i) -> __m512i = _mm512_mask_blend_epi8(mask, outside, inside);
         fn store<STREAM: bool>(to: *mut u8, vector: __m512i) =
@@ -148,8 +162,13 @@ impl Backend for Avx2 {
         // A `bool` is one byte in Rust, so no program for these lanes has one.
         fn normalize<SIZE: usize>(vector: __m256i, _bools: u64) -> __m256i = vector;
         fn permute(vector: __m256i, index: __m256i) -> __m256i = _mm256_permutevar8x32_epi32(vector, index);
+        fn permute_two(low: __m256i, high: __m256i, index: __m256i) -> __m256i =
+            Self::select(_mm256_slli_epi32::<28>(index), Self::permute(high, index), Self::permute(low, index));
         fn or(a: __m256i, b: __m256i) -> __m256i = _mm256_or_si256(a, b);
-        fn select(mask: __m256i, inside: __m256i, outside: __m256i) -> __m256i = _mm256_blendv_epi8(outside, inside, mask);
+        fn select(mask: __m256i, inside: __m256i, outside: __m256i) -> __m256i = {
+            let (outside, inside) = (_mm256_castsi256_ps(outside), _mm256_castsi256_ps(inside));
+            _mm256_castps_si256(_mm256_blendv_ps(outside, inside, _mm256_castsi256_ps(mask)))
+        };
         fn store<STREAM: bool>(to: *mut u8, vector: __m256i) =
             if STREAM { _mm256_stream_si256(to.cast(), vector) } else { _mm256_storeu_si256(to.cast(), vector) };
         fn store_lanes(to: *mut u8, mask: __m256i, vector: __m256i) = _mm256_maskstore_epi32(to.cast(), mask, vector);

@@ -1,0 +1,122 @@
+//! Iterators over rows and over chunks of rows.
+
+use super::raw::{Columnar, Raw};
+use super::slice::{SoaSlice, SoaSliceMut};
+use super::vec::Soa;
+use core::iter::FusedIterator;
+
+/// Copies of the rows of a [`Soa`].
+pub struct Iter<'a, T>(pub(super) SoaSlice<'a, T>);
+
+/// A mutable reference for each field, row by row.
+pub struct IterMut<'a, T>(pub(super) SoaSliceMut<'a, T>);
+
+/// The rows of a [`Soa`] that it owns.
+pub struct IntoIter<T: Columnar>(Soa<T>);
+
+/// Ranges of the rows of a [`Soa`].
+pub struct Chunks<'a, T>(pub(super) SoaSlice<'a, T>, pub(super) usize);
+
+/// Mutable ranges of the rows of a [`Soa`].
+pub struct ChunksMut<'a, T>(pub(super) SoaSliceMut<'a, T>, pub(super) usize);
+
+impl<T> Clone for Iter<'_, T> {
+    fn clone(&self) -> Self {
+        Self(self.0)
+    }
+}
+
+impl<T> Raw<T> {
+    /// Splits off the first `count` rows, or as many as there are.
+    #[inline(always)]
+    fn pop_front(&mut self, count: usize) -> Option<Self> {
+        if self.len == 0 {
+            return None;
+        }
+        let front = Self { len: count.min(self.len), ..*self };
+        (self.start, self.len) = (self.start + front.len, self.len - front.len);
+        Some(front)
+    }
+
+    /// Splits off what `pop_front` would reach last.
+    #[inline(always)]
+    fn pop_back(&mut self, count: usize) -> Option<Self> {
+        let len = self.len.checked_sub(1)? % count + 1;
+        self.len -= len;
+        Some(Self { start: self.start + self.len, len, ..*self })
+    }
+}
+
+/// Makes an iterator that hands out each range of `$step` rows once, as `$item`.
+macro_rules! iterators {
+    ($([$($life:lifetime)?] $ty:ty, |$this:ident| $step:expr, |$rows:ident| -> $item:ty { $make:expr })+) => {$(
+        impl<$($life,)? T: Columnar> Iterator for $ty {
+            type Item = $item;
+
+            #[inline]
+            fn next(&mut self) -> Option<$item> {
+                let $this = self;
+                $this.0.raw.pop_front($step).map(|$rows| $make)
+            }
+
+            #[inline]
+            fn nth(&mut self, skipped: usize) -> Option<$item> {
+                let $this = self;
+                $this.0.raw.pop_front(skipped.saturating_mul($step));
+                $this.next()
+            }
+
+            #[inline]
+            fn size_hint(&self) -> (usize, Option<usize>) {
+                let $this = self;
+                let len = $this.0.raw.len.div_ceil($step);
+                (len, Some(len))
+            }
+        }
+
+        impl<$($life,)? T: Columnar> DoubleEndedIterator for $ty {
+            #[inline]
+            fn next_back(&mut self) -> Option<$item> {
+                let $this = self;
+                $this.0.raw.pop_back($step).map(|$rows| $make)
+            }
+        }
+
+        impl<$($life,)? T: Columnar> ExactSizeIterator for $ty {}
+        impl<$($life,)? T: Columnar> FusedIterator for $ty {}
+    )+};
+}
+
+iterators! {
+    // SAFETY: the range has one row, which the iterator borrows.
+    ['a] Iter<'a, T>, |this| 1, |row| -> T { unsafe { row.read(0) } }
+    // SAFETY: the range has one row, which the iterator owns.
+    [] IntoIter<T>, |this| 1, |row| -> T { unsafe { row.read(0) } }
+    // SAFETY: the range has one row, which the iterator borrows mutably and never reaches again.
+    ['a] IterMut<'a, T>, |this| 1, |row| -> T::Mut<'a> { unsafe { row.take(0) } }
+    ['a] Chunks<'a, T>, |this| this.1, |rows| -> SoaSlice<'a, T> { rows.shared() }
+    ['a] ChunksMut<'a, T>, |this| this.1, |rows| -> SoaSliceMut<'a, T> { rows.exclusive() }
+}
+
+macro_rules! into_iterators {
+    ($([$($life:lifetime)?] $ty:ty => $iterator:ty, |$this:ident| $make:expr;)+) => {$(
+        impl<$($life,)? T: Columnar> IntoIterator for $ty {
+            type Item = <$iterator as Iterator>::Item;
+            type IntoIter = $iterator;
+
+            #[inline]
+            fn into_iter(self) -> $iterator {
+                let $this = self;
+                $make
+            }
+        }
+    )+};
+}
+
+into_iterators! {
+    [] Soa<T> => IntoIter<T>, |soa| IntoIter(soa);
+    ['a] &'a Soa<T> => Iter<'a, T>, |soa| soa.iter();
+    ['a] &'a mut Soa<T> => IterMut<'a, T>, |soa| soa.iter_mut();
+    ['a] SoaSlice<'a, T> => Iter<'a, T>, |slice| Iter(slice);
+    ['a] SoaSliceMut<'a, T> => IterMut<'a, T>, |slice| IterMut(slice);
+}

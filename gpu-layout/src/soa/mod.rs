@@ -1,0 +1,17 @@
+//! Structure of arrays: one column for each field, on the host and on the device.
+//!
+//! `#[gpu(soa)]` on a struct `Particle` adds four thin structs with the same fields:
+//! `ParticleColumns` (slices), `ParticleColumnsMut`, `ParticleMut` (one row's `&mut`s) and
+//! `ParticlePtrs` (device addresses). On a field, it splits a nested struct into its own columns.
+
+mod device;
+mod iter;
+pub(crate) mod raw;
+mod slice;
+mod vec;
+
+pub use device::{Column, Rows, SoaLayout};
+pub use iter::{Chunks, ChunksMut, IntoIter, Iter, IterMut};
+pub use raw::Columnar;
+pub use slice::{SoaSlice, SoaSliceMut};
+pub use vec::Soa;
