@@ -5,7 +5,7 @@ use crate::attr::Attrs;
 use crate::errors::Errors;
 use crate::types::ungrouped;
 use std::collections::HashSet;
-use syn::{Data, Expr, ExprLit, Lit, Type};
+use syn::{Data, Expr, ExprLit, GenericParam, Lit, Type};
 
 const MAX_FIELDS: usize = 1024;
 
@@ -30,11 +30,17 @@ fn check_assertions(item: &Item<'_>, errors: &mut Errors) {
         && let Some(clause) = item.attrs.clauses.iter().chain(on_fields).next()
     {
         let name = &item.original.ident;
+        let examples = item.original.generics.params.iter().map(|parameter| match parameter {
+            GenericParam::Lifetime(_) => "'static",
+            GenericParam::Type(_) => "f32",
+            GenericParam::Const(_) => "8",
+        });
+        let arguments = examples.collect::<Vec<_>>().join(", ");
         errors.at(
             &clause.keyword,
             format!(
                 "`gpu_assert` on a generic struct might never run; \
-                 assert on an instance, as in `const _: () = assert_layout!({name}<f32>, ..);`"
+                 assert on an instance, as in `const _: () = assert_layout!({name}<{arguments}>, ..);`"
             ),
         );
     }

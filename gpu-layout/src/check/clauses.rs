@@ -8,7 +8,10 @@ use super::{fail, padding, same_as as types, same_bytes as bytes};
 use crate::model::path::{self, Place};
 use crate::model::text::Arg::{Num, Str, Type};
 use crate::model::text::{Text, Trail};
-use crate::model::{Layout, RuleSet, flag};
+use crate::model::{Kind, Layout, RuleSet, flag};
+
+/// The most fields that a message offers in place of an unknown one.
+const MOST_LISTED: usize = 16;
 
 #[track_caller]
 pub const fn valid(layout: &Layout, name: &str) {
@@ -40,13 +43,12 @@ pub const fn align(layout: &Layout, name: &str, expected: usize) {
          a struct aligns as its most aligned field does, or as the rules or an attribute demand\nfix: ",
         &[Str(name), actual, under(layout.rules).arg(), Num(expected)],
     );
-    if expected > layout.room.align && expected.is_power_of_two() {
-        let attribute = if layout.rules.host {
-            "add `#[repr(align({}))]`, or "
-        } else {
-            "add `#[gpu(align = {})]`, or "
-        };
-        text.fill(attribute, &[Num(expected)]);
+    if expected > layout.room.align && expected.is_power_of_two() && !layout.fields().is_empty() {
+        if layout.rules.host {
+            text.fill("add `#[repr(align({}))]` to the struct, or ", &[Num(expected)]);
+        } else if !layout.rules.no_language {
+            text.fill("add `#[gpu(align = {})]` to the struct, or ", &[Num(expected)]);
+        }
     }
     text.fill("assert `align = {}`", &[actual]);
     fail(&text)
@@ -63,24 +65,32 @@ pub const fn offset(layout: &Layout, name: &str, path: &str, hint: usize, expect
         return;
     }
     let mut text = Text::of(
-        "`{}::{}` is at byte {} {}, but {} is asserted\n",
+        "`{}::{}` is at byte {} {}, but byte {} is asserted\n",
         &[Str(name), Str(path), Num(place.offset), under(layout.rules).arg(), Num(expected)],
     );
     match place.field {
         Some((parent, _)) if layout.rules.host && !parent.has(flag::REPR_C) => text.fill(
-            "Rust may reorder the fields of a struct without a `repr`\nfix: add `#[repr(C)]` to `{}`, or ",
+            "Rust may reorder the fields of a struct without `repr(C)`\nfix: add `#[repr(C)]` to `{}`, or ",
             &[Type(parent)],
         ),
-        Some((_, field)) => {
+        Some((parent, field)) => {
             text.fill(
                 "`{}` aligns to {} bytes, after the fields before it\nfix: ",
                 &[Type(field.layout), Num(field.align())],
             );
-            text.push(if expected > place.offset { "pad before the field, or " } else { "move the field up, or " });
+            let distance = expected.abs_diff(place.offset);
+            if !distance.is_multiple_of(field.align()) {
+                // No order and no pad puts it there.
+            } else if expected < place.offset {
+                text.push("move the field up, or ");
+            } else if field.offset >= field.host_offset {
+                let bytes = (padding::host_end_before(parent, field), field.offset.saturating_add(distance));
+                text.fill("{}, or ", &[padding::add_pad(parent, bytes, "before", field).arg()]);
+            }
         }
         None => text.push("fix: "),
     }
-    text.fill("assert {}", &[Num(place.offset)]);
+    text.fill("assert offset {}", &[Num(place.offset)]);
     fail(&text)
 }
 
@@ -132,14 +142,14 @@ pub(crate) const fn require_verbatim(root: &Layout) {
         return;
     }
     let (layout, stride) = match root.kind {
-        crate::model::Kind::Array { element, len: None, stride } => (element, stride),
+        Kind::Array { element, len: None, stride } => (element, stride),
         _ => (root, root.room.size),
     };
     if layout.is_verbatim() && stride == layout.host_size {
         return;
     }
     let mut text = Text::of(
-        "`as_bytes` needs Rust memory that is the device's bytes; `to_vec` and `write` do not\n",
+        "`as_bytes` cannot lend this memory as the device's bytes; `to_vec` and `write` can pack it\n",
         &[],
     );
     let path = Trail::of(layout);
@@ -171,14 +181,45 @@ pub(crate) const fn require_field<'a>(
     if let Some(place) = path::find(layout, path, hint) {
         return place;
     }
+    let root = super::refusal::trail(layout, name);
     let mut text = Text::of(
-        "`{}` has no field `{}` {}\nfix: start the path with one of:",
-        &[super::refusal::trail(layout, name).arg(), Str(path), under(layout.rules).arg()],
+        "`{}` has no field `{}` {}\n",
+        &[root.arg(), Str(path), under(layout.rules).arg()],
     );
-    let mut fields = layout.fields();
-    while let [field, later @ ..] = fields {
-        text.fill(" `{}`", &[Trail::new("").field(field).arg()]);
-        fields = later;
+    let (known, part) = path::longest_start(layout, path);
+    let at = if known.is_empty() { root } else { root.name(known) };
+    match part.kind() {
+        Kind::Struct(mut fields) => {
+            text.fill("fix: name a field of `{}`:", &[at.arg()]);
+            let mut listed = 0;
+            while let [field, later @ ..] = fields
+                && listed < MOST_LISTED
+            {
+                text.fill(
+                    if listed == 0 { " `{}`" } else { ", `{}`" },
+                    &[Trail::new("").field(field).arg()],
+                );
+                (fields, listed) = (later, listed + 1);
+            }
+            if !fields.is_empty() {
+                text.fill(" and {} more", &[Num(fields.len())]);
+            }
+        }
+        Kind::Array { len: Some(len), .. } => {
+            text.fill(
+                "`{}` is `{}`\nfix: give it an index below {}",
+                &[at.arg(), Type(part), Num(len)],
+            );
+        }
+        _ => {
+            text.fill(
+                "`{}` is `{}`, and a path goes only into structs and arrays of fixed length\nfix: end the path there",
+                &[at.arg(), Type(part)],
+            );
+            if part.has(flag::IS_BARE) {
+                text.push(", or add `#[gpu(array)]` to the field");
+            }
+        }
     }
     fail(&text)
 }
@@ -204,12 +245,17 @@ const fn wrong_size(layout: &Layout, name: &str, clause: &str, expected: usize) 
     text.push("fix: ");
     if size > expected {
         text.fill("remove {} bytes of fields or padding, or ", &[Num(size - expected)]);
-    } else if expected % layout.room.align != 0 {
-    } else if let (true, [.., last]) = (layout.rules.host, layout.fields()) {
-        let end = last.offset + last.size;
-        text.fill("end it with {}, or ", &[padding::pad_field(end, expected).arg()]);
-    } else if !layout.rules.no_language {
-        text.fill("add `#[gpu(size = {})]` to the struct, or ", &[Num(expected)]);
+    } else if expected.is_multiple_of(layout.room.align)
+        && !layout.fields().is_empty()
+        && !layout.has(flag::TAIL)
+    {
+        let last = layout.declared(layout.entries.len() - 1);
+        if !layout.rules.no_language && !padding::ends_in_pad(layout) {
+            text.fill("add `#[gpu(size = {})]` to the struct, or ", &[Num(expected)]);
+        } else if layout.host_size <= expected {
+            let bytes = (padding::host_end(last), expected);
+            text.fill("{}, or ", &[padding::add_pad(layout, bytes, "after", last).arg()]);
+        }
     }
     text.fill("assert `{} = {}`", &[Str(clause), Num(size)]);
     text

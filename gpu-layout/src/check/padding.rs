@@ -11,9 +11,47 @@ pub(super) const fn has_gap(layout: &Layout) -> bool {
             && matches!(layout.runtime_array(), Some(array) if array.element.filled != array.stride)
 }
 
-/// The field that fills Rust's bytes from `start` to `end`, ready to paste.
-pub(super) const fn pad_field(start: usize, end: usize) -> Text {
-    Text::of("`#[gpu(pad)] _pad{}: [u8; {}]`", &[Num(start), Num(end - start)])
+/// Whether a pad pins the struct's end, which a `size` attribute then cannot move.
+pub(super) const fn ends_in_pad(layout: &Layout) -> bool {
+    matches!(layout.fields(), [.., last] if last.is_pad())
+}
+
+/// Where the field ends in Rust.
+pub(super) const fn host_end(field: &Field) -> usize {
+    field.host_offset + field.layout.host_size
+}
+
+/// Where the entry declared before `field` ends in Rust.
+pub(super) const fn host_end_before(parent: &Layout, field: &Field) -> usize {
+    let (mut index, mut end) = (0, 0);
+    while parent.declared(index).host_offset < field.host_offset {
+        end = host_end(parent.declared(index));
+        index += 1;
+    }
+    end
+}
+
+/// The advice to fill Rust's bytes `start..end` of `parent`, on one `side` of the field `beside`.
+pub(super) const fn add_pad(
+    parent: &Layout,
+    (start, end): (usize, usize),
+    side: &str,
+    beside: &Field,
+) -> Text {
+    if !parent.has(flag::REPR_C) {
+        return Text::of(
+            "add `#[repr(C)]` to `{}`, then fill any gap with a `#[gpu(pad)]` field",
+            &[Type(parent)],
+        );
+    }
+    let mut text = Text::of("add `#[gpu(pad)] ", &[]);
+    // The fields of a tuple struct have no names.
+    if !matches!(beside.name().as_bytes(), [b'0'..=b'9', ..]) {
+        text.fill("_pad{}: ", &[Num(start)]);
+    }
+    let beside = Trail::of(parent).field(beside);
+    text.fill("[u8; {}]` {} `{}`", &[Num(end - start), Str(side), beside.arg()]);
+    text
 }
 
 /// Explains the first gap in a layout that has one. With `in_rust`, the gap is in Rust's memory.
@@ -79,10 +117,7 @@ const fn gap(
         "`{}` has {} bytes of padding {}, at bytes {}..{}, ",
         &[path.arg(), Num(end - start), under(layout.rules).arg(), Num(start), Num(end)],
     );
-    let (name_before, host_end) = match before {
-        Some(field) => (Str(field.name()), field.host_offset + field.layout.host_size),
-        None => (Str(""), 0),
-    };
+    let name_before = Str(if let Some(field) = before { field.name() } else { "" });
     match after {
         Some(field) => text.fill(
             "between `{}` and `{}`\n`{}` aligns to {} bytes\nfix: ",
@@ -93,15 +128,11 @@ const fn gap(
             &[name_before, Num(layout.room.align)],
         ),
     }
-    if !layout.has(flag::REPR_C) {
-        text.fill(
-            "add `#[repr(C)]` to `{}`, then fill any gap with a `#[gpu(pad)]` field",
-            &[Type(layout)],
-        );
-    } else if host_end == start {
-        text.fill("add {} after `{}`", &[pad_field(start, end).arg(), name_before]);
-    } else {
-        text.push("reorder the fields, or put another field there");
+    match before {
+        Some(field) if host_end(field) == start || !layout.has(flag::REPR_C) => {
+            text.push(add_pad(layout, (start, end), "after", field).as_str());
+        }
+        _ => text.push("reorder the fields, or put another field there"),
     }
     text
 }

@@ -2,8 +2,10 @@
 
 use super::fail;
 use crate::model::text::Arg::{Num, Str, Type};
-use crate::model::text::{Text, Trail};
-use crate::model::{Field, Kind, Layout, MAX_DEPTH, MAX_FIELDS, Problem, Scalar, flag, round_up};
+use crate::model::text::{Text, Trail, same_text};
+use crate::model::{
+    Fault, Field, Kind, Layout, MAX_DEPTH, MAX_FIELDS, Problem, Scalar, flag, round_up,
+};
 
 /// Stops the build unless `layout` is valid as an outermost type. `name` may be empty.
 ///
@@ -23,7 +25,7 @@ pub(crate) const fn require_valid(layout: &Layout, name: &str) -> bool {
             fail(&explain(problem, layout, None, trail(layout, name)));
         }
     }
-    if layout.rules.mirrors_std140 && layout.room.size % 16 != 0 {
+    if layout.rules.mirrors_std140 && !layout.room.size.is_multiple_of(16) {
         let problem = Problem::NotMultipleOf16(layout.room.size);
         fail(&explain(problem, layout, None, trail(layout, name)));
     }
@@ -98,10 +100,18 @@ const fn first_fault(mut layout: &Layout, mut path: Trail) -> (Problem, Text) {
     if layout.depth > MAX_DEPTH {
         return (Problem::TooDeep, explain(Problem::TooDeep, layout, None, path));
     }
+    let mut to_field = path;
     while let Some(part) = part_with(layout, flag::FAULT, path) {
+        if !matches!(layout.kind, Kind::Array { .. }) {
+            to_field = part.1;
+        }
         (layout, path) = part;
     }
     match layout.fault {
+        // An attribute that fits no array is handed down to the elements, but is written on the field.
+        Some(Fault { problem: problem @ Problem::Misuse(_), field: None }) => {
+            (problem, explain(problem, layout, None, to_field))
+        }
         Some(fault) => (fault.problem, explain(fault.problem, layout, fault.field, path)),
         None => unreachable!(),
     }
@@ -117,13 +127,18 @@ const fn explain(problem: Problem, layout: &Layout, index: Option<usize>, outer:
     match problem {
         Problem::Misuse(advice) => Text::of("`{}` is not valid: {}", &[at, Str(advice)]),
         Problem::MissingScalar(scalar) => Text::of(
-            "`{}` is `{}`, but {} has no `{}`\nfix: {}",
-            &[at, Type(part), rules, Str(scalar.name()), Str(other_scalar(scalar, part))],
+            "{}{} has no `{}`\nfix: {}",
+            &[
+                is_but(&path, part).arg(),
+                rules,
+                Str(scalar.name()),
+                Str(other_scalar(scalar, part, path.has_field)),
+            ],
         ),
         Problem::MissingVector(scalar, lanes) => Text::of(
-            "`{}` is `{}`, but {} has no vector of {} `{}`\n\
+            "{}{} has no vector of {} `{}`\n\
              fix: use an array of `{}` with `#[gpu(array)]`",
-            &[at, Type(part), rules, Num(lanes), Str(scalar.name()), Str(scalar.name())],
+            &[is_but(&path, part).arg(), rules, Num(lanes), Str(scalar.name()), Str(scalar.name())],
         ),
         Problem::Empty => Text::of(
             "`{}` holds no data, and {} has no empty structs or arrays\n\
@@ -131,7 +146,7 @@ const fn explain(problem: Problem, layout: &Layout, index: Option<usize>, outer:
             &[at, rules],
         ),
         Problem::TooLarge => Text::of(
-            "the size of `{}` overflows under {}: the limit is {} bytes\nfix: use shorter arrays",
+            "the size of `{}` overflows under {}: the limit is {} bytes\nfix: use shorter arrays, or a smaller `size`",
             &[at, rules, Num(crate::model::MAX_SIZE)],
         ),
         Problem::TooDeep => Text::of(
@@ -147,10 +162,9 @@ const fn explain(problem: Problem, layout: &Layout, index: Option<usize>, outer:
         Problem::Ambiguous(measure, as_vector, as_array) => {
             let (bare, bare_path) = open_array(layout, index, outer);
             let other = Str(if let Kind::Matrix { .. } = bare.kind { "matrix" } else { "vector" });
-            Text::of(
+            let mut text = Text::of(
                 "`{}` is `{}`, which may be a {} or an array, and that matters under {}\n\
-                 {} of `{}` is {} for a {}, but {} for an array\n\
-                 fix: add `#[gpu({})]` or `#[gpu(array)]` to the field",
+                 {} of `{}` is {} for a {}, but {} for an array\nfix: ",
                 &[
                     bare_path.arg(),
                     Type(bare),
@@ -161,9 +175,15 @@ const fn explain(problem: Problem, layout: &Layout, index: Option<usize>, outer:
                     Num(as_vector),
                     other,
                     Num(as_array),
-                    other,
                 ],
-            )
+            );
+            let fix = if bare_path.has_field {
+                "add `#[gpu({})]` or `#[gpu(array)]` to the field"
+            } else {
+                "use `Vector` or `Matrix`, or a struct whose field has `#[gpu({})]` or `#[gpu(array)]`"
+            };
+            text.fill(fix, &[other]);
+            text
         }
         Problem::AlignTooSmall { asked, natural } => Text::of(
             "`{}` asks for `align = {}`, but `{}` aligns to {} bytes under {}\n\
@@ -183,8 +203,8 @@ const fn explain(problem: Problem, layout: &Layout, index: Option<usize>, outer:
         Problem::Pinned { offset, nearest } => pinned(field, layout, &path, offset, nearest),
         Problem::UniformStride(stride) => wide_stride(layout, &path, stride),
         Problem::UniformOffset(offset) => Text::of(
-            "`{}` is at byte {}, but {} needs it at a multiple of 16, such as {}\n\
-             that holds for every struct and array in a uniform\n\
+            "`{}` is at byte {}, but {} needs it at byte {}\n\
+             a struct or array in a uniform starts at a multiple of 16\n\
              fix: add `#[gpu(align = 16)]` to `{}`, and `@align(16)` in the shader",
             &[at, Num(offset), rules, Num(round_up(offset, 16)), name],
         ),
@@ -218,11 +238,34 @@ const fn explain(problem: Problem, layout: &Layout, index: Option<usize>, outer:
     }
 }
 
-const fn other_scalar(scalar: Scalar, part: &Layout) -> &'static str {
-    match (part.kind, scalar) {
-        (Kind::Enum(..), _) => "give the enum `#[repr(u32)]`",
-        (_, Scalar::F64) => "use `f32`, or add `#[gpu(words)]` to send the bits as 32-bit words",
-        _ => "use a 32-bit integer, or add `#[gpu(words)]` to send the bits in 32-bit words",
+/// Starts a sentence with the type at `path`, unless the path is no more than that type's name.
+const fn is_but(path: &Trail, part: &Layout) -> Text {
+    match part.kind {
+        Kind::Enum(repr, _) => {
+            Text::of("`{}` is an enum of `{}`, but ", &[path.arg(), Str(repr.name())])
+        }
+        _ if same_text(path.text.as_str(), Trail::of(part).text.as_str()) => Text::new(),
+        _ => Text::of("`{}` is `{}`, but ", &[path.arg(), Type(part)]),
+    }
+}
+
+const fn other_scalar(scalar: Scalar, part: &Layout, in_field: bool) -> &'static str {
+    let fits_words = match part.kind {
+        _ if part.has(flag::IS_BARE) => true,
+        Kind::Vector(_, lanes) => matches!(scalar.host_size() * lanes, 4 | 8 | 12 | 16),
+        Kind::Matrix { .. } => false,
+        _ => true,
+    };
+    match (part.kind, scalar, fits_words && in_field) {
+        (Kind::Enum(..), ..) => "give the enum `#[repr(u32)]`",
+        (_, Scalar::F64, true) => {
+            "use `f32`, or add `#[gpu(words)]` to send the bits as 32-bit words"
+        }
+        (_, Scalar::F64, false) => "use `f32`",
+        (_, _, true) => {
+            "use a 32-bit integer, or add `#[gpu(words)]` to send the bits in 32-bit words"
+        }
+        (_, _, false) => "use 32-bit integers",
     }
 }
 

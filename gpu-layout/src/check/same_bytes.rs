@@ -1,10 +1,10 @@
 //! Explains the first difference between two layouts of one type.
 
 use super::clauses::under;
-use super::padding::pad_field;
+use super::padding::{add_pad, ends_in_pad, host_end, host_end_before};
 use crate::model::text::Arg::{Num, Str, Type};
 use crate::model::text::{Text, Trail};
-use crate::model::{Field, Kind, Layout, flag, larger, round_up};
+use crate::model::{Kind, Layout, flag, larger, round_up};
 
 /// One side of the comparison. Every layout also knows Rust's offsets, which `rust` selects.
 #[derive(Clone, Copy)]
@@ -18,6 +18,11 @@ struct Side<'a> {
 impl Side<'_> {
     const fn name(&self) -> Text {
         if self.rust { Text::of("in Rust", &[]) } else { under(self.layout.rules) }
+    }
+
+    /// Whether `align` and `size` attributes move nothing on this side, so that only a pad can.
+    const fn ignores_attributes(&self) -> bool {
+        self.rust || self.layout.rules.no_language
     }
 
     const fn size(&self) -> usize {
@@ -115,11 +120,10 @@ const fn explain(mut a: Side<'_>, mut b: Side<'_>, mut path: Trail) -> Text {
             }
             _ if a.width() != b.width() => {
                 return Text::of(
-                    "`{}` is `{}`, and a `bool` takes {} {}, but {} {}\n\
+                    "`{}` holds a `bool`, which takes {} {}, but {} {}\n\
                      each language has its own size of `bool`\nfix: use `u32`",
                     &[
                         path.arg(),
-                        Type(b.layout),
                         bytes(a.width()).arg(),
                         a.name().arg(),
                         bytes(b.width()).arg(),
@@ -134,7 +138,7 @@ const fn explain(mut a: Side<'_>, mut b: Side<'_>, mut path: Trail) -> Text {
 }
 
 const fn bytes(count: usize) -> Text {
-    Text::of(if count == 1 { "{} byte" } else { "{} bytes" }, &[Num(count)])
+    Text::of("{} bytes", &[Num(count)])
 }
 
 /// The `index`th field of two structs starts at different offsets.
@@ -146,7 +150,7 @@ const fn moved(a: &Side<'_>, b: &Side<'_>, index: usize, path: &Trail) -> Text {
         &[path.arg(), Num(at_a), a.name().arg(), Num(at_b), b.name().arg()],
     );
     if a.rust && !b.layout.has(flag::REPR_C) {
-        text.push("Rust may reorder the fields of a struct without a `repr`\n");
+        text.push("Rust may reorder the fields of a struct without `repr(C)`\n");
         text.fill("fix: add `#[repr(C)]` to `{}`", &[Type(b.layout)]);
         return text;
     }
@@ -156,22 +160,21 @@ const fn moved(a: &Side<'_>, b: &Side<'_>, index: usize, path: &Trail) -> Text {
         push_rule(&mut text, b.layout, index);
     }
 
-    if a.rust {
-        let start = if index == 0 { 0 } else { host_end(b.layout.declared(index - 1)) };
-        let end = round_up(larger(field.host_offset, field.offset), field.align());
-        text.fill("\nfix: add {} before `{}`", &[pad_field(start, end).arg(), Str(field.name())]);
+    let mut align = larger(of_a.align(), field.align());
+    if a.ignores_attributes() || b.ignores_attributes() {
+        let end = round_up(larger(field.host_offset, larger(of_a.offset, field.offset)), align);
+        let bytes = (host_end_before(b.layout, field), end);
+        text.fill("\nfix: {}", &[add_pad(b.layout, bytes, "before", field).arg()]);
     } else {
-        let mut align = larger(of_a.align(), field.align());
         while round_up(of_a.offset, align) != round_up(field.offset, align) {
             align *= 2;
         }
-        text.fill("\nfix: add `#[gpu(align = {})]` to `{}`", &[Num(align), Str(field.name())]);
+        text.fill(
+            "\nfix: add `#[gpu(align = {})]` to `{}`",
+            &[Num(align), Trail::of(b.layout).field(field).arg()],
+        );
     }
     text
-}
-
-const fn host_end(field: &Field) -> usize {
-    field.host_offset + field.layout.host_size
 }
 
 /// Says what puts the `index`th field of `layout` where it is.
@@ -207,6 +210,7 @@ const fn push_rule(text: &mut Text, layout: &Layout, index: usize) {
 
 /// The elements or columns of two arrays or matrices lie at different distances.
 const fn spread(a: &Side<'_>, b: &Side<'_>, path: &Trail, parts: &str) -> Text {
+    let ruling = if !a.rust && a.stride() > b.stride() { a } else { b };
     Text::of(
         "the {} of `{}` are {} apart {}, but {} apart {}\n\
          the distance is the size of one, rounded up to the alignment of `{}`, which is {} {}\n\
@@ -219,8 +223,8 @@ const fn spread(a: &Side<'_>, b: &Side<'_>, path: &Trail, parts: &str) -> Text {
             bytes(b.stride()).arg(),
             b.name().arg(),
             Type(b.layout),
-            Num(b.layout.room.align),
-            b.name().arg(),
+            Num(ruling.layout.room.align),
+            ruling.name().arg(),
             Str(parts),
         ],
     )
@@ -228,6 +232,7 @@ const fn spread(a: &Side<'_>, b: &Side<'_>, path: &Trail, parts: &str) -> Text {
 
 /// Two types hold the same scalars in the same places, and end at different offsets.
 const fn resized(a: &Side<'_>, b: &Side<'_>, path: &Trail) -> Text {
+    let ruling = if !a.rust && a.size() > b.size() { a } else { b };
     let mut text = Text::of(
         "`{}` is {} {}, but {} {}\nits size covers its data and is a multiple of its alignment, which is {} {}\nfix: ",
         &[
@@ -236,24 +241,21 @@ const fn resized(a: &Side<'_>, b: &Side<'_>, path: &Trail) -> Text {
             a.name().arg(),
             bytes(b.size()).arg(),
             b.name().arg(),
-            Num(b.layout.room.align),
-            b.name().arg(),
+            Num(ruling.layout.room.align),
+            ruling.name().arg(),
         ],
     );
     let align = larger(a.layout.room.align, b.layout.room.align);
     let size = round_up(larger(a.size(), b.size()), align);
     match b.layout.entries.len() {
         0 => text.push("use a type that fills its room, such as a vector of 4 lanes"),
-        _ if !a.rust => text.fill("add `#[gpu(size = {})]` to `{}`", &[Num(size), Type(b.layout)]),
-        _ if !b.layout.has(flag::REPR_C) => {
-            text.fill("add `#[repr(C)]` to `{}`", &[Type(b.layout)])
+        _ if !a.ignores_attributes() && !b.ignores_attributes() && !ends_in_pad(b.layout) => {
+            text.fill("add `#[gpu(size = {})]` to `{}`", &[Num(size), Type(b.layout)])
         }
         count => {
             let last = b.layout.declared(count - 1);
-            text.fill(
-                "add {} after `{}`",
-                &[pad_field(host_end(last), size).arg(), Str(last.name())],
-            );
+            let end = larger(size, round_up(b.layout.host_size, align));
+            text.push(add_pad(b.layout, (host_end(last), end), "after", last).as_str());
         }
     }
     text

@@ -64,6 +64,24 @@ pub(crate) const fn find<'a>(
     }
 }
 
+/// Returns the longest start of a wrong `path` that names a part of `root`, and that part.
+pub(crate) const fn longest_start<'a, 'p>(
+    root: &'a Layout,
+    path: &'p str,
+) -> (&'p str, &'a Layout) {
+    let mut end = path.len();
+    while end > 0 {
+        end -= 1;
+        if let b'.' | b'[' = path.as_bytes()[end]
+            && let Some(place) = find(root, path.split_at(end).0, 0)
+            && !matches!(place.field, Some((_, field)) if field.origin.is_some() && !place.direct)
+        {
+            return (path.split_at(end).0.trim_ascii_end(), place.layout);
+        }
+    }
+    ("", root)
+}
+
 /// Returns the field that `path` starts with, the rest of the path, and whether the path names
 /// that field rather than a flattened struct that starts with it.
 const fn find_field<'p>(

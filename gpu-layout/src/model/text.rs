@@ -43,6 +43,8 @@ impl Text {
     }
 
     /// Appends `template` with each `{}` replaced by the next argument.
+    ///
+    /// `{} bytes` becomes "1 byte" where the number is one.
     pub const fn fill(&mut self, mut template: &str, mut args: &[Arg<'_>]) {
         let mut at = 0;
         while at < template.len() {
@@ -57,6 +59,12 @@ impl Text {
                 Arg::Type(layout) => self.push_type(layout),
             }
             (template, args, at) = (template.split_at(at + 2).1, later, 0);
+            if let (Arg::Num(1), [b' ', b'b', b'y', b't', b'e', b's', ..]) =
+                (arg, template.as_bytes())
+            {
+                self.push(" byte");
+                template = template.split_at(" bytes".len()).1;
+            }
         }
         self.push(template);
     }
@@ -125,6 +133,8 @@ impl Text {
 pub(crate) struct Trail {
     pub text: Text,
     separator: &'static str,
+    /// Whether the path goes through a field, on which an attribute could be written.
+    pub has_field: bool,
 }
 
 impl Trail {
@@ -132,12 +142,12 @@ impl Trail {
     pub const fn new(root: &str) -> Self {
         let mut text = Text::new();
         text.push(root);
-        Self { text, separator: if root.is_empty() { "" } else { "::" } }
+        Self { text, separator: if root.is_empty() { "" } else { "::" }, has_field: false }
     }
 
     /// Starts a path at a type that has no better name than its layout's.
     pub const fn of(root: &Layout) -> Self {
-        Self { text: Text::of("{}", &[Arg::Type(root)]), separator: "::" }
+        Self { text: Text::of("{}", &[Arg::Type(root)]), separator: "::", has_field: false }
     }
 
     pub const fn arg(&self) -> Arg<'_> {
@@ -154,6 +164,7 @@ impl Trail {
     /// Goes on to a field, through any flattened structs.
     pub const fn field(mut self, mut field: &Field) -> Self {
         self = self.name(field.name);
+        self.has_field = true;
         while let Some(origin) = field.origin {
             self = self.name(origin.name);
             field = origin;

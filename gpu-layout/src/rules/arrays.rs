@@ -150,7 +150,7 @@ pub(crate) const fn read(
         if let Some(scalar) = scalar
             && !scalar.is(Scalar::Bool)
             && scalar.host_size() <= 4
-            && memory.size % 4 == 0
+            && memory.size.is_multiple_of(4)
         {
             return leaves::words(scalars, view, memory.size, memory);
         }

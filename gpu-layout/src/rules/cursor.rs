@@ -118,7 +118,7 @@ impl Cursor {
             self.problem = Some(Problem::UniformAfterStruct { offset, least: self.uniform_floor });
         }
         if let Kind::Struct(_) | Kind::Array { .. } = layout.kind
-            && offset % 16 != 0
+            && !offset.is_multiple_of(16)
             && !layout.has(flag::LOOSE)
         {
             self.problem = Some(Problem::UniformOffset(offset));
