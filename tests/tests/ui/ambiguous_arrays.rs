@@ -1,0 +1,30 @@
+use gpu_layout::prelude::*;
+
+#[derive(GpuLayout)]
+struct Light {
+    power: f32,
+    color: [f32; 3],
+}
+
+#[derive(GpuLayout)]
+struct Point {
+    position: [f32; 3],
+}
+
+#[derive(GpuLayout)]
+struct Path {
+    points: [Point; 8],
+}
+
+#[derive(GpuLayout)]
+struct Basis {
+    axes: [[f32; 3]; 3],
+}
+
+const _: () = assert_layout!(Light, under(Std430));
+const _: () = assert_layout!(Point, under(Std430));
+const _: () = assert_layout!(Point, under(Std140));
+const _: () = assert_layout!(Path, under(Std430));
+const _: () = assert_layout!(Basis, under(Std430));
+
+fn main() {}

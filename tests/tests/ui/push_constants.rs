@@ -1,0 +1,11 @@
+use gpu_layout::prelude::*;
+
+#[derive(GpuLayout, Default)]
+struct Draw {
+    bones: [Matrix<f32, 4, 4>; 3],
+}
+
+fn main() {
+    Std430::push_constants(&Draw::default());
+    Std430::push_constants(&vec![0_u32]);
+}
