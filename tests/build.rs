@@ -28,13 +28,24 @@ fn main() {
         let structs = list(&record["structs"]);
         // Rust's own layout must not matter, so it varies.
         let repr = ["C", "Rust", "C, packed", "C"][index % 4];
-        let items: String = structs.iter().map(|item| rust_struct(item, repr)).collect();
+        let has_columns = index % 5 == 0;
+        let attributes = format!(
+            "#[repr({repr})] {}",
+            if has_columns { "#[derive(Clone, Copy)] #[gpu(soa)]" } else { "" }
+        );
+        let items: String = structs.iter().map(|item| rust_struct(item, &attributes)).collect();
         _ = writeln!(modules, "pub mod {id} {{ use super::*; {items} }}");
 
         let root = format!("{id}::{}", text(&structs[structs.len() - 1]["name"]));
         let entries: String =
             (0..RULES.len()).map(|turn| entry(&record, &root, index, turn)).collect();
-        _ = writeln!(cases, "Case {{ id: {id:?}, under: &[{entries}] }},");
+        let rules = ["Std430", "ScalarBlock", "Std140", "Packed"][index / 5 % 4];
+        let columns = if has_columns {
+            format!("Some(Transposers::of::<{root}, {rules}>())")
+        } else {
+            "None".into()
+        };
+        _ = writeln!(cases, "Case {{ id: {id:?}, under: &[{entries}], columns: {columns} }},");
     }
     let out = Path::new(&env::var_os("OUT_DIR").expect("cargo sets it")).join("corpus.rs");
     fs::write(out, format!("{modules}\npub static CASES: &[Case] = &[\n{cases}];"))
@@ -51,7 +62,7 @@ fn entry(record: &Value, root: &str, index: usize, turn: usize) -> String {
             // Compiling every writer would take minutes, so each case has those of a few rule sets.
             let has_movers = (index + turn) % RULES.len() == 0 || key == "cuda" && index < 67;
             let is_element = key != "wgsl_uniform"
-                || measured["size"].as_u64().is_some_and(|size| size % 16 == 0);
+                || measured["size"].as_u64().is_some_and(|size| size.is_multiple_of(16));
             let movers = if has_movers && is_element {
                 format!("Some(Movers::of::<{root}, {rules}>())")
             } else {
@@ -67,7 +78,7 @@ fn entry(record: &Value, root: &str, index: usize, turn: usize) -> String {
     format!("Under {{ layout: <{root} as Describe<{rules}>>::LAYOUT, expected: {expected} }},")
 }
 
-fn rust_struct(item: &Value, repr: &str) -> String {
+fn rust_struct(item: &Value, attributes: &str) -> String {
     let (mut fields, mut names) = (String::new(), String::new());
     for field in list(&item["fields"]) {
         let (name, ty) = (text(&field["name"]), text(&field["type"]));
@@ -77,7 +88,7 @@ fn rust_struct(item: &Value, repr: &str) -> String {
     }
     let name = text(&item["name"]);
     format!(
-        "#[derive(GpuLayout)] #[repr({repr})] pub struct {name} {{ {fields} }} leaves!({name} {{ {names} }});"
+        "#[derive(GpuLayout)] {attributes} pub struct {name} {{ {fields} }} leaves!({name} {{ {names} }});"
     )
 }
 

@@ -20,9 +20,10 @@ pub(crate) enum Target {
 impl Target {
     fn describe(self) -> (&'static str, &'static [&'static str]) {
         match self {
-            Self::Struct => {
-                ("a struct", &["vector", "matrix", "row_major", "align", "size", "rename", "crate"])
-            }
+            Self::Struct => (
+                "a struct",
+                &["vector", "matrix", "row_major", "align", "size", "rename", "crate", "soa"],
+            ),
             Self::Enum => ("an enum", &["rename", "crate"]),
             Self::Variant => ("a variant", &["rename"]),
             Self::Field => (
@@ -47,6 +48,7 @@ impl Target {
                     "normalized",
                     "integer",
                     "location",
+                    "soa",
                 ],
             ),
         }

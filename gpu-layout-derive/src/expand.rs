@@ -70,7 +70,8 @@ impl<'a> Expander<'a> {
 
     /// The item's `where` clause with `bounds` added. It ends in a comma.
     pub fn conditions(&self, bounds: &[TokenStream]) -> TokenStream {
-        let written = self.item.original.generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+        let written =
+            self.item.original.generics.where_clause.iter().flat_map(|clause| &clause.predicates);
         quote!(where #(#written,)* #(#bounds,)*)
     }
 
@@ -152,12 +153,13 @@ impl<'a> Expander<'a> {
         let Field { name, member, attrs, .. } = field;
         let (ty, offset) = (&field.original.ty, quote!(::core::mem::offset_of!(Self, #member)));
         // Most fields take the first form, which is the quickest to compile.
-        let mut tokens = if attrs.keys.is_empty() && !self.item.attrs.repr.transparent && !self.is_generic(ty) {
-            quote!(#private::field::<#ty, __R>(#name, #offset))
-        } else {
-            let layout = self.field_layout(field, &quote!(__R));
-            quote!(#krate::Field::new(#name, #layout, #offset))
-        };
+        let mut tokens =
+            if attrs.keys.is_empty() && !self.item.attrs.repr.transparent && !self.is_generic(ty) {
+                quote!(#private::field::<#ty, __R>(#name, #offset))
+            } else {
+                let layout = self.field_layout(field, &quote!(__R));
+                quote!(#krate::Field::new(#name, #layout, #offset))
+            };
         if !attrs.docs.is_empty() {
             let doc = attrs.doc();
             tokens.extend(quote!(.with_doc(#doc)));
@@ -197,8 +199,7 @@ impl<'a> Expander<'a> {
         let (private, attrs) = (&self.private, &self.item.attrs);
         let title = self.title(fields.iter().map(|field| field.attrs.shader_name(&field.name)));
         let repr_c = attrs.repr.c;
-        let mut header =
-            quote!(#private::header::<Self, __R, __V>(#title, #repr_c));
+        let mut header = quote!(#private::header::<Self, __R, __V>(#title, #repr_c));
         header.extend(attrs.repr.aligns.iter().map(|align| quote!(.with_repr_align(#align))));
         header.extend(room(attrs));
         if let view @ 1.. = attrs.view() {

@@ -42,11 +42,11 @@ impl Expander<'_> {
         let mut tokens = TokenStream::new();
         let mut types = TokenStream::new();
         let views = [
-            ("Columns", "A slice for each field of", quote!(#[derive(::core::clone::Clone, ::core::marker::Copy)])),
-            ("ColumnsMut", "A mutable slice for each field of", TokenStream::new()),
-            ("Mut", "A mutable reference for each field of one", TokenStream::new()),
+            ("Columns", "A slice for each field of"),
+            ("ColumnsMut", "A mutable slice for each field of"),
+            ("Mut", "A mutable reference for each field of one"),
         ];
-        for (suffix, summary, derives) in views {
+        for (suffix, summary) in views {
             let (name, view) = (format_ident!("{}{suffix}", ident), format_ident!("{suffix}"));
             let members = self.members(&fields, |field, part| {
                 let ty = &field.original.ty;
@@ -58,10 +58,22 @@ impl Expander<'_> {
                     _ => Some(quote!(&'__a mut #ty)),
                 }
             });
-            let outlives = fields.iter().filter(|(field, part)| *part == Part::Split && self.is_generic(&field.original.ty));
+            let outlives = fields.iter().filter(|(field, part)| {
+                *part == Part::Split && self.is_generic(&field.original.ty)
+            });
             let outlives = outlives.map(|(field, _)| &field.original.ty);
             let conditions = quote!(#conditions #(#outlives: '__a,)*);
-            tokens.extend(self.companion(&name, summary, &derives, &borrowing, &conditions, &members));
+            tokens.extend(self.companion(
+                &name,
+                summary,
+                &TokenStream::new(),
+                &borrowing,
+                &conditions,
+                &members,
+            ));
+            if suffix == "Columns" {
+                tokens.extend(copy(&name, &borrowing, &conditions));
+            }
             let names = members.iter().map(|member| &member.0.member);
             tokens.extend(quote! {
                 #[automatically_derived]
@@ -79,11 +91,29 @@ impl Expander<'_> {
         let members = self.members(&fields, |field, part| self.pointer(field, part));
         let crate_path = item.attrs.krate.iter();
         let derives = quote! {
-            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, #krate::GpuLayout)]
+            #[derive(#krate::GpuLayout)]
             #[repr(C)]
             #(#[gpu(crate = #crate_path)])*
         };
-        tokens.extend(self.companion(&ptrs, "A device address for each column of", &derives, generics, &conditions, &members));
+        tokens.extend(self.companion(
+            &ptrs,
+            "A device address for each column of",
+            &derives,
+            generics,
+            &conditions,
+            &members,
+        ));
+        tokens.extend(copy(&ptrs, generics, &conditions));
+        let (title, names) = (ptrs.to_string(), members.iter().map(|(field, _)| &field.name));
+        let values = members.iter().map(|(field, _)| &field.member);
+        tokens.extend(quote! {
+            #[automatically_derived]
+            impl #parameters ::core::fmt::Debug for #ptrs #arguments #conditions {
+                fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    #private::debug_fields(__f, #title, &[#((#names, &self.#values)),*])
+                }
+            }
+        });
         let addresses = members.iter().map(|(field, _)| {
             let (member, ty) = (&field.member, &field.original.ty);
             match part(field) {
@@ -167,7 +197,8 @@ impl Expander<'_> {
         ty: impl Fn(&Field<'_>, Part) -> Option<TokenStream>,
     ) -> Vec<(&'f Field<'f>, TokenStream)> {
         let member = |&(field, part): &(&'f Field<'f>, Part)| {
-            let ty = ty(field, part).or_else(|| matches!(field.member, Member::Unnamed(_)).then(|| quote!(())))?;
+            let ty = ty(field, part)
+                .or_else(|| matches!(field.member, Member::Unnamed(_)).then(|| quote!(())))?;
             Some((field, self.without_self(ty)))
         };
         fields.iter().filter_map(member).collect()
@@ -175,9 +206,13 @@ impl Expander<'_> {
 
     /// `Self` in a field's type means the row, not the companion.
     fn without_self(&self, tokens: TokenStream) -> TokenStream {
-        let (ident, arguments) = (&self.item.original.ident, self.item.original.generics.split_for_impl().1);
+        let (ident, arguments) =
+            (&self.item.original.ident, self.item.original.generics.split_for_impl().1);
         map_tokens(tokens, &|token| match token {
-            TokenTree::Ident(word) if word == "Self" => proc_macro2::Group::new(proc_macro2::Delimiter::None, quote!(#ident #arguments)).into(),
+            TokenTree::Ident(word) if word == "Self" => {
+                proc_macro2::Group::new(proc_macro2::Delimiter::None, quote!(#ident #arguments))
+                    .into()
+            }
             token => token,
         })
     }
@@ -201,10 +236,25 @@ impl Expander<'_> {
             quote!(#(#[doc = #docs])* #(#[gpu(rename = #rename)])* #visibility #(#name:)* #ty)
         });
         let body = match members.first() {
-            Some((field, _)) if field.original.ident.is_none() => quote!((#(#fields),*) #conditions;),
+            Some((field, _)) if field.original.ident.is_none() => {
+                quote!((#(#fields),*) #conditions;)
+            }
             _ => quote!(#conditions { #(#fields),* }),
         };
         let parameters = generics.to_token_stream();
         quote!(#[doc = #doc] #[allow(dead_code, missing_docs)] #attributes #visibility struct #name #parameters #body)
+    }
+}
+
+/// The standard derives would ask the same of every parameter.
+fn copy(name: &Ident, generics: &syn::Generics, conditions: &TokenStream) -> TokenStream {
+    let (parameters, arguments, _) = generics.split_for_impl();
+    quote! {
+        #[automatically_derived]
+        impl #parameters ::core::clone::Clone for #name #arguments #conditions {
+            fn clone(&self) -> Self { *self }
+        }
+        #[automatically_derived]
+        impl #parameters ::core::marker::Copy for #name #arguments #conditions {}
     }
 }

@@ -64,6 +64,8 @@ fn check_struct(item: &Item<'_>, fields: &[Field<'_>], errors: &mut Errors) {
         );
     }
 
+    check_soa(item, fields, errors);
+
     let renames = fields.iter().any(|field| field.attrs.rename.is_some());
     let mut names = HashSet::new();
     for field in fields {
@@ -92,6 +94,31 @@ fn check_struct(item: &Item<'_>, fields: &[Field<'_>], errors: &mut Errors) {
                 format!("a shader would see two fields called `{name}`; change a `rename`"),
             );
         }
+    }
+}
+
+fn check_soa(item: &Item<'_>, fields: &[Field<'_>], errors: &mut Errors) {
+    let mut refuse_beside = |attrs: &Attrs, is_allowed: fn(&str) -> bool| {
+        for (text, key) in
+            attrs.keys.iter().filter(|(text, _)| attrs.has("soa") && !is_allowed(text))
+        {
+            errors.at(key, format!("`{text}` does not go with `soa`; remove one"));
+        }
+    };
+    refuse_beside(&item.attrs, |key| !matches!(key, "vector" | "matrix" | "row_major"));
+    for field in fields {
+        refuse_beside(&field.attrs, |key| {
+            matches!(key, "soa" | "flatten" | "rename" | "align" | "size" | "pad" | "skip")
+        });
+    }
+    match item.attrs.get("soa") {
+        Some(soa) if fields.iter().all(|field| field.attrs.has("pad") || field.attrs.has("skip")) => {
+            errors.at(soa, "this struct has no data to put in columns; add a field, or remove `soa`");
+        }
+        Some(_) => {}
+        None => fields.iter().filter_map(|field| field.attrs.get("soa")).for_each(|soa| {
+            errors.at(soa, "only a struct that has columns can split a field; add `#[gpu(soa)]` to the struct too");
+        }),
     }
 }
 

@@ -156,6 +156,6 @@ pub mod __private {
     };
     pub use crate::rules::view::{View, Viewed};
     #[cfg(feature = "alloc")]
-    pub use crate::soa::raw::{Columnar, Cursor, Piece, Take, next_ptr, zeroed_pad};
+    pub use crate::soa::raw::{Columnar, Cursor, Piece, Take, debug_fields, next_ptr, zeroed_pad};
     pub use gpu_layout_derive::assert_layout;
 }

@@ -176,7 +176,7 @@ impl Builder {
                     columns
                 }
             }
-            Kind::Struct(_) => layout.entries.len(),
+            Kind::Struct => layout.entries.len(),
             Kind::Vector(_, lanes) => return self.push(layout, lanes, offset, input, path),
             _ => return self.push(layout, 1, offset, input, path),
         };

@@ -2,7 +2,7 @@
 #![allow(missing_docs)]
 
 use crate::leaves;
-use crate::movers::Movers;
+use crate::movers::{Movers, Transposers};
 use gpu_layout::__private::Describe;
 use gpu_layout::Layout;
 use gpu_layout::prelude::*;
@@ -11,6 +11,7 @@ use half::f16;
 pub struct Case {
     pub id: &'static str,
     pub under: &'static [Under],
+    pub columns: Option<Transposers>,
 }
 
 pub struct Under {

@@ -87,12 +87,12 @@ impl Movers {
             host_size: size_of::<T>(),
             host_align: align_of::<T>(),
             list: T::list,
-            // SAFETY: the caller passes `count` values of `T`.
             write: |values, count, out| {
+                // SAFETY: the caller passes `count` values of `T`.
                 R::write(unsafe { slice::from_raw_parts(values.cast::<T>(), count) }, out)
             },
-            // SAFETY: as above, and they are the caller's to change.
             read_into: |bytes, values, count| {
+                // SAFETY: as above, and they are the caller's to change.
                 R::read_into(bytes, unsafe { slice::from_raw_parts_mut(values.cast::<T>(), count) })
             },
         }
@@ -103,5 +103,56 @@ impl Movers {
         let mut leaves = Vec::new();
         (self.list)(0, &mut leaves);
         leaves
+    }
+}
+
+/// The ways between rows and columns for one type under one rule set, with the type erased.
+#[derive(Clone, Copy)]
+pub struct Transposers {
+    /// Moves rows through a buffer of columns, in the place of the slice writer and reader.
+    pub device: Movers,
+    /// The size of that buffer for a count of rows.
+    pub size: fn(usize) -> usize,
+    /// Copies a count of rows through a `Soa`, and returns the buffer written from it.
+    pub through_soa: unsafe fn(*const u8, *mut u8, usize) -> Vec<u8>,
+}
+
+impl Transposers {
+    /// Erases `T` and `R`.
+    pub const fn of<T: Columnar + Leaves, R: Rules>() -> Self {
+        fn buffer<T: Columnar, R: Rules>(count: usize) -> SoaLayout<T, R> {
+            SoaLayout::new(count, 1).unwrap()
+        }
+        let device = Movers {
+            host_size: size_of::<T>(),
+            host_align: align_of::<T>(),
+            list: T::list,
+            write: |rows, count, out| {
+                // SAFETY: the caller passes `count` values of `T`.
+                buffer::<T, R>(count)
+                    .write(unsafe { slice::from_raw_parts(rows.cast::<T>(), count) }, out)
+            },
+            read_into: |bytes, rows, count| {
+                // SAFETY: as above, and they are the caller's to change.
+                buffer::<T, R>(count)
+                    .read_into_rows(bytes, unsafe { slice::from_raw_parts_mut(rows.cast(), count) })
+            },
+        };
+        Self {
+            device,
+            size: |count| buffer::<T, R>(count).size(),
+            through_soa: |from, to, count| {
+                // SAFETY: the caller passes two separate arrays of `count` values of `T`.
+                let (from, to) = unsafe {
+                    (
+                        slice::from_raw_parts(from.cast::<T>(), count),
+                        slice::from_raw_parts_mut(to.cast(), count),
+                    )
+                };
+                let soa = Soa::from(from);
+                soa.copy_to_slice(to);
+                buffer::<T, R>(count).to_vec(&soa).unwrap()
+            },
+        }
     }
 }

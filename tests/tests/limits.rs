@@ -3,6 +3,37 @@
 
 use gpu_layout::prelude::*;
 
+/// Declares each struct after the first as the given fields of the one before it, called `Inner`.
+macro_rules! chain {
+    ($kind:ident $last:ident) => {};
+    (single $inner:ident $outer:ident $($rest:ident)*) => {
+        #[derive(GpuLayout, Default)]
+        #[repr(C)]
+        pub struct $outer(u8, $inner);
+        chain!(single $outer $($rest)*);
+    };
+    (double $inner:ident $outer:ident $($rest:ident)*) => {
+        #[derive(GpuLayout)]
+        #[repr(C)]
+        pub struct $outer($inner, $inner);
+        chain!(double $outer $($rest)*);
+    };
+}
+
+chain!(single u32 N1 N2 N3 N4 N5 N6 N7 N8 N9 N10 N11 N12 N13 N14 N15 N16 N17 N18 N19 N20 N21 N22
+    N23 N24 N25 N26 N27 N28 N29 N30 N31 N32);
+
+#[test]
+fn structs_nest_32_levels_deep() {
+    assert_layout!(N32, exact(Std430), size = 4 + 32 * 4);
+    let innermost = ["1"; 32].join(".");
+    assert_eq!(layout::<N32, Std140>().offset_of(&innermost), Some(31 * 16 + 4));
+
+    let bytes = Std140::to_vec(&N32::default());
+    assert_eq!(bytes, [0; 32 * 16]);
+    assert!(Std140::read::<N32>(&bytes).is_ok());
+}
+
 #[test]
 fn arrays_nest_32_levels_deep() {
     type Four<T> = [[[[T; 1]; 1]; 1]; 1];
@@ -10,6 +41,37 @@ fn arrays_nest_32_levels_deep() {
 
     let value: Sixteen<Sixteen<u32>> = Std140::read(&[0; 16]).unwrap();
     assert_eq!(Std430::to_vec(&value), [0; 4]);
+}
+
+/// Declares `D12`, which holds 2^12 leaves whose Rust bytes are not those of any language.
+macro_rules! doublings {
+    ($module:ident) => {
+        mod $module {
+            use super::*;
+
+            #[derive(GpuLayout)]
+            #[repr(C)]
+            pub struct Leaf(f32, Vector<f32, 2>);
+            chain!(double Leaf D1 D2 D3 D4 D5 D6 D7 D8 D9 D10 D11 D12);
+        }
+    };
+}
+
+doublings!(one);
+doublings!(other);
+
+#[test]
+fn a_type_may_double_12_times() {
+    assert_layout!(one::D12, size = 12 << 12, no_padding, exact(ScalarBlock), same_as(other::D12));
+    assert_layout!(one::D12, same_bytes(Std140, Std430), under(Std430, size = 16 << 12));
+
+    // The writer and the reader are compiled and given none.
+    let none: &[one::D12] = &[];
+    assert_eq!(Std430::write(none, &mut [0_u8; 0]), Ok(0));
+    assert_eq!(Std430::read_into(&[], &mut [] as &mut [one::D12]), Ok(()));
+
+    let report = layout::<one::D12, Std430>().to_string();
+    assert!(report.contains(&format!("{} of {} bytes wasted", 4 << 12, 16 << 12)));
 }
 
 /// Declares a struct of 1,024 fields in pairs of `u8` and `u32`, and asserts the offset of each.

@@ -17,7 +17,8 @@ struct Shape {
     name: String,
     movers: Movers,
     leaves: Vec<Leaf>,
-    stride: usize,
+    /// The device bytes of a count of elements.
+    size: Box<dyn Fn(usize) -> usize>,
 }
 
 fn shapes() -> impl Iterator<Item = Shape> {
@@ -26,8 +27,22 @@ fn shapes() -> impl Iterator<Item = Shape> {
         let Expected::Layout(measured) = &under.expected else { return None };
         let (name, movers) =
             (format!("{id} under {}", under.layout.rules().name()), measured.movers?);
-        Some(Shape { name, movers, leaves: movers.leaves(), stride: measured.size })
+        Some(Shape {
+            name,
+            movers,
+            leaves: movers.leaves(),
+            size: Box::new(|count| count * measured.size),
+        })
     })
+    .chain(CASES.iter().filter_map(|case| {
+        let (name, columns) = (format!("the columns of {}", case.id), case.columns?);
+        Some(Shape {
+            name,
+            movers: columns.device,
+            leaves: columns.device.leaves(),
+            size: Box::new(columns.size),
+        })
+    }))
 }
 
 /// The back ends that this CPU has, and that is said aloud when one is missing.
@@ -49,6 +64,10 @@ impl Shape {
         host.fill(0);
         // SAFETY: the callers align `host` for `count` values, and zero is valid for every scalar.
         unsafe { (self.movers.read_into)(bytes, host.as_mut_ptr(), count) }.unwrap();
+        self.scalars(host, count)
+    }
+
+    fn scalars(&self, host: &[u8], count: usize) -> Vec<u8> {
         let elements = host
             .chunks(self.movers.host_size)
             .enumerate()
@@ -80,7 +99,7 @@ impl Shape {
         };
         let (of_source, of_host, of_destination) =
             (place(1), place(self.movers.host_align), place(if count % 2 == 0 { 4 } else { 1 }));
-        let len = count * self.stride;
+        let len = (self.size)(count);
         let source = source.window(len, of_source.0, of_source.1);
         // Whole words of zero and lone high bytes are what tell one reading of a `bool` from another.
         let words: Vec<u8> = (0..1021)
@@ -122,7 +141,7 @@ fn back_ends_agree_on_random_shapes_lengths_and_alignments() {
     let (levels, mut random) = (levels(), fastrand::Rng::with_seed(2));
     let mut memory = [(); 3].map(|()| Guarded::new(1 << 20));
     for shape in shapes() {
-        let most = (20_000 / shape.stride).max(4);
+        let most = (20_000 / (shape.size)(1)).max(4);
         for _ in 0..4 {
             shape.compare(random.usize(..most), &levels, &mut memory, &mut random);
         }
@@ -134,8 +153,8 @@ fn back_ends_agree_beyond_the_cache() {
     let _turn = TURN.lock();
     let (levels, mut random) = (levels(), fastrand::Rng::with_seed(3));
     let mut memory = [(); 3].map(|()| Guarded::new(32 << 20));
-    for (index, shape) in shapes().filter(|shape| shape.stride >= 48).step_by(37).enumerate() {
-        let count = (25 << 20) / (shape.stride + shape.movers.host_size) / 2 * 2 + index % 2;
+    for (index, shape) in shapes().filter(|shape| (shape.size)(1) >= 48).step_by(37).enumerate() {
+        let count = (25 << 20) / ((shape.size)(1) + shape.movers.host_size) / 2 * 2 + index % 2;
         shape.compare(count, &levels, &mut memory, &mut random);
     }
 }
@@ -147,7 +166,7 @@ fn uninitialised_padding_never_reaches_the_output() {
         levels().into_iter().flat_map(|level| shapes().map(move |shape| (level, shape)))
     {
         limit_simd(level);
-        let count = 2000 / shape.stride + 2;
+        let count = 2000 / (shape.size)(1) + 2;
         let mut memory =
             Box::<[u64]>::new_uninit_slice((count * shape.movers.host_size).div_ceil(8));
         let host = memory.as_mut_ptr().cast::<MaybeUninit<u8>>();
@@ -159,7 +178,7 @@ fn uninitialised_padding_never_reaches_the_output() {
                 host.add(index * shape.movers.host_size + leaf.offset).write_bytes(1, leaf.size)
             };
         }
-        let mut out = vec![0xCD; count * shape.stride];
+        let mut out = vec![0xCD; (shape.size)(count)];
         // SAFETY: every scalar is initialised, and 1 is a valid `bool`.
         unsafe { (shape.movers.write)(host.cast(), count, &mut out) }.unwrap();
         let data: usize = shape.leaves.iter().map(|leaf| leaf.size).sum();
@@ -169,5 +188,37 @@ fn uninitialised_padding_never_reaches_the_output() {
             "{}",
             shape.name
         );
+    }
+}
+
+#[test]
+fn a_soa_gives_back_its_rows_and_the_same_buffer() {
+    let _turn = TURN.lock();
+    let (mut random, mut memory) =
+        (fastrand::Rng::with_seed(4), [(); 2].map(|()| Guarded::new(1 << 20)));
+    for level in levels().into_iter().chain([Level::Portable]) {
+        limit_simd(level);
+        for (id, columns) in CASES.iter().filter_map(|case| Some((case.id, case.columns?))) {
+            let (movers, count) =
+                (columns.device, random.usize(..20_000 / columns.device.host_size + 20));
+            let shape = Shape {
+                name: id.into(),
+                movers,
+                leaves: movers.leaves(),
+                size: Box::new(columns.size),
+            };
+            let [from, to] =
+                memory.each_mut().map(|memory| memory.window(count * movers.host_size, 0, true));
+            let mut bytes = vec![0; (columns.size)(count)];
+            random.fill(&mut bytes);
+            let scalars = shape.read(&bytes, from, count);
+            shape.write(from, count, &mut bytes);
+
+            to.fill(0);
+            // SAFETY: both hold `count` valid rows.
+            let buffer = unsafe { (columns.through_soa)(from.as_ptr(), to.as_mut_ptr(), count) };
+            assert!(buffer == bytes, "{id} on {level:?}");
+            assert!(shape.scalars(to, count) == scalars, "{id} on {level:?}");
+        }
     }
 }

@@ -229,10 +229,7 @@ pub trait Rules: HasRules {
     fn read_count<T: GpuLayout>(bytes: &[u8], count: usize) -> Result<T, Error> {
         const {
             require_readable(Root::<T, Self>::LAYOUT);
-            assert!(
-                Root::<T, Self>::STRIDE != 0,
-                "`read_count` needs a `Vec`, or a struct that ends in one\nfix: use `read`"
-            );
+            require_elements(Root::<T, Self>::LAYOUT);
         };
         read::<T, Self>(bytes, count)
     }
@@ -267,6 +264,16 @@ impl<R: HasRules> Rules for R {}
 const fn require_readable(layout: &crate::Layout) {
     require_bytes(layout);
     require_defaults(layout);
+}
+
+#[track_caller]
+const fn require_elements(layout: &crate::Layout) {
+    use crate::model::text::{Arg, Text};
+    if layout.runtime_array().is_none() {
+        let message =
+            "`read_count` needs a `Vec` or a struct that ends in one, not `{}`\nfix: use `read`";
+        crate::check::fail(&Text::of(message, &[Arg::Type(layout)]));
+    }
 }
 
 /// The caller has required `T` to be readable.

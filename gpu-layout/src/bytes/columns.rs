@@ -32,12 +32,16 @@ pub(crate) struct Leaf {
 
 impl Leaf {
     pub const fn element(&self) -> Part {
-        Part::whole(self.field.layout, if let Some(stride) = self.stride { stride } else { 0 }, true)
+        Part::whole(
+            self.field.layout,
+            if let Some(stride) = self.stride { stride } else { 0 },
+            true,
+        )
     }
 }
 
 pub(crate) const fn is_split(field: &Field) -> bool {
-    matches!((field.split, field.layout.kind), (Split::Columns, Kind::Struct(_)))
+    matches!((field.split, field.layout.kind), (Split::Columns, Kind::Struct))
 }
 
 pub(crate) const fn count_leaves(layout: &Layout) -> usize {
@@ -167,7 +171,12 @@ pub(crate) unsafe fn visit_all<C: Table, V: Visitor>(visitor: &mut V) {
 
 /// Moves elements between one leaf of some rows and its column.
 #[inline(always)]
-pub(crate) unsafe fn strided<L: At, const JOB: Job>(rows: *mut u8, column: *mut u8, mut index: usize, count: usize) {
+pub(crate) unsafe fn strided<L: At, const JOB: Job>(
+    rows: *mut u8,
+    column: *mut u8,
+    mut index: usize,
+    count: usize,
+) {
     let (offset, row_size) = const { (L::LEAF.row_offset, L::Table::ROW.host_size) };
     while index < count {
         // SAFETY: both sides have `count` elements. A leaf without a column reads nothing there.
@@ -187,7 +196,11 @@ pub(crate) unsafe fn strided<L: At, const JOB: Job>(rows: *mut u8, column: *mut 
 
 /// Does a `WRITE` from `count` rows to columns, or a `READ` or `UPDATE` from columns to rows.
 #[inline]
-pub(crate) unsafe fn transpose<C: Table, const JOB: Job>(rows: *mut u8, mut places: Places, count: usize) {
+pub(crate) unsafe fn transpose<C: Table, const JOB: Job>(
+    rows: *mut u8,
+    mut places: Places,
+    count: usize,
+) {
     /// Rows that are visited once for each column stay in the first-level cache.
     const CHUNK_BYTES: usize = 16 << 10;
 
@@ -205,7 +218,14 @@ pub(crate) unsafe fn transpose<C: Table, const JOB: Job>(rows: *mut u8, mut plac
             let column = L::STRIDE.map_or(ptr::dangling_mut(), |stride| self.places.next(stride));
             let is_covered = self.done.0.unbounded_shr(L::RANGE.0 as u32) & 1 != 0;
             // SAFETY: the contract of `transpose`.
-            unsafe { strided::<L, JOB>(self.rows, column, if is_covered { self.done.1 } else { 0 }, self.count) }
+            unsafe {
+                strided::<L, JOB>(
+                    self.rows,
+                    column,
+                    if is_covered { self.done.1 } else { 0 },
+                    self.count,
+                )
+            }
         }
     }
 
@@ -227,7 +247,12 @@ pub(crate) unsafe fn transpose<C: Table, const JOB: Job>(rows: *mut u8, mut plac
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 #[inline(always)]
-unsafe fn by_network<C: Table, const JOB: Job>(rows: *mut u8, places: Places, count: usize, total: usize) -> (u64, usize) {
+unsafe fn by_network<C: Table, const JOB: Job>(
+    rows: *mut u8,
+    places: Places,
+    count: usize,
+    total: usize,
+) -> (u64, usize) {
     use super::simd::{MAX_COLUMNS, STREAMING_BYTES, transpose};
     use core::mem::MaybeUninit;
 
@@ -247,26 +272,40 @@ unsafe fn by_network<C: Table, const JOB: Job>(rows: *mut u8, places: Places, co
     // SAFETY: the visitor initialises one entry for each leaf, and the rest is the caller's contract.
     unsafe {
         visit_all::<C, _>(&mut starts);
-        let columns = core::slice::from_raw_parts(starts.1.as_ptr().cast(), C::LEAVES.min(MAX_COLUMNS));
+        let columns =
+            core::slice::from_raw_parts(starts.1.as_ptr().cast(), C::LEAVES.min(MAX_COLUMNS));
         transpose::<C, JOB>(rows, columns, count, streaming)
     }
 }
 
 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
-unsafe fn by_network<C: Table, const JOB: Job>(_: *mut u8, _: Places, _: usize, _: usize) -> (u64, usize) {
+unsafe fn by_network<C: Table, const JOB: Job>(
+    _: *mut u8,
+    _: Places,
+    _: usize,
+    _: usize,
+) -> (u64, usize) {
     (0, 0)
 }
 
 /// Does `JOB` for `count` elements of one leaf, between its column of Rust values and its device
 /// column. A leaf that has no device column only gets its defaults, in a `READ`.
 #[inline(always)]
-pub(crate) unsafe fn column<L: At, const JOB: Job>(host: *mut u8, device: *mut u8, count: usize) -> bool {
+pub(crate) unsafe fn column<L: At, const JOB: Job>(
+    host: *mut u8,
+    device: *mut u8,
+    count: usize,
+) -> bool {
     // SAFETY: the caller has `count` elements on both sides.
     unsafe {
         match JOB {
             WRITE if L::STRIDE.is_some() => many::<ElementOf<L>, JOB>(host, device, count),
-            CHECK if L::STRIDE.is_some() => many::<ElementOf<L>, JOB>(device, ptr::dangling_mut(), count),
-            READ | UPDATE if const { !L::LEAF.field.is_pad() } => many::<ElementOf<L>, JOB>(device, host, count),
+            CHECK if L::STRIDE.is_some() => {
+                many::<ElementOf<L>, JOB>(device, ptr::dangling_mut(), count)
+            }
+            READ | UPDATE if const { !L::LEAF.field.is_pad() } => {
+                many::<ElementOf<L>, JOB>(device, host, count)
+            }
             _ => true,
         }
     }

@@ -162,7 +162,9 @@ impl<V: Data + ?Sized, R: HasRules> Root<V, R> {
         if available < needed {
             return Err(Error::TooShort { needed, available });
         }
-        if const { Self::LAYOUT.has(flag::ENUM) } {
+        if let Some(layout) =
+            const { if Self::LAYOUT.has(flag::ENUM) { Some(Self::LAYOUT) } else { None } }
+        {
             let (from, nowhere) = (bytes.as_ptr(), ptr::dangling_mut());
             // SAFETY: `bytes` holds the fixed part and `count` elements.
             let valid = unsafe {
@@ -175,7 +177,7 @@ impl<V: Data + ?Sized, R: HasRules> Root<V, R> {
                         ))
             };
             if !valid {
-                return Err(invalid_enum(Self::LAYOUT, &bytes[..needed]));
+                return Err(invalid_enum(layout, &bytes[..needed]));
             }
         }
         Ok(())

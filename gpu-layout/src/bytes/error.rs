@@ -40,6 +40,20 @@ pub enum Error {
     },
     /// An alignment is not a power of two.
     BadAlignment(usize),
+    /// A device address is not aligned as the data at it must be.
+    Misaligned {
+        /// The address.
+        address: u64,
+        /// The alignment that the data needs.
+        align: usize,
+    },
+    /// A buffer of columns is laid out for another number of rows.
+    RowCount {
+        /// The rows that the buffer has.
+        expected: usize,
+        /// The rows that were passed.
+        given: usize,
+    },
     /// A length or an offset is too large for its integer type.
     Overflow,
 }
@@ -49,6 +63,8 @@ pub enum Error {
 pub struct FieldPath {
     root: &'static Layout,
     offset: usize,
+    /// If `root` is the element of a column: its name, and where it starts.
+    column: Option<(&'static str, usize)>,
 }
 
 impl FieldPath {
@@ -60,6 +76,10 @@ impl FieldPath {
     fn follow(&self) -> (Trail, &'static Layout) {
         let (mut layout, mut offset) = (self.root, self.offset);
         let mut path = Trail::new(layout.name);
+        if let Some((name, start)) = self.column {
+            path = Trail::new(name).index((offset - start) / layout.stride());
+            offset = (offset - start) % layout.stride();
+        }
         loop {
             let mut data = layout.fields().iter().filter(|field| field.is_data());
             if let Kind::Array { element, stride, .. } = layout.kind {
@@ -121,6 +141,12 @@ impl fmt::Display for Error {
             Self::BadAlignment(alignment) => {
                 write!(f, "the alignment {alignment} is not a power of two")
             }
+            Self::Misaligned { address, align } => {
+                write!(f, "the address {address:#x} is not a multiple of {align}")
+            }
+            Self::RowCount { expected, given } => {
+                write!(f, "the buffer is laid out for {expected} rows, but there are {given}")
+            }
             Self::Overflow => f.write_str("a length or an offset is too large"),
         }
     }
@@ -132,7 +158,25 @@ impl core::error::Error for Error {}
 #[cold]
 pub(super) fn invalid_enum(root: &'static Layout, bytes: &[u8]) -> Error {
     let (offset, bits) = find_invalid(root, bytes, 0).expect("the plan and the layout agree");
-    Error::InvalidEnum { field: FieldPath { root, offset }, bits }
+    Error::InvalidEnum { field: FieldPath { root, offset, column: None }, bits }
+}
+
+/// Names the first invalid enum in the column of `field`, if it has one.
+#[cfg(feature = "alloc")]
+#[cold]
+pub(crate) fn invalid_in_column(
+    field: &crate::Field,
+    bytes: &[u8],
+    column: core::ops::Range<usize>,
+) -> Result<(), Error> {
+    let (root, start) = (field.layout, column.start);
+    let found = column.step_by(root.stride()).find_map(|at| find_invalid(root, bytes, at));
+    found.map_or(Ok(()), |(offset, bits)| {
+        Err(Error::InvalidEnum {
+            field: FieldPath { root, offset, column: Some((field.name(), start)) },
+            bits,
+        })
+    })
 }
 
 fn find_invalid(layout: &Layout, bytes: &[u8], at: usize) -> Option<(usize, u64)> {

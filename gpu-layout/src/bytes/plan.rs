@@ -330,7 +330,7 @@ impl<const N: usize> Steps<N> {
                 }
             }
             Kind::Array { len: Some(len), .. } => self.members(layout, 0, len, host, device),
-            Kind::Struct(_) => self.members(layout, 0, layout.entries.len(), host, device),
+            Kind::Struct => self.members(layout, 0, layout.entries.len(), host, device),
             Kind::Array { len: None, .. } | Kind::Opaque => {}
         }
     }

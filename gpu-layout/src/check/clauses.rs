@@ -189,7 +189,8 @@ pub(crate) const fn require_field<'a>(
     let (known, part) = path::longest_start(layout, path);
     let at = if known.is_empty() { root } else { root.name(known) };
     match part.kind() {
-        Kind::Struct(mut fields) => {
+        Kind::Struct => {
+            let mut fields = part.fields();
             text.fill("fix: name a field of `{}`:", &[at.arg()]);
             let mut listed = 0;
             while let [field, later @ ..] = fields

@@ -97,7 +97,7 @@ pub(super) const fn first_gap(mut layout: &Layout, mut path: Trail, in_rust: boo
 }
 
 const fn is_struct(layout: &Layout) -> bool {
-    matches!(layout.kind, Kind::Struct(_))
+    matches!(layout.kind, Kind::Struct)
 }
 
 const fn padding_inside(layout: &Layout) -> usize {

@@ -45,7 +45,13 @@ pub const fn well_formed(layout: &Layout, name: &str) {
 /// Stops the build unless values can be written, or read into existing ones.
 #[track_caller]
 pub(crate) const fn require_bytes(layout: &Layout) {
-    if require_valid(layout, "") && layout.has(flag::NO_BYTES) {
+    require_named_bytes(layout, "");
+}
+
+/// The same, for a type that has a better name than its layout's.
+#[track_caller]
+pub(crate) const fn require_named_bytes(layout: &Layout, name: &str) {
+    if require_valid(layout, name) && layout.has(flag::NO_BYTES) {
         fail(&Text::of(
             "`{}` has no bytes under Host: its data is converted, or lies behind a pointer\n\
              fix: use a language's rule set, or `Packed`",
@@ -308,7 +314,7 @@ const fn wide_stride(array: &Layout, path: &Trail, stride: usize) -> Text {
         &[path.arg(), Num(stride), Str(array.rules.name)],
     );
     match array.kind {
-        Kind::Array { element, .. } if matches!(element.kind, Kind::Struct(_)) => text.fill(
+        Kind::Array { element, .. } if matches!(element.kind, Kind::Struct) => text.fill(
             "add `#[gpu(size = {})]` to `{}`, and pad the shader's struct to match",
             &[Num(round_up(stride, 16)), Type(element)],
         ),

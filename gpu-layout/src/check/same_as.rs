@@ -10,7 +10,7 @@ type Named<'a> = (&'a Layout, &'a Trail);
 /// Compares names, types, offsets, sizes and alignments. The names of the types may differ.
 pub(super) const fn difference(a: Named<'_>, b: Named<'_>) -> Option<Text> {
     let inside = match (a.0.kind(), b.0.kind()) {
-        (Kind::Struct(of_a), Kind::Struct(of_b)) => fields((of_a, a.1), (of_b, b.1)),
+        (Kind::Struct, Kind::Struct) => fields((a.0.fields(), a.1), (b.0.fields(), b.1)),
         (Kind::Enum(repr_a, of_a), Kind::Enum(repr_b, of_b)) if repr_a.is(repr_b) => {
             variants((of_a, a.1), (of_b, b.1))
         }

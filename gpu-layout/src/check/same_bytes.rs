@@ -85,7 +85,7 @@ const fn explain(mut a: Side<'_>, mut b: Side<'_>, mut path: Trail) -> Text {
             );
         }
         match (a.layout.kind, b.layout.kind) {
-            (Kind::Struct(_), Kind::Struct(_)) => {
+            (Kind::Struct, Kind::Struct) => {
                 let mut index = 0;
                 while index < b.layout.entries.len() {
                     let field = b.layout.declared(index);
@@ -106,7 +106,7 @@ const fn explain(mut a: Side<'_>, mut b: Side<'_>, mut path: Trail) -> Text {
             }
             (Kind::Array { element: of_a, .. }, Kind::Array { element: of_b, .. }) => {
                 let (inner_a, inner_b) = (Side { layout: of_a, ..a }, Side { layout: of_b, ..b });
-                if !inner_a.differs_inside(&inner_b) && !matches!(of_b.kind, Kind::Struct(_)) {
+                if !inner_a.differs_inside(&inner_b) && !matches!(of_b.kind, Kind::Struct) {
                     return spread(&a, &b, &path, "elements");
                 }
                 (a, b, path) = (inner_a, inner_b, path.index(0));

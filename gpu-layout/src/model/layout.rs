@@ -27,7 +27,12 @@ pub struct Layout {
     /// What a field of this type is to its struct.
     pub(crate) role: Role,
     /// A struct's fields by offset, followed by those that take no place.
+    ///
+    /// rustc follows every path through a const that it hashes or emits, so a second pointer to
+    /// them would double that work at each level of nesting.
     pub(crate) entries: &'static [Field],
+    /// How many of the entries have a place.
+    pub(crate) placed: usize,
     pub(crate) room: Footprint,
     /// The room taken if each bare array inside is read as an array, not a vector or matrix.
     pub(crate) room_as_array: Footprint,
@@ -87,7 +92,7 @@ pub enum Kind {
         stride: usize,
     },
     /// Named fields; see [`Layout::fields`].
-    Struct(&'static [Field]),
+    Struct,
     /// Memory whose contents mean nothing to a shader.
     Opaque,
 }
@@ -227,10 +232,7 @@ impl Layout {
     ///
     /// Skipped fields are listed only under `Host`. Other kinds of type have no fields.
     pub const fn fields(&self) -> &'static [Field] {
-        match self.kind {
-            Kind::Struct(fields) => fields,
-            _ => &[],
-        }
+        self.entries.split_at(self.placed).0
     }
 
     /// Returns what the type is to a shader.
@@ -290,11 +292,11 @@ impl Layout {
 
     /// The runtime-sized array that this type is or ends in. It starts at `self.size()`.
     pub(crate) const fn runtime_array(&self) -> Option<RuntimeArray> {
-        match self.kind {
-            Kind::Array { element, len: None, stride } => {
+        match (self.kind, self.fields()) {
+            (Kind::Array { element, len: None, stride }, _) => {
                 Some(RuntimeArray { element, stride, host_offset: 0, tail: self.tail })
             }
-            Kind::Struct([.., last]) if self.has(flag::TAIL) => match last.layout.runtime_array() {
+            (_, [.., last]) if self.has(flag::TAIL) => match last.layout.runtime_array() {
                 Some(array) => Some(RuntimeArray { host_offset: last.host_offset, ..array }),
                 None => None,
             },

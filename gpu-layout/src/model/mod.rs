@@ -9,8 +9,8 @@ mod scalar;
 pub(crate) mod text;
 
 pub(crate) use fault::{Fault, Problem};
-pub(crate) use field::{Role, Split};
 pub use field::{Field, VertexUse};
+pub(crate) use field::{Role, Split};
 pub(crate) use layout::{Footprint, Hooks, Tail, flag};
 pub use layout::{Kind, Layout, Variant};
 pub use rule_set::RuleSet;

@@ -32,7 +32,7 @@ pub(crate) const fn find<'a>(
         let parent = place.layout;
         place.direct &= parent.hooks.is_none();
         match parent.kind {
-            Kind::Struct(_) => {
+            Kind::Struct => {
                 let Some((field, rest, whole)) = find_field(parent, path, hint) else {
                     return None;
                 };

@@ -123,7 +123,7 @@ impl Text {
                 self.fill("array<{}, {}>", &[Type(element), Num(len)]);
             }
             Kind::Array { element, len: None, .. } => self.fill("array<{}>", &[Type(element)]),
-            Kind::Enum(..) | Kind::Struct(_) | Kind::Opaque => self.push(layout.name),
+            Kind::Enum(..) | Kind::Struct | Kind::Opaque => self.push(layout.name),
         }
     }
 }

@@ -99,7 +99,7 @@ struct Reference {
 impl Reference {
     fn type_of(&mut self, layout: &Layout) -> String {
         match layout.kind {
-            Kind::Struct(_) | Kind::Enum(..) => self.list(layout),
+            Kind::Struct | Kind::Enum(..) => self.list(layout),
             Kind::Array { element, len, stride } => {
                 let len = len.map(|len| format!(", {len}")).unwrap_or_default();
                 format!("array<{}{len}> stride {stride}", self.type_of(element))

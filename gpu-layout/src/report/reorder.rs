@@ -83,7 +83,7 @@ fn classes(fields: &'static [Field]) -> Vec<Vec<&'static Field>> {
         let kind = match field.layout.kind {
             Kind::Vector(..) => 0,
             Kind::Array { .. } => 1,
-            Kind::Struct(_) => 2,
+            Kind::Struct => 2,
             _ => 3,
         };
         let half_matrix = field.layout.has(flag::ENDS_IN_HALF_MATRIX);

@@ -117,13 +117,13 @@ impl Cursor {
         if offset < self.uniform_floor {
             self.problem = Some(Problem::UniformAfterStruct { offset, least: self.uniform_floor });
         }
-        if let Kind::Struct(_) | Kind::Array { .. } = layout.kind
+        if let Kind::Struct | Kind::Array { .. } = layout.kind
             && !offset.is_multiple_of(16)
             && !layout.has(flag::LOOSE)
         {
             self.problem = Some(Problem::UniformOffset(offset));
         }
-        if let Kind::Struct(_) = layout.kind {
+        if let Kind::Struct = layout.kind {
             self.uniform_floor = offset + round_up(layout.room.size, 16);
         }
     }

@@ -23,6 +23,7 @@ pub(crate) const fn opaque(rules: &'static RuleSet, name: &'static str, memory: 
         kind: Kind::Opaque,
         role: Role::Data,
         entries: &[],
+        placed: 0,
         room,
         room_as_array: room,
         used: room.size,

@@ -3,12 +3,12 @@
 use super::arrays::NESTED_VEC;
 use super::cursor::{Cursor, widen};
 use super::leaves::{self, Grid};
-use super::view::{self, FLATTEN, MATRIX, ROW_MAJOR, STRUCT, VECTOR, View};
 use super::sets::HasRules;
+use super::view::{self, FLATTEN, MATRIX, ROW_MAJOR, STRUCT, VECTOR, View};
 use super::{Memory, mix, order};
 use crate::model::{
-    Fault, Field, Footprint, Kind, Layout, MAX_DEPTH, MAX_FIELDS, MAX_SIZE, Problem, Role, RuleSet, Split,
-    flag, larger, round_up, smaller,
+    Fault, Field, Footprint, Kind, Layout, MAX_DEPTH, MAX_FIELDS, MAX_SIZE, Problem, Role, RuleSet,
+    Split, flag, larger, round_up, smaller,
 };
 
 /// What the derive states about a struct, apart from its fields.
@@ -28,7 +28,10 @@ pub struct Header {
 }
 
 /// Starts the facts about the struct `T` with its name, doc comment and hash of names.
-pub const fn header<T, R: HasRules, V: View>((name, doc, names): (&'static str, &'static str, u64), repr_c: bool) -> Header {
+pub const fn header<T, R: HasRules, V: View>(
+    (name, doc, names): (&'static str, &'static str, u64),
+    repr_c: bool,
+) -> Header {
     Header {
         rules: R::RULES,
         view: V::BITS,
@@ -85,7 +88,7 @@ pub const fn place<const N: usize>(header: Header, mut entries: [Field; N]) -> P
 /// Returns how many entries a flattened field of this type becomes.
 pub const fn entry_count(layout: &Layout) -> usize {
     match (layout.kind, layout.hooks) {
-        (Kind::Struct(_), None) => layout.entries.len(),
+        (Kind::Struct, None) => layout.entries.len(),
         _ => 1,
     }
 }
@@ -101,7 +104,7 @@ pub const fn place_flattened<const N: usize>(
     while let [(field, flatten), later @ ..] = rest {
         rest = later;
         let inner = field.layout;
-        let splice = *flatten && matches!(inner.kind, Kind::Struct(_));
+        let splice = *flatten && matches!(inner.kind, Kind::Struct);
         let added = if splice { entry_count(inner) } else { 1 };
         if count + added > smaller(N, MAX_FIELDS) {
             problem = Some(Problem::TooManyFields(count + added));
@@ -150,10 +153,9 @@ const fn splice_members(field: &Field, out: &mut [Field]) {
 pub const fn finish<const N: usize>(placed: &'static Placed<N>) -> Layout {
     let mut layout = placed.totals;
     layout.entries = &placed.entries;
-    layout.kind = Kind::Struct(layout.entries);
-    if placed.counts.1 != N {
+    (layout.kind, layout.placed) = (Kind::Struct, placed.counts.1);
+    if placed.counts.0 != N {
         layout.entries = placed.entries.split_at(placed.counts.0).0;
-        layout.kind = Kind::Struct(placed.entries.split_at(placed.counts.1).0);
     }
     match placed.view {
         0 | STRUCT | FLATTEN => layout,
@@ -258,7 +260,7 @@ const fn check_open_ends(
             cursor.problem = Some(Problem::Ambiguous("the offset", field.offset, offset));
         }
     }
-    let is_struct = matches!(layout.kind, Kind::Struct(_));
+    let is_struct = matches!(layout.kind, Kind::Struct);
     if before & flag::TAIL != 0
         || layout.has(flag::TAIL) && (is_struct || field.asked_size.is_some())
     {

@@ -3,11 +3,14 @@
 use super::raw::{Columnar, Raw};
 use super::slice::SoaSlice;
 use super::vec::Soa;
-use crate::bytes::columns::{At, Places, Table, Visitor, column, count_leaves, is_split, leaf, stride_of, strided, transpose, visit_all};
+use crate::bytes::columns::{
+    At, Places, Table, Visitor, column, count_leaves, is_split, leaf, stride_of, strided,
+    transpose, visit_all,
+};
 use crate::bytes::plan::{CHECK, Job, READ, UPDATE, WRITE};
 use crate::bytes::{claim, invalid_in_column};
 use crate::check::fail;
-use crate::check::refusal::{require_defaults, require_valid};
+use crate::check::refusal::{require_defaults, require_named_bytes, require_valid};
 use crate::describe::Of;
 use crate::model::text::Arg::{Str, Type};
 use crate::model::text::{Text, Trail, same_text};
@@ -89,7 +92,10 @@ impl<T: Columnar> Column<T> {
             }
             index += 1;
         }
-        fail(&Text::of("`{}` has no column `{}`\nfix: use one of:{}", &[Type(row), Str(path), known.arg()]))
+        fail(&Text::of(
+            "`{}` has no column `{}`\nfix: use one of:{}",
+            &[Type(row), Str(path), known.arg()],
+        ))
     }
 }
 
@@ -100,8 +106,12 @@ const fn leaf_path(mut layout: &Layout, mut index: usize) -> Trail {
         let field = layout.declared(position);
         match (is_split(field), count_leaves(field.layout)) {
             (false, _) if index == 0 => return path.field(field),
-            (true, leaves) if index < leaves => (layout, position, path) = (field.layout, 0, path.field(field)),
-            (split, leaves) => (index, position) = (index - if split { leaves } else { 1 }, position + 1),
+            (true, leaves) if index < leaves => {
+                (layout, position, path) = (field.layout, 0, path.field(field))
+            }
+            (split, leaves) => {
+                (index, position) = (index - if split { leaves } else { 1 }, position + 1)
+            }
         }
     }
 }
@@ -117,13 +127,13 @@ pub(super) const fn has_leaves(layout: &Layout) -> bool {
         };
         entries = later;
     }
-    whole && matches!(layout.kind, Kind::Struct(_)) && !(layout.rules.host && layout.has(flag::FAULT))
+    whole && matches!(layout.kind, Kind::Struct) && !(layout.rules.host && layout.has(flag::FAULT))
 }
 
 /// Stops the build unless every column is a valid array. Returns their largest alignment.
 #[track_caller]
 const fn require_columns(layout: &Layout, path: Trail) -> usize {
-    if !has_leaves(layout) && require_valid(layout, "") {
+    if !has_leaves(layout) && !layout.has(flag::REPORTED) {
         fail(&Text::of(
             "`{}` flattens a struct that is one column, so the device has no column for its members\n\
              fix: write `#[gpu(flatten, soa)]`, or remove `flatten`",
@@ -136,10 +146,8 @@ const fn require_columns(layout: &Layout, path: Trail) -> usize {
             align = larger(align, require_columns(field.layout, path.field(field)));
         } else if field.is_data() {
             let array = arrays::runtime(field.layout);
-            crate::check::refusal::require_named_bytes(&array, path.field(field).text.as_str());
+            require_named_bytes(&array, path.field(field).text.as_str());
             align = larger(align, array.align());
-        } else {
-            require_valid(&Layout { room: crate::model::Footprint::solid(0, 1), ..*field.layout }, path.field(field).text.as_str());
         }
         entries = later;
     }
@@ -158,14 +166,19 @@ impl<T: Columnar, R: Rules> SoaLayout<T, R> {
 
     /// Lays out `len` rows. `alignment` must be a power of two.
     pub fn new(len: usize, alignment: usize) -> Result<Self, Error> {
-        let least = const { require_columns(Self::ROW, Trail::of(Self::ROW)) };
+        let least = const {
+            require_valid(Of::<T, Host>::LAYOUT, "");
+            require_columns(Self::ROW, Trail::of(Self::ROW))
+        };
         if !alignment.is_power_of_two() {
             return Err(Error::BadAlignment(alignment));
         }
         let (align, mut size) = (alignment.max(least), Some(0_usize));
         each_leaf(Self::ROW, &mut |field| {
             if let Some(stride) = stride_of(field, false) {
-                size = size.and_then(|end| end.checked_next_multiple_of(align)?.checked_add(len.checked_mul(stride)?));
+                size = size.and_then(|end| {
+                    end.checked_next_multiple_of(align)?.checked_add(len.checked_mul(stride)?)
+                });
             }
         });
         let size = size.filter(|&size| isize::try_from(size).is_ok()).ok_or(Error::Overflow)?;
@@ -183,7 +196,14 @@ impl<T: Columnar, R: Rules> SoaLayout<T, R> {
     }
 
     fn places(&self, base: *const u8) -> Places {
-        Places { base: base.cast_mut(), end: 0, capacity: self.len, first: 0, align: self.align, gap: 0 }
+        Places {
+            base: base.cast_mut(),
+            end: 0,
+            capacity: self.len,
+            first: 0,
+            align: self.align,
+            gap: 0,
+        }
     }
 
     /// Calls `visit` with the index among the leaves, the field and the bytes of each column.
@@ -235,7 +255,11 @@ impl<T: Columnar, R: Rules> SoaLayout<T, R> {
     }
 
     /// Writes all columns at the start of `out`, and returns how many bytes that took.
-    pub fn write<'a>(&self, rows: impl Into<Rows<'a, T>>, out: &mut (impl Destination + ?Sized)) -> Result<usize, Error>
+    pub fn write<'a>(
+        &self,
+        rows: impl Into<Rows<'a, T>>,
+        out: &mut (impl Destination + ?Sized),
+    ) -> Result<usize, Error>
     where
         T: 'a,
     {
@@ -251,7 +275,11 @@ impl<T: Columnar, R: Rules> SoaLayout<T, R> {
                 end = range.end;
             });
             match rows {
-                Rows::Structs(rows) => transpose::<OnDevice<T, R>, WRITE>(rows.as_ptr().cast_mut().cast(), places, self.len),
+                Rows::Structs(rows) => transpose::<OnDevice<T, R>, WRITE>(
+                    rows.as_ptr().cast_mut().cast(),
+                    places,
+                    self.len,
+                ),
                 Rows::Columns(soa) => _ = self.columns::<WRITE>(soa.raw, places),
             }
         }
@@ -292,7 +320,14 @@ impl<T: Columnar, R: Rules> SoaLayout<T, R> {
             Rows::Columns(soa) => Err(soa.raw.places(0)),
         };
         // SAFETY: `out` has room for the column, and the source has `len` rows.
-        unsafe { visit_all::<OnDevice<T, R>, _>(&mut OneColumn { index: column.index, source, device, count: self.len }) };
+        unsafe {
+            visit_all::<OnDevice<T, R>, _>(&mut OneColumn {
+                index: column.index,
+                source,
+                device,
+                count: self.len,
+            })
+        };
         Ok(len)
     }
 
@@ -333,7 +368,13 @@ impl<T: Columnar, R: Rules> SoaLayout<T, R> {
     pub fn read_into_rows(&self, bytes: &[u8], rows: &mut [T]) -> Result<(), Error> {
         self.require_rows(rows.len())?;
         // SAFETY: the bytes are checked, and there are `len` rows that are borrowed mutably.
-        unsafe { transpose::<OnDevice<T, R>, UPDATE>(rows.as_mut_ptr().cast(), self.check(bytes)?, self.len) };
+        unsafe {
+            transpose::<OnDevice<T, R>, UPDATE>(
+                rows.as_mut_ptr().cast(),
+                self.check(bytes)?,
+                self.len,
+            )
+        };
         Ok(())
     }
 
@@ -343,15 +384,20 @@ impl<T: Columnar, R: Rules> SoaLayout<T, R> {
         }
         let (places, mut outcome) = (self.places(bytes.as_ptr()), Ok(()));
         // SAFETY: `bytes` holds every column, and a `CHECK` reads only those.
-        if const { Self::ROW.has(flag::ENUM) } && !unsafe { self.columns::<CHECK>(Raw::EMPTY, places) } {
-            self.each_column(|_, field, range| outcome = outcome.and_then(|()| invalid_in_column(field, bytes, range)));
+        if const { Self::ROW.has(flag::ENUM) }
+            && !unsafe { self.columns::<CHECK>(Raw::EMPTY, places) }
+        {
+            self.each_column(|_, field, range| {
+                outcome = outcome.and_then(|()| invalid_in_column(field, bytes, range))
+            });
         }
         outcome.map(|()| places)
     }
 
     /// Does `JOB` between the columns of `host` and those at `device`.
     unsafe fn columns<const JOB: Job>(&self, host: Raw<T>, device: Places) -> bool {
-        let mut visitor = EachColumn::<JOB> { host: host.places(0), device, count: self.len, valid: true };
+        let mut visitor =
+            EachColumn::<JOB> { host: host.places(0), device, count: self.len, valid: true };
         // SAFETY: the caller has `len` rows on each side that the job touches.
         unsafe { visit_all::<OnDevice<T, R>, _>(&mut visitor) };
         visitor.valid
@@ -376,7 +422,8 @@ impl<const JOB: Job> Visitor for EachColumn<JOB> {
     unsafe fn visit<L: At>(&mut self) {
         let device = L::STRIDE.map_or(ptr::dangling_mut(), |stride| self.device.next(stride));
         // SAFETY: the contract of `columns`.
-        self.valid &= unsafe { column::<L, JOB>(host_column::<L>(&mut self.host), device, self.count) };
+        self.valid &=
+            unsafe { column::<L, JOB>(host_column::<L>(&mut self.host), device, self.count) };
     }
 }
 

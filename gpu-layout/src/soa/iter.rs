@@ -66,6 +66,17 @@ macro_rules! iterators {
                 $this.next()
             }
 
+            // A counted loop compiles to better code than repeated calls of `next`.
+            #[inline]
+            fn fold<B, F: FnMut(B, $item) -> B>(self, init: B, mut f: F) -> B {
+                let $this = self;
+                let (all, step) = ($this.0.raw, $step);
+                (0..all.len.div_ceil(step)).fold(init, |folded, index| {
+                    let $rows = Raw { start: all.start + index * step, len: step.min(all.len - index * step), ..all };
+                    f(folded, $make)
+                })
+            }
+
             #[inline]
             fn size_hint(&self) -> (usize, Option<usize>) {
                 let $this = self;

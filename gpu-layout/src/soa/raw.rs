@@ -10,7 +10,7 @@ use crate::model::{Layout, larger, smaller};
 use crate::rules::sets::Host;
 use core::marker::PhantomData;
 use core::ptr::NonNull;
-use core::slice;
+use core::{fmt, slice};
 
 /// A struct that can be stored in a [`Soa`](super::Soa). Implement it with `#[gpu(soa)]`.
 ///
@@ -20,10 +20,13 @@ use core::slice;
 /// # Safety
 ///
 /// The hidden items must list every other field, in written order and with its own type.
-#[diagnostic::on_unimplemented(message = "`{Self}` has no columns", note = "add `#[gpu(soa)]` to the struct")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no columns",
+    note = "add `#[gpu(soa)]` to the struct"
+)]
 pub unsafe trait Columnar: GpuLayout {
     /// A slice for each field.
-    type Columns<'a>: Take
+    type Columns<'a>: Take + Copy
     where
         Self: 'a;
     /// A mutable slice for each field.
@@ -35,7 +38,7 @@ pub unsafe trait Columnar: GpuLayout {
     where
         Self: 'a;
     /// A device address for each column.
-    type Ptrs: GpuLayout;
+    type Ptrs: GpuLayout + Copy + fmt::Debug;
 
     #[doc(hidden)]
     const PARTS: &'static [Piece];
@@ -109,6 +112,18 @@ pub fn next_ptr<T: ?Sized>(addresses: &mut dyn FnMut() -> u64) -> DevicePtr<T> {
     DevicePtr::new(addresses())
 }
 
+/// `Debug` for a struct of addresses.
+pub fn debug_fields(
+    f: &mut fmt::Formatter<'_>,
+    name: &str,
+    fields: &[(&str, &dyn fmt::Debug)],
+) -> fmt::Result {
+    fields
+        .iter()
+        .fold(&mut f.debug_struct(name), |out, (name, value)| out.field(name, value))
+        .finish()
+}
+
 impl Take for () {
     unsafe fn take(_: &mut Cursor) {}
 }
@@ -167,7 +182,8 @@ impl Totals {
 
     /// Any capacity that is a multiple of this keeps every column aligned.
     pub const fn quantum(&self) -> usize {
-        self.align >> smaller(self.sizes.trailing_zeros() as usize, self.align.trailing_zeros() as usize)
+        self.align
+            >> smaller(self.sizes.trailing_zeros() as usize, self.align.trailing_zeros() as usize)
     }
 }
 
@@ -195,18 +211,23 @@ impl<T: Columnar> Table for InRust<T> {
     const ROW: &'static Layout = Of::<T, Host>::LAYOUT;
     const RAW: bool = true;
     // A table with no leaves is never used, and compiles to nothing.
-    const LEAVES: usize = if super::device::has_leaves(Self::ROW) { count_leaves(Self::ROW) } else { 0 };
+    const LEAVES: usize =
+        if super::device::has_leaves(Self::ROW) { count_leaves(Self::ROW) } else { 0 };
 }
 
 impl<T: Columnar> Raw<T> {
     pub const TOTALS: Totals = {
-        assert!(!core::mem::needs_drop::<T>(), "a struct with `#[gpu(soa)]` must not implement `Drop`");
+        assert!(
+            !core::mem::needs_drop::<T>(),
+            "a struct with `#[gpu(soa)]` must not implement `Drop`"
+        );
         Totals { columns: 0, row_bytes: 0, align: 64, sizes: 0 }.add(T::PARTS)
     };
 
     /// No rows and no allocation.
     pub const EMPTY: Self = Self {
-        base: NonNull::new(core::ptr::without_provenance_mut(Self::TOTALS.align)).expect("alignments are not zero"),
+        base: NonNull::new(core::ptr::without_provenance_mut(Self::TOTALS.align))
+            .expect("alignments are not zero"),
         capacity: 0,
         start: 0,
         len: 0,
@@ -269,7 +290,9 @@ impl<T: Columnar> Raw<T> {
                 unsafe {
                     match *part {
                         Piece::Split(inner) => columns(inner, from, to, count),
-                        Piece::Column(size, _) => core::ptr::copy(from.next(size), to.next(size), count * size),
+                        Piece::Column(size, _) => {
+                            core::ptr::copy(from.next(size), to.next(size), count * size)
+                        }
                     }
                 }
             }
@@ -287,7 +310,11 @@ impl<T: Columnar> Raw<T> {
             if const { InRust::<T>::LEAVES == 0 } || rows.len() < FEW_ROWS {
                 rows.iter().enumerate().for_each(|(offset, row)| self.write(index + offset, row));
             } else {
-                transpose::<InRust<T>, WRITE>(rows.as_ptr().cast_mut().cast(), self.places(index), rows.len());
+                transpose::<InRust<T>, WRITE>(
+                    rows.as_ptr().cast_mut().cast(),
+                    self.places(index),
+                    rows.len(),
+                );
             }
         }
     }

@@ -69,7 +69,8 @@ impl<T: Columnar> Soa<T> {
         if additional > self.raw.capacity - self.raw.len {
             let needed = self.raw.len.checked_add(additional).ok_or(Error::Overflow)?;
             // SAFETY: the allocation is this list's, and the new one is larger.
-            self.raw = unsafe { Self::moved(self.raw, needed.max(self.raw.capacity.saturating_mul(2)))? };
+            self.raw =
+                unsafe { Self::moved(self.raw, needed.max(self.raw.capacity.saturating_mul(2)))? };
         }
         Ok(())
     }
@@ -84,7 +85,9 @@ impl<T: Columnar> Soa<T> {
 
     fn memory(capacity: usize) -> Option<Layout> {
         let totals = Raw::<T>::TOTALS;
-        let size = capacity.checked_mul(totals.row_bytes)?.checked_add(totals.align * (totals.columns + 1))?;
+        let size = capacity
+            .checked_mul(totals.row_bytes)?
+            .checked_add(totals.align * (totals.columns + 1))?;
         Layout::from_size_align(size, totals.align).ok()
     }
 
@@ -95,12 +98,14 @@ impl<T: Columnar> Soa<T> {
     /// `old` must own its allocation and have at most `capacity` rows. It is freed on success.
     #[cold]
     unsafe fn moved(old: Raw<T>, capacity: usize) -> Result<Raw<T>, Error> {
-        let capacity = capacity.checked_next_multiple_of(Raw::<T>::TOTALS.quantum()).ok_or(Error::Overflow)?;
+        let capacity =
+            capacity.checked_next_multiple_of(Raw::<T>::TOTALS.quantum()).ok_or(Error::Overflow)?;
         let memory = Self::memory(capacity).ok_or(Error::Overflow)?;
         let mut new = Raw { len: old.len, capacity, ..Raw::EMPTY };
         if capacity > 0 {
             // SAFETY: the size is not zero.
-            new.base = NonNull::new(unsafe { alloc(memory) }).unwrap_or_else(|| handle_alloc_error(memory));
+            new.base = NonNull::new(unsafe { alloc(memory) })
+                .unwrap_or_else(|| handle_alloc_error(memory));
         }
         // SAFETY: both allocations hold `len` rows.
         unsafe { Raw::<T>::copy(old.places(0), new.places(0), old.len) };
@@ -155,7 +160,11 @@ impl<T: Columnar> Soa<T> {
         // SAFETY: the row and those after it are initialised, and `self` is borrowed mutably.
         unsafe {
             let row = self.raw.read(index);
-            Raw::<T>::copy(self.raw.places(index + 1), self.raw.places(index), self.raw.len - index);
+            Raw::<T>::copy(
+                self.raw.places(index + 1),
+                self.raw.places(index),
+                self.raw.len - index,
+            );
             row
         }
     }

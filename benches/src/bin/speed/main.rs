@@ -10,6 +10,7 @@
 //! | `--shape=text` | only shapes whose name has that text |
 //! | `--verbose` | nanoseconds too |
 
+mod columns;
 mod packing;
 mod shapes;
 mod timing;
@@ -83,5 +84,9 @@ fn main() {
         let mut tables = packing::Tables::new(&options);
         group(&mut tables);
         tables.print();
+    }
+    if options.wants("soa") {
+        println!("\n## soa");
+        columns::run(&options);
     }
 }

@@ -26,8 +26,7 @@ pub(super) trait Backend: Sized {
 
     /// Calls `transpose::run` with the CPU's features enabled.
     #[cfg(feature = "alloc")]
-    unsafe fn transpose<const TO_COLUMNS: bool>(
-        network: &super::network::Network,
+    unsafe fn transpose<N: super::transpose::NodeAt<Backend = Self>, const TO_COLUMNS: bool>(
         rows: *mut u8,
         columns: &[*mut u8],
         blocks: usize,
@@ -49,7 +48,11 @@ pub(super) trait Backend: Sized {
     unsafe fn permute(vector: Self::Vector, index: Self::Vector) -> Self::Vector;
     /// Permutes the lanes of `low` followed by those of `high`.
     #[cfg_attr(not(feature = "alloc"), expect(dead_code))]
-    unsafe fn permute_two(low: Self::Vector, high: Self::Vector, index: Self::Vector) -> Self::Vector;
+    unsafe fn permute_two(
+        low: Self::Vector,
+        high: Self::Vector,
+        index: Self::Vector,
+    ) -> Self::Vector;
     unsafe fn or(a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// `inside` in the lanes of `mask`, and `outside` in the others.
     unsafe fn select(mask: Self::Mask, inside: Self::Vector, outside: Self::Vector)

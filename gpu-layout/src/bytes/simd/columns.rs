@@ -1,8 +1,8 @@
 //! Chooses a network for the columns of a type, and runs it.
 
 use super::backend::Backend;
-use super::network::{Draft, MAX_COLUMNS, Network, Node, Strand};
-use super::transpose::block_rows;
+use super::network::{MAX_COLUMNS, Network, Strand};
+use super::transpose::{NodeAt, block_rows};
 use super::x86::{self, Avx2, Avx512, Level};
 use crate::bytes::columns::{Table, leaf};
 use crate::bytes::plan::{Job, WRITE};
@@ -13,7 +13,8 @@ struct Strands<C, const JOB: Job>(PhantomData<C>);
 impl<C: Table, const JOB: Job> Strands<C, JOB> {
     /// The columns that a network could move, by their offset in a row, and their count.
     const LIST: &'static ([Strand; MAX_COLUMNS], usize) = &{
-        let (mut strands, mut starts, mut count) = ([Strand::NONE; MAX_COLUMNS], [0; MAX_COLUMNS], 0);
+        let (mut strands, mut starts, mut count) =
+            ([Strand::NONE; MAX_COLUMNS], [0; MAX_COLUMNS], 0);
         let mut index = 0;
         while index < MAX_COLUMNS && index < C::LEAVES {
             let leaf = leaf(C::ROW, index, C::RAW);
@@ -34,15 +35,21 @@ impl<C: Table, const JOB: Job> Strands<C, JOB> {
     };
 }
 
-struct Drafted<C, const JOB: Job, B>(PhantomData<(C, B)>);
+/// The first node of a network.
+struct Root<C, const JOB: Job, B>(PhantomData<(C, B)>);
 
-impl<C: Table, const JOB: Job, B: Backend> Drafted<C, JOB, B> {
-    const DRAFT: &'static Draft = &{
+impl<C: Table, const JOB: Job, B: Backend> NodeAt for Root<C, JOB, B> {
+    type Backend = B;
+    const NETWORK: &'static Network = &{
         let (strands, count) = Strands::<C, JOB>::LIST;
-        Draft::new(B::SHAPE, strands.split_at(*count).0, C::ROW.host_size, C::ROW.rules.bool_size, JOB)
+        Network::new(
+            B::SHAPE,
+            strands.split_at(*count).0,
+            C::ROW.host_size,
+            C::ROW.rules.bool_size,
+            JOB,
+        )
     };
-    const SHORT: &'static [Node] = &Self::DRAFT.table::<32>();
-    const NETWORK: &'static Network = &Self::DRAFT.network(Self::SHORT);
 }
 
 /// Moves whole blocks of some columns. Returns the set of those columns, and how many rows it did.
@@ -51,16 +58,30 @@ impl<C: Table, const JOB: Job, B: Backend> Drafted<C, JOB, B> {
 /// `rows` must hold `count` rows, and `columns[i]` that many elements of the `i`th leaf, if it has
 /// a column. For a `READ`, their enums must be valid.
 #[inline]
-pub(crate) unsafe fn transpose<C: Table, const JOB: Job>(rows: *mut u8, columns: &[*mut u8], count: usize, streaming: bool) -> (u64, usize) {
+pub(crate) unsafe fn transpose<C: Table, const JOB: Job>(
+    rows: *mut u8,
+    columns: &[*mut u8],
+    count: usize,
+    streaming: bool,
+) -> (u64, usize) {
     #[inline(always)]
-    unsafe fn on<C: Table, const JOB: Job, B: Backend>(rows: *mut u8, columns: &[*mut u8], count: usize, streaming: bool) -> (u64, usize) {
-        let (network, blocks) = (Drafted::<C, JOB, B>::NETWORK, count / block_rows::<B>());
-        if const { Drafted::<C, JOB, B>::NETWORK.covered != 0 } && blocks > 0 {
-            let kernel = const { if JOB == WRITE { B::transpose::<true> } else { B::transpose::<false> } };
-            // SAFETY: the CPU has this back end, and the network is that of these columns.
-            unsafe { kernel(network, rows, columns, blocks, streaming) };
-        }
-        (network.covered, blocks * block_rows::<B>())
+    unsafe fn on<C: Table, const JOB: Job, B: Backend>(
+        rows: *mut u8,
+        columns: &[*mut u8],
+        count: usize,
+        streaming: bool,
+    ) -> (u64, usize) {
+        let kernel: unsafe fn(*mut u8, &[*mut u8], usize, bool) = const {
+            match (Root::<C, JOB, B>::NETWORK.covered, JOB) {
+                (0, _) => |_, _, _, _| {},
+                (_, WRITE) => B::transpose::<Root<C, JOB, B>, true>,
+                _ => B::transpose::<Root<C, JOB, B>, false>,
+            }
+        };
+        let blocks = count / block_rows::<B>();
+        // SAFETY: the CPU has this back end, and the network is that of these columns.
+        unsafe { kernel(rows, columns, blocks, streaming) };
+        (const { Root::<C, JOB, B>::NETWORK.covered }, blocks * block_rows::<B>())
     }
 
     // SAFETY: the same contract, and the level is one that the CPU has.

@@ -15,9 +15,9 @@ mod program;
 mod transpose;
 mod x86;
 
+pub use x86::{Level, limit};
 #[cfg(feature = "alloc")]
 pub(super) use {columns::transpose, network::MAX_COLUMNS};
-pub use x86::{Level, limit};
 
 use super::plan::{Action, Job, Part, UPDATE, WRITE};
 use super::run::{Site, each, oriented, strides};

@@ -23,23 +23,40 @@ pub(super) struct Node {
     /// has the window's offset in a row and its mask; for a leaf, it has the `bool`s of its column,
     /// and the second has the mask of its data.
     pub shuffles: [Shuffle; 2],
-    /// Zero for a leaf.
-    pub children: usize,
+    /// The nodes in its subtree, itself included, and whether it has no later sibling.
+    pub size: usize,
+    pub is_last: bool,
+    /// Its vectors for one block.
+    pub vectors: usize,
+    /// Whether it is the first to hold a column's padding, which it must zero.
+    pub has_padding: bool,
     /// A leaf's column, and the bytes of that column in one vector. A root's rows in one vector.
     pub column: usize,
     pub len: usize,
 }
 
-const NO_NODE: Node = Node { shuffles: [NO_SHUFFLE; 2], children: 0, column: 0, len: 0 };
+const NO_NODE: Node = Node {
+    shuffles: [NO_SHUFFLE; 2],
+    size: 1,
+    is_last: true,
+    vectors: 0,
+    has_padding: false,
+    column: 0,
+    len: 0,
+};
 
-#[derive(Clone, Copy)]
+/// One tree for each window of a row.
 pub(super) struct Network {
-    /// One tree for each window of a row.
-    pub nodes: &'static [Node],
+    nodes: [Node; MAX_NODES],
+    len: usize,
+    /// The latest root.
+    root: Option<usize>,
     /// The set of columns that it moves.
     pub covered: u64,
     pub row_size: usize,
     pub bool_size: usize,
+    shape: Shape,
+    to_columns: bool,
 }
 
 /// How the bytes of one element of a column lie in a row.
@@ -61,17 +78,32 @@ pub(crate) struct Strand {
 }
 
 impl Strand {
-    pub const NONE: Self =
-        Self { column: 0, stride: 0, sources: [NONE; MAX_STRIDE], start: 0, end: 0, mask: 0, data: 0, bools: 0, grain: 0 };
+    pub const NONE: Self = Self {
+        column: 0,
+        stride: 0,
+        sources: [NONE; MAX_STRIDE],
+        start: 0,
+        end: 0,
+        mask: 0,
+        data: 0,
+        bools: 0,
+        grain: 0,
+    };
 
     /// Returns `None` for a column that is too wide, or that plain copies cannot move.
     pub const fn new(column: usize, element: &Part, start: usize, job: Job) -> Option<Self> {
         let (stride, size) = (element.end, element.layout.host_size);
         let unfit = flag::HOOKS | flag::SKIP | flag::PAD | flag::NO_DEFAULT | flag::FAULT;
-        if column >= MAX_COLUMNS || stride == 0 || stride > MAX_STRIDE || size > MAX_STRIDE || element.layout.has(unfit) {
+        if column >= MAX_COLUMNS
+            || stride == 0
+            || stride > MAX_STRIDE
+            || size > MAX_STRIDE
+            || element.layout.has(unfit)
+        {
             return None;
         }
-        let mut strand = Self { column, stride, start, end: start + size, grain: stride | start, ..Self::NONE };
+        let mut strand =
+            Self { column, stride, start, end: start + size, grain: stride | start, ..Self::NONE };
         let steps = element.steps::<{ MAX_STRIDE + 1 }>(job);
         let Some((mut steps, _)) = steps.list.split_at_checked(steps.len) else { return None };
         while let [step, later @ ..] = steps {
@@ -95,15 +127,6 @@ impl Strand {
     }
 }
 
-/// A network whose table is not yet cut to size.
-pub(super) struct Draft {
-    nodes: [Node; MAX_NODES],
-    len: usize,
-    network: Network,
-    shape: Shape,
-    to_columns: bool,
-}
-
 /// What a node holds of each row.
 #[derive(Clone, Copy)]
 enum Content {
@@ -113,21 +136,31 @@ enum Content {
     Elements(usize),
 }
 
-impl Draft {
+impl Network {
     /// `strands` are sorted by `start`.
-    pub const fn new(shape: Shape, mut strands: &[Strand], row_size: usize, bool_size: usize, job: Job) -> Self {
-        let network = Network { nodes: &[], covered: 0, row_size, bool_size };
-        let mut draft = Self { nodes: [NO_NODE; MAX_NODES], len: 0, network, shape, to_columns: job == WRITE };
+    pub const fn new(
+        shape: Shape,
+        mut strands: &[Strand],
+        row_size: usize,
+        bool_size: usize,
+        job: Job,
+    ) -> Self {
+        let (nodes, to_columns) = ([NO_NODE; MAX_NODES], job == WRITE);
+        let mut network =
+            Self { nodes, len: 0, root: None, covered: 0, row_size, bool_size, shape, to_columns };
         let (mut group, mut count, mut start) = ([Strand::NONE; MAX_COLUMNS], 0, 0);
         while let [strand, later @ ..] = strands {
             strands = later;
             // Where lanes are wide, masked stores may be slow, so leaves must be whole vectors.
             let is_whole = shape.lane == 1 || strand.stride.is_power_of_two() || job != WRITE;
-            if (strand.grain | row_size) % shape.lane != 0 || 2 * strand.stride > shape.width || !is_whole {
+            if (strand.grain | row_size) % shape.lane != 0
+                || 2 * strand.stride > shape.width
+                || !is_whole
+            {
                 continue;
             }
             if count > 0 && strand.end - start > shape.width {
-                draft.add_tree(group.split_at(count).0, start);
+                network.add_tree(group.split_at(count).0, start);
                 count = 0;
             }
             if count == 0 {
@@ -142,12 +175,12 @@ impl Draft {
             group[at] = *strand;
             count += 1;
         }
-        draft.add_tree(group.split_at(count).0, start);
-        draft
+        network.add_tree(group.split_at(count).0, start);
+        network
     }
 
     const fn add_tree(&mut self, strands: &[Strand], start: usize) {
-        let (Shape { width, lane, .. }, row_size) = (self.shape, self.network.row_size);
+        let (Shape { width, lane, .. }, row_size) = (self.shape, self.row_size);
         let (mut rest, mut mask, mut span, mut covered) = (strands, 0, 0, 0);
         while let [strand, later @ ..] = rest {
             mask |= strand.mask << (strand.start - start);
@@ -160,27 +193,37 @@ impl Draft {
             return;
         }
         let mut rows = 1;
-        while (2 * rows - 1) * row_size + span <= width && 4 * rows * larger(strands[0].stride, 4) <= width {
+        while (2 * rows - 1) * row_size + span <= width
+            && 4 * rows * larger(strands[0].stride, 4) <= width
+        {
             mask |= mask << (rows * row_size);
             rows *= 2;
         }
         // One column alone in each row's window gains nothing over plain moves.
-        if rows * strands.len() == 1 || lane > 1 && !self.to_columns && mask.count_ones() as usize != width {
+        if rows * strands.len() == 1
+            || lane > 1 && !self.to_columns && mask.count_ones() as usize != width
+        {
             return;
         }
 
         let root = self.len;
         self.len += 1;
         self.nodes[root].len = rows;
-        self.nodes[root].shuffles[0] = Shuffle { mask, offset: start as u32, ..NO_SHUFFLE }.with_mask_in_index(self.shape);
-        self.nodes[root].children = self.add_children(strands, Content::Window(start), rows);
-        self.network.covered |= covered;
+        self.nodes[root].shuffles[0] =
+            Shuffle { mask, offset: start as u32, ..NO_SHUFFLE }.with_mask_in_index(self.shape);
+        self.nodes[root].vectors = width / 4 / rows;
+        self.add_children(strands, Content::Window(start), rows);
+        self.nodes[root].size = self.len - root;
+        if let Some(earlier) = self.root.replace(root) {
+            self.nodes[earlier].is_last = false;
+        }
+        self.covered |= covered;
     }
 
-    /// Deals the columns of a node with `rows` in each vector out to children. Returns how many.
-    const fn add_children(&mut self, mut strands: &[Strand], parent: Content, rows: usize) -> usize {
+    /// Deals the columns of a node with `rows` in each vector out to children.
+    const fn add_children(&mut self, mut strands: &[Strand], parent: Content, rows: usize) {
         let room = self.shape.width / (2 * rows);
-        let (mut children, mut position) = (0, 0);
+        let mut position = 0;
         while let [first, ..] = strands {
             let is_leaf = room == 4 || 2 * first.stride > room;
             let (mut count, mut bytes) = (1, first.stride);
@@ -195,18 +238,27 @@ impl Draft {
             self.len += 1;
             self.nodes[index].shuffles = self.link(own, (parent, position), rows, bytes);
             if is_leaf {
-                (self.nodes[index].column, self.nodes[index].len) = (first.column, 2 * rows * bytes);
+                (self.nodes[index].column, self.nodes[index].len) =
+                    (first.column, 2 * rows * bytes);
             } else {
-                self.nodes[index].children = self.add_children(own, Content::Elements(bytes), 2 * rows);
+                self.add_children(own, Content::Elements(bytes), 2 * rows);
             }
-            children += 1;
+            let (node, lanes) = (&mut self.nodes[index], 2 * rows * bytes / self.shape.lane);
+            (node.size, node.is_last, node.vectors) =
+                (self.len - index, strands.is_empty(), room / 4);
+            node.has_padding = (node.shuffles[0].mask.count_ones() as usize) < lanes;
             position += bytes;
         }
-        children
     }
 
     /// The shuffles between a child of `bytes` a row and its parent, which holds them at a position.
-    const fn link(&self, mut strands: &[Strand], (parent, position): (Content, usize), rows: usize, bytes: usize) -> [Shuffle; 2] {
+    const fn link(
+        &self,
+        mut strands: &[Strand],
+        (parent, position): (Content, usize),
+        rows: usize,
+        bytes: usize,
+    ) -> [Shuffle; 2] {
         let Shape { width, lane, .. } = self.shape;
         let mut shuffles = [NO_SHUFFLE; 2];
         if !self.to_columns {
@@ -218,19 +270,21 @@ impl Draft {
             while byte < strand.stride {
                 let (first, step) = match parent {
                     Content::Window(_) if strand.sources[byte] == NONE => (NONE, 0),
-                    Content::Window(start) => (strand.sources[byte] - start, self.network.row_size),
+                    Content::Window(start) => (strand.sources[byte] - start, self.row_size),
                     Content::Elements(all) => (position + before + byte, all),
                 };
                 let mut row = 0;
                 while row < 2 * rows {
                     let (half, in_child) = (row / rows, row * bytes + before + byte);
                     shuffles[1].mask |= (strand.data >> byte & 1) << in_child;
-                    shuffles[0].bools |= (strand.bools >> byte & 1) << (in_child / self.network.bool_size);
+                    shuffles[0].bools |= (strand.bools >> byte & 1) << (in_child / self.bool_size);
                     if first != NONE && self.to_columns {
-                        shuffles[0].index[in_child] = ((half * width + first + row % rows * step) / lane) as u8;
+                        shuffles[0].index[in_child] =
+                            ((half * width + first + row % rows * step) / lane) as u8;
                         shuffles[0].mask |= 1 << in_child;
                     } else if first != NONE {
-                        shuffles[half].index[first + row % rows * step] = ((width + in_child) / lane) as u8;
+                        shuffles[half].index[first + row % rows * step] =
+                            ((width + in_child) / lane) as u8;
                     }
                     row += 1;
                 }
@@ -242,14 +296,8 @@ impl Draft {
         [shuffles[0].with_mask_in_index(self.shape), shuffles[1].with_mask_in_index(self.shape)]
     }
 
-    /// The first `N` nodes.
-    pub const fn table<const N: usize>(&self) -> [Node; N] {
-        *self.nodes.first_chunk().expect("`N` is small")
-    }
-
-    /// The network, with `short` as its table if that is long enough.
-    pub const fn network(&'static self, short: &'static [Node]) -> Network {
-        let table = if self.len <= short.len() { short } else { &self.nodes };
-        Network { nodes: table.split_at(self.len).0, ..self.network }
+    /// The node at `index`. Past the last one, it is a leaf that does nothing.
+    pub const fn node(&self, index: usize) -> &Node {
+        if index < self.len { &self.nodes[index] } else { &NO_NODE }
     }
 }

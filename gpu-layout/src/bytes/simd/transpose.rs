@@ -1,195 +1,57 @@
 //! Runs a [`network`](super::network) over blocks of rows.
 //!
+//! Each node is a type, so a tree unrolls into straight code with constant permutations, in the
+//! way that [`run`](crate::bytes::run) unrolls a plan.
+//!
 //! # Safety
 //!
-//! The CPU must have the back end's features. `rows` and each covered column must hold `blocks`
-//! blocks of the rows and elements that the network was made for. Loads from rows, and stores to
-//! them, touch only the bytes of those columns.
+//! The CPU must have the back end's features. The rows and each covered column must hold the block
+//! that is named, of the rows and elements that the network was made for. Loads from rows, and
+//! stores to them, touch only the bytes of those columns.
 
 use super::backend::Backend;
 use super::network::{Network, Node};
+use core::marker::PhantomData;
 
-/// How many bytes ahead the rows are fetched; columns are fetched by as many rows.
+/// How many bytes ahead the rows are fetched. A column is fetched a quarter as far ahead.
 const PREFETCH: usize = 2048;
 
-/// The walk over the nodes for one block.
-struct Walk<'a> {
-    node: *const Node,
-    columns: &'a [*mut u8],
-    block: usize,
-    bool_size: usize,
-    streaming: bool,
+/// A node of a network, as a type.
+pub(super) trait NodeAt: Sized {
+    type Backend: Backend;
+    const NETWORK: &'static Network;
+    const INDEX: usize = 0;
+    const NODE: &'static Node = Self::NETWORK.node(Self::INDEX);
 }
 
-impl Walk<'_> {
-    #[inline(always)]
-    unsafe fn next(&mut self) -> &'static Node {
-        // SAFETY: the table is static, and callers take only the children that a node announces.
-        unsafe {
-            self.node = self.node.add(1);
-            &*self.node.sub(1)
-        }
-    }
+/// The first child of `N`, or its next sibling.
+struct Next<N, const CHILD: bool>(PhantomData<N>);
 
-    /// Where the block starts in a leaf's column, if the leaf has `N` vectors.
-    #[inline(always)]
-    unsafe fn start<const N: usize>(&self, leaf: &Node) -> *mut u8 {
-        // SAFETY: the column is covered, so it is listed and holds this block.
-        unsafe { self.columns.get_unchecked(leaf.column).add(self.block * N * leaf.len) }
-    }
-
-    #[inline(always)]
-    unsafe fn store<B: Backend, const N: usize>(&self, leaf: &Node, vectors: &[B::Vector; N]) {
-        // SAFETY: each vector is `leaf.len` bytes of the column, and streams only if it is aligned.
-        unsafe {
-            let (to, len, mut index) = (self.start::<N>(leaf), leaf.len, 0);
-            if len < B::SHAPE.width {
-                let lanes = B::lanes(0, len);
-                while index < N {
-                    B::prefetch(to.wrapping_add(index * len + PREFETCH / 4));
-                    B::store_lanes(to.add(index * len), lanes, vectors[index]);
-                    index += 1;
-                }
-            } else if self.streaming && to.addr() % B::SHAPE.width == 0 {
-                while index < N {
-                    B::store::<true>(to.add(index * len), vectors[index]);
-                    index += 1;
-                }
-            } else {
-                while index < N {
-                    B::prefetch(to.wrapping_add(index * len + PREFETCH / 4));
-                    B::store::<false>(to.add(index * len), vectors[index]);
-                    index += 1;
-                }
-            }
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn load<B: Backend, const N: usize>(&self, leaf: &Node) -> [B::Vector; N] {
-        // SAFETY: each vector is `leaf.len` bytes of the column. In Rust memory those may include
-        // padding, and the second shuffle's mask leaves it out.
-        unsafe {
-            let (from, (_, lanes)) = (self.start::<N>(leaf), B::decode(&leaf.shuffles[1]));
-            let (mut vectors, mut index, bools) = ([B::zero(); N], 0, leaf.shuffles[0].bools);
-            while index < N {
-                B::prefetch(from.wrapping_add(index * leaf.len + PREFETCH / 4));
-                vectors[index] = B::load_lanes(from.add(index * leaf.len), lanes);
-                index += 1;
-            }
-            while bools != 0 && index > 0 {
-                index -= 1;
-                vectors[index] = match self.bool_size {
-                    1 => B::normalize::<1>(vectors[index], bools),
-                    _ => B::normalize::<4>(vectors[index], bools),
-                };
-            }
-            vectors
-        }
-    }
+impl<N: NodeAt, const CHILD: bool> NodeAt for Next<N, CHILD> {
+    type Backend = N::Backend;
+    const NETWORK: &'static Network = N::NETWORK;
+    const INDEX: usize = N::INDEX + if CHILD { 1 } else { N::NODE.size };
 }
 
-/// The work on a node that has `N` vectors for a block.
-trait Level<const N: usize> {
-    /// Makes each of the node's children, down to the columns.
-    unsafe fn split<B: Backend>(&mut self, node: &Node, vectors: &[B::Vector; N]);
-    /// Makes the node from its children, up from the columns.
-    unsafe fn merge<B: Backend>(&mut self, node: &Node) -> [B::Vector; N];
+/// A node's vectors for one block. Only the first `Node::vectors` are used.
+type Vectors<N> = [<<N as NodeAt>::Backend as Backend>::Vector; 16];
+
+/// One block of rows and of each column.
+pub(super) struct Block<'a> {
+    pub rows: *mut u8,
+    pub columns: &'a [*mut u8],
+    pub index: usize,
+    pub streaming: bool,
 }
 
-impl Level<1> for Walk<'_> {
-    #[inline(always)]
-    unsafe fn split<B: Backend>(&mut self, leaf: &Node, vectors: &[B::Vector; 1]) {
-        // SAFETY: a node of one vector is a leaf.
-        unsafe { self.store::<B, 1>(leaf, vectors) }
-    }
-
-    #[inline(always)]
-    unsafe fn merge<B: Backend>(&mut self, leaf: &Node) -> [B::Vector; 1] {
-        // SAFETY: as above.
-        unsafe { self.load::<B, 1>(leaf) }
-    }
-}
-
-macro_rules! levels {
-    ($($count:literal => $half:literal),+) => {$(
-        impl Level<$count> for Walk<'_> {
-            #[inline(always)]
-            unsafe fn split<B: Backend>(&mut self, node: &Node, vectors: &[B::Vector; $count]) {
-                // SAFETY: the module's contract.
-                unsafe {
-                    let mut left = node.children;
-                    if left == 0 {
-                        return self.store::<B, $count>(node, vectors);
-                    }
-                    while left > 0 {
-                        let child = self.next();
-                        let (index, lanes) = B::decode(&child.shuffles[0]);
-                        let (mut halved, mut at) = ([B::zero(); $half], 0);
-                        while at < $half {
-                            halved[at] = B::select(lanes, B::permute_two(vectors[2 * at], vectors[2 * at + 1], index), B::zero());
-                            at += 1;
-                        }
-                        Level::<$half>::split::<B>(self, child, &halved);
-                        left -= 1;
-                    }
-                }
-            }
-
-            #[inline(always)]
-            unsafe fn merge<B: Backend>(&mut self, node: &Node) -> [B::Vector; $count] {
-                // SAFETY: the module's contract.
-                unsafe {
-                    let mut left = node.children;
-                    if left == 0 {
-                        return self.load::<B, $count>(node);
-                    }
-                    let mut vectors = [B::zero(); $count];
-                    while left > 0 {
-                        let child = self.next();
-                        let halved = Level::<$half>::merge::<B>(self, child);
-                        let indices = [B::decode(&child.shuffles[0]).0, B::decode(&child.shuffles[1]).0];
-                        let mut at = 0;
-                        while at < $count {
-                            vectors[at] = B::permute_two(vectors[at], halved[at / 2], indices[at % 2]);
-                            at += 1;
-                        }
-                        left -= 1;
-                    }
-                    vectors
-                }
-            }
+/// Chooses between two functions at compile time, and instantiates only that one.
+macro_rules! either {
+    ($condition:expr, $then:expr, $otherwise:expr, $($argument:ty),+) => {
+        const {
+            let functions: [unsafe fn($($argument),+); 2] = [$then, $otherwise];
+            functions[if $condition { 0 } else { 1 }]
         }
-    )+};
-}
-
-levels!(2 => 1, 4 => 2, 8 => 4, 16 => 8);
-
-/// Moves one window of a block of rows, which is `N` vectors.
-#[inline(always)]
-unsafe fn tree<B: Backend, const TO_COLUMNS: bool, const N: usize>(walk: &mut Walk<'_>, root: &Node, rows: *mut u8, row_size: usize)
-where
-    for<'a> Walk<'a>: Level<N>,
-{
-    // SAFETY: each vector's window starts in its first row, and the mask stays within its rows.
-    unsafe {
-        let (window, (_, lanes)) = (rows.add(root.shuffles[0].offset as usize), B::decode(&root.shuffles[0]));
-        let (step, mut index) = (root.len * row_size, 0);
-        let mut vectors = if TO_COLUMNS { [B::zero(); N] } else { walk.merge::<B>(root) };
-        while index < N {
-            let at = window.add(index * step);
-            B::prefetch(at.wrapping_add(PREFETCH));
-            if TO_COLUMNS {
-                vectors[index] = B::load_lanes(at, lanes);
-            } else {
-                B::store_lanes(at, lanes, vectors[index]);
-            }
-            index += 1;
-        }
-        if TO_COLUMNS {
-            walk.split::<B>(root, &vectors);
-        }
-    }
+    };
 }
 
 /// The rows in a block: as many as there are lanes of four bytes.
@@ -197,34 +59,142 @@ pub(super) const fn block_rows<B: Backend>() -> usize {
     B::SHAPE.width / 4
 }
 
+/// Moves `blocks` blocks, starting with `block`. `N` is the first root.
 #[inline(always)]
-pub(super) unsafe fn run<B: Backend, const TO_COLUMNS: bool>(
-    network: &Network,
-    rows: *mut u8,
-    columns: &[*mut u8],
-    blocks: usize,
-    streaming: bool,
-) {
-    let (nodes, size) = (network.nodes.as_ptr_range(), network.row_size);
-    let mut walk = Walk { node: nodes.start, columns, block: 0, bool_size: network.bool_size, streaming };
-    // SAFETY: the module's contract. The table is a list of whole trees.
+pub(super) unsafe fn run<N: NodeAt, const TO_COLUMNS: bool>(mut block: Block<'_>, blocks: usize) {
+    // SAFETY: the module's contract.
     unsafe {
-        while walk.block < blocks {
-            let rows = rows.add(walk.block * block_rows::<B>() * size);
-            walk.node = nodes.start;
-            while walk.node != nodes.end {
-                let root = walk.next();
-                match root.len {
-                    rows_each if rows_each * 2 == block_rows::<B>() => tree::<B, TO_COLUMNS, 2>(&mut walk, root, rows, size),
-                    rows_each if rows_each * 4 == block_rows::<B>() => tree::<B, TO_COLUMNS, 4>(&mut walk, root, rows, size),
-                    1 if block_rows::<B>() == 16 => tree::<B, TO_COLUMNS, 16>(&mut walk, root, rows, size),
-                    _ => tree::<B, TO_COLUMNS, 8>(&mut walk, root, rows, size),
-                }
-            }
-            walk.block += 1;
+        while block.index < blocks {
+            trees::<N, TO_COLUMNS>(&block);
+            block.rows = block.rows.add(const { block_rows::<N::Backend>() * N::NETWORK.row_size });
+            block.index += 1;
         }
-        if streaming {
-            B::fence();
+        if block.streaming {
+            N::Backend::fence();
+        }
+    }
+}
+
+/// Moves the window of the root `N`, and those of later roots.
+#[inline(always)]
+unsafe fn trees<N: NodeAt, const TO_COLUMNS: bool>(block: &Block<'_>) {
+    let (offset, step) =
+        const { (N::NODE.shuffles[0].offset as usize, N::NODE.len * N::NETWORK.row_size) };
+    // SAFETY: each vector's window starts in its first row, and the mask stays within its rows.
+    unsafe {
+        let (mut vectors, mut index) = ([N::Backend::zero(); 16], 0);
+        if const { !TO_COLUMNS } {
+            merge::<Next<N, true>>(block, &mut vectors);
+        }
+        let (_, lanes) = N::Backend::decode(const { &N::NODE.shuffles[0] });
+        while index < const { N::NODE.vectors } {
+            let window = block.rows.add(offset + index * step);
+            N::Backend::prefetch(window.wrapping_add(PREFETCH));
+            if const { TO_COLUMNS } {
+                vectors[index] = N::Backend::load_lanes(window, lanes);
+            } else {
+                N::Backend::store_lanes(window, lanes, vectors[index]);
+            }
+            index += 1;
+        }
+        if const { TO_COLUMNS } {
+            split::<Next<N, true>>(block, &mut vectors);
+        }
+        either!(N::NODE.is_last, |_| {}, trees::<Next<N, false>, TO_COLUMNS>, &Block<'_>)(block);
+    }
+}
+
+/// Makes `N` and its later siblings from their parent, down to the columns.
+#[inline(always)]
+unsafe fn split<N: NodeAt>(block: &Block<'_>, parent: &mut Vectors<N>) {
+    // SAFETY: the module's contract.
+    unsafe {
+        let (index, lanes) = N::Backend::decode(const { &N::NODE.shuffles[0] });
+        let (mut own, mut at) = ([N::Backend::zero(); 16], 0);
+        while at < const { N::NODE.vectors } {
+            let both = N::Backend::permute_two(parent[2 * at], parent[2 * at + 1], index);
+            own[at] = if const { N::NODE.has_padding } {
+                N::Backend::select(lanes, both, own[at])
+            } else {
+                both
+            };
+            at += 1;
+        }
+        either!(N::NODE.size == 1, store::<N>, split::<Next<N, true>>, &Block<'_>, &mut Vectors<N>)(
+            block, &mut own,
+        );
+        either!(N::NODE.is_last, |_, _| {}, split::<Next<N, false>>, &Block<'_>, &mut Vectors<N>)(
+            block, parent,
+        );
+    }
+}
+
+/// Makes `N` and its later siblings from the columns, and merges them into their parent.
+#[inline(always)]
+unsafe fn merge<N: NodeAt>(block: &Block<'_>, parent: &mut Vectors<N>) {
+    // SAFETY: the module's contract.
+    unsafe {
+        let (mut own, mut at) = ([N::Backend::zero(); 16], 0);
+        either!(N::NODE.size == 1, load::<N>, merge::<Next<N, true>>, &Block<'_>, &mut Vectors<N>)(
+            block, &mut own,
+        );
+        let (first, _) = N::Backend::decode(const { &N::NODE.shuffles[0] });
+        let (second, _) = N::Backend::decode(const { &N::NODE.shuffles[1] });
+        while at < const { N::NODE.vectors } {
+            parent[2 * at] = N::Backend::permute_two(parent[2 * at], own[at], first);
+            parent[2 * at + 1] = N::Backend::permute_two(parent[2 * at + 1], own[at], second);
+            at += 1;
+        }
+        either!(N::NODE.is_last, |_, _| {}, merge::<Next<N, false>>, &Block<'_>, &mut Vectors<N>)(
+            block, parent,
+        );
+    }
+}
+
+/// Where the block starts in the column of the leaf `N`.
+#[inline(always)]
+unsafe fn start<N: NodeAt>(block: &Block<'_>) -> *mut u8 {
+    let (column, bytes) = const { (N::NODE.column, N::NODE.vectors * N::NODE.len) };
+    // SAFETY: the column is covered, so it is listed and holds this block.
+    unsafe { block.columns.get_unchecked(column).add(block.index * bytes) }
+}
+
+#[inline(always)]
+unsafe fn store<N: NodeAt>(block: &Block<'_>, vectors: &mut Vectors<N>) {
+    let (len, width) = const { (N::NODE.len, N::Backend::SHAPE.width) };
+    // SAFETY: each vector is `len` bytes of the column, and streams only if it is an aligned line.
+    unsafe {
+        let (start, mut index) = (start::<N>(block), 0);
+        while index < const { N::NODE.vectors } {
+            let to = start.add(index * len);
+            if len == width && block.streaming && start.addr().is_multiple_of(width) {
+                N::Backend::store::<true>(to, vectors[index]);
+            } else {
+                N::Backend::prefetch(to.wrapping_add(PREFETCH / 4));
+                N::Backend::store_lanes(to, N::Backend::lanes(0, len), vectors[index]);
+            }
+            index += 1;
+        }
+    }
+}
+
+#[inline(always)]
+unsafe fn load<N: NodeAt>(block: &Block<'_>, vectors: &mut Vectors<N>) {
+    let (len, bools) = const { (N::NODE.len, N::NODE.shuffles[0].bools) };
+    // SAFETY: each vector is `len` bytes of the column. In Rust memory those may include padding,
+    // which the mask leaves out.
+    unsafe {
+        let (start, mut index) = (start::<N>(block), 0);
+        let (_, lanes) = N::Backend::decode(const { &N::NODE.shuffles[1] });
+        while index < const { N::NODE.vectors } {
+            N::Backend::prefetch(start.wrapping_add(index * len + PREFETCH / 4));
+            let vector = N::Backend::load_lanes(start.add(index * len), lanes);
+            vectors[index] = match const { N::NETWORK.bool_size } {
+                _ if bools == 0 => vector,
+                1 => N::Backend::normalize::<1>(vector, bools),
+                _ => N::Backend::normalize::<4>(vector, bools),
+            };
+            index += 1;
         }
     }
 }

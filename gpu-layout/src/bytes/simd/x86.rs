@@ -66,15 +66,15 @@ macro_rules! instructions {
 
         #[cfg(feature = "alloc")]
         #[target_feature(enable = $features)]
-        unsafe fn transpose<const TO_COLUMNS: bool>(
-            network: &super::network::Network,
+        unsafe fn transpose<N: super::transpose::NodeAt<Backend = Self>, const TO_COLUMNS: bool>(
             rows: *mut u8,
             columns: &[*mut u8],
             blocks: usize,
             streaming: bool,
         ) {
+            let first = super::transpose::Block { rows, columns, index: 0, streaming };
             // SAFETY: the same contract.
-            unsafe { super::transpose::run::<Self, TO_COLUMNS>(network, rows, columns, blocks, streaming) }
+            unsafe { super::transpose::run::<N, TO_COLUMNS>(first, blocks) }
         }
 
         instructions! {
