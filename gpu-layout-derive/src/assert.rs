@@ -3,6 +3,7 @@
 //! Each becomes a const of its own, so that all failures show, each at its own tokens.
 
 use crate::errors::{Errors, unknown};
+use crate::shader::{Request, Wanted};
 use crate::types::map_tokens;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
@@ -18,6 +19,8 @@ const ON_TYPES: &[&str] = &[
     "exact",
     "same_bytes",
     "same_as",
+    "shader",
+    "reference",
     "under",
 ];
 const ON_FIELDS: &[&str] = &["offset", "under"];
@@ -38,6 +41,7 @@ enum Check {
     Offset(Option<(String, usize)>, Expr),
     SameBytes(Path),
     SameAs(Type),
+    Shader(Request),
 }
 
 pub(crate) fn parse_clauses(
@@ -102,6 +106,10 @@ impl Clauses {
             "offset" => push(keyword.span(), rules, Check::Offset(None, value()?)),
             "same_as" => {
                 push(keyword.span(), rules, Check::SameAs(whole(&group("(OtherType)")?, errors)?))
+            }
+            "shader" | "reference" => {
+                let request = Request::parse(&keyword, &group("(\"path/to/file\", ..)")?, errors)?;
+                push(keyword.span(), rules, Check::Shader(request));
             }
             "offsets" => {
                 let mut position = 0;
@@ -197,7 +205,21 @@ impl Subject<'_> {
             }
         };
         let named = |function: &str| Ident::new(function, span);
+        let (mut rules, mut tracking) = (clause.rules.clone(), TokenStream::new());
         let (function, arguments) = match &clause.check {
+            Check::Shader(request) => {
+                let wanted =
+                    if clause.keyword == "shader" { Wanted::Type } else { Wanted::Reference };
+                let read = match request.read(wanted, self.krate) {
+                    Ok(read) => read,
+                    Err(error) => return error.into_compile_error(),
+                };
+                let krate = self.krate;
+                rules = rules
+                    .or_else(|| syn::parse2(read.rules.map(|name| quote!(#krate::#name))?).ok());
+                tracking = read.tracking;
+                (named("shader"), read.declared)
+            }
             Check::Named(value) => (named(&clause.keyword.to_string()), value.to_token_stream()),
             Check::Valid => (named("valid"), TokenStream::new()),
             Check::Offset(listed, value) => {
@@ -211,15 +233,26 @@ impl Subject<'_> {
                 (named("same_as"), quote!(#other, #other_name))
             }
         };
-        let layout = layout(self.ty, clause.rules.as_ref());
-        // The error shows the span of the call, which starts at the crate's path.
-        let krate = map_tokens(self.krate.clone(), &|mut token| {
-            token.set_span(token.span().located_at(span));
-            token
-        });
-        let call = quote_spanned!(Span::call_site().located_at(span)=> #krate::__private::#function(#layout, #name, #arguments));
-        quote!(const _: () = #call;)
+        let layout = layout(self.ty, rules.as_ref());
+        tracking.extend(call_at(span, self.krate, &function, &quote!(#layout, #name, #arguments)));
+        tracking
     }
+}
+
+/// A const that calls a check of the runtime crate, and shows a failure at `span`.
+pub(crate) fn call_at(
+    span: Span,
+    krate: &TokenStream,
+    function: &Ident,
+    arguments: &TokenStream,
+) -> TokenStream {
+    // The error shows the span of the call, which starts at the crate's path.
+    let krate = map_tokens(krate.clone(), &|mut token| {
+        token.set_span(token.span().located_at(span));
+        token
+    });
+    let call = quote_spanned!(Span::call_site().located_at(span)=> #krate::__private::#function(#arguments));
+    quote!(const _: () = #call;)
 }
 
 fn type_name(ty: &Type) -> String {

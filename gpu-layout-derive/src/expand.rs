@@ -202,6 +202,7 @@ impl<'a> Expander<'a> {
         let mut header = quote!(#private::header::<Self, __R, __V>(#title, #repr_c));
         header.extend(attrs.repr.aligns.iter().map(|align| quote!(.with_repr_align(#align))));
         header.extend(room(attrs));
+        header.extend(self.item.is_generic().then(|| quote!(.with_arguments::<Self>())));
         if let view @ 1.. = attrs.view() {
             header.extend(quote!(.with_view(#view)));
         }

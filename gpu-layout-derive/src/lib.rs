@@ -7,6 +7,9 @@ mod ast;
 mod attr;
 mod errors;
 mod expand;
+#[cfg(feature = "reference")]
+mod reflect;
+mod shader;
 mod soa;
 mod types;
 mod valid;

@@ -45,7 +45,11 @@ mod check;
 mod bytes;
 #[cfg(feature = "alloc")]
 mod report;
+mod shader;
 mod vertex;
+
+#[cfg(feature = "alloc")]
+mod declare;
 
 #[cfg(feature = "alloc")]
 pub mod soa;
@@ -55,6 +59,8 @@ mod integrations;
 #[cfg(feature = "alloc")]
 pub use bytes::DynamicBuffer;
 pub use bytes::{Data, DataMut, Destination, Error, FieldPath, FieldSlot, PushConstants, Rules};
+#[cfg(feature = "alloc")]
+pub use declare::{Constant, DeclareError, ShaderFile, declare};
 pub use describe::{DevicePtr, GpuLayout, Matrix, Vector};
 pub use gpu_layout_derive::GpuLayout;
 #[cfg(feature = "wgpu")]
@@ -66,18 +72,23 @@ pub use rules::sets::{
     Cuda, Hip, HlslCbuffer, HlslStructured, Host, Msl, OpenCl, Packed, ScalarBlock, Std140, Std430,
     WebGl2, WgslStorage, WgslUniform,
 };
+#[cfg(feature = "reflect")]
+pub use shader::run_time::{Select, Shader, ShaderError};
 #[cfg(feature = "alloc")]
 pub use soa::Soa;
 pub use vertex::{VertexAttribute, VertexFormat, VertexLayout, vertex_layout};
 
 /// The derives, macros, traits, rule sets and storage types that most programs use.
 pub mod prelude {
-    #[cfg(feature = "alloc")]
-    pub use crate::soa::{Columnar, Soa, SoaLayout};
     pub use crate::{
         Cuda, DevicePtr, GpuLayout, Hip, HlslCbuffer, HlslStructured, Host, Matrix, Msl, OpenCl,
         Packed, Rules, ScalarBlock, Std140, Std430, Vector, WebGl2, WgslStorage, WgslUniform,
         assert_layout, field, layout, vertex_layout,
+    };
+    #[cfg(feature = "alloc")]
+    pub use crate::{
+        ShaderFile, declare,
+        soa::{Columnar, Soa, SoaLayout},
     };
 }
 
@@ -112,6 +123,8 @@ pub const fn layout<T: Data + ?Sized, R: Rules>() -> &'static Layout {
 /// | `exact(R, ..)` | Rust and each `R` agree on every scalar's place and width, and on the size |
 /// | `same_bytes(A, B, ..)` | those rule sets agree in the same way |
 /// | `same_as(Other)` | both types have the same names, types, offsets, size and alignment |
+/// | `shader("path", name = "S", ..)` | the struct in a WGSL or SPIR-V file has the same scalars in the same places |
+/// | `reference("path")` | so does a golden file |
 /// | `under(R, ..)` | the type is valid under `R`, and the clauses hold there |
 ///
 /// ```
@@ -155,6 +168,7 @@ pub mod __private {
         entry_count, finish, header, place, place_flattened, transparent,
     };
     pub use crate::rules::view::{View, Viewed};
+    pub use crate::shader::{compare::shader, data as shader_data};
     #[cfg(feature = "alloc")]
     pub use crate::soa::raw::{Columnar, Cursor, Piece, Take, debug_fields, next_ptr, zeroed_pad};
     pub use gpu_layout_derive::assert_layout;

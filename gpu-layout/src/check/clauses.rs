@@ -46,7 +46,7 @@ pub const fn align(layout: &Layout, name: &str, expected: usize) {
     if expected > layout.room.align && expected.is_power_of_two() && !layout.fields().is_empty() {
         if layout.rules.host {
             text.fill("add `#[repr(align({}))]` to the struct, or ", &[Num(expected)]);
-        } else if !layout.rules.no_language {
+        } else if !layout.rules.no_language() {
             text.fill("add `#[gpu(align = {})]` to the struct, or ", &[Num(expected)]);
         }
     }
@@ -251,7 +251,7 @@ const fn wrong_size(layout: &Layout, name: &str, clause: &str, expected: usize) 
         && !layout.has(flag::TAIL)
     {
         let last = layout.declared(layout.entries.len() - 1);
-        if !layout.rules.no_language && !padding::ends_in_pad(layout) {
+        if !layout.rules.no_language() && !padding::ends_in_pad(layout) {
             text.fill("add `#[gpu(size = {})]` to the struct, or ", &[Num(expected)]);
         } else if layout.host_size <= expected {
             let bytes = (padding::host_end(last), expected);

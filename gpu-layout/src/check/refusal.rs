@@ -12,24 +12,29 @@ use crate::model::{
 /// Returns `false` if the derive has already reported an error, so that checks can stay quiet.
 #[track_caller]
 pub(crate) const fn require_valid(layout: &Layout, name: &str) -> bool {
-    if layout.flags & flag::REPORTED != 0 {
-        return false;
+    // The first test spares most types the call.
+    if (layout.flags & (flag::FAULT | flag::BARE) != 0 || layout.rules.mirrors_std140)
+        && let Some(text) = refusal(layout, name)
+    {
+        fail(&text);
     }
-    if layout.flags & flag::FAULT != 0 {
-        fail(&first_fault(layout, trail(layout, name)).1);
-    }
-    if layout.flags & (flag::BARE | flag::TAIL) == flag::BARE {
-        let strides = (layout.stride(), layout.room_as_array.stride(layout.rules));
-        if strides.0 != strides.1 {
-            let problem = Problem::Ambiguous("the stride", strides.0, strides.1);
-            fail(&explain(problem, layout, None, trail(layout, name)));
-        }
-    }
-    if layout.rules.mirrors_std140 && !layout.room.size.is_multiple_of(16) {
-        let problem = Problem::NotMultipleOf16(layout.room.size);
-        fail(&explain(problem, layout, None, trail(layout, name)));
-    }
-    true
+    layout.flags & flag::REPORTED == 0
+}
+
+const fn refusal(layout: &Layout, name: &str) -> Option<Text> {
+    let strides = (layout.stride(), layout.room_as_array.stride(layout.rules));
+    let problem = if layout.has(flag::REPORTED) {
+        return None;
+    } else if layout.has(flag::FAULT) {
+        return Some(first_fault(layout, trail(layout, name)).1);
+    } else if layout.flags & (flag::BARE | flag::TAIL) == flag::BARE && strides.0 != strides.1 {
+        Problem::Ambiguous("the stride", strides.0, strides.1)
+    } else if layout.rules.mirrors_std140 && !layout.room.size.is_multiple_of(16) {
+        Problem::NotMultipleOf16(layout.room.size)
+    } else {
+        return None;
+    };
+    Some(explain(problem, layout, None, trail(layout, name)))
 }
 
 /// Stops the build if an attribute does not fit its field, which is so under every rule set.
@@ -51,12 +56,22 @@ pub(crate) const fn require_bytes(layout: &Layout) {
 /// The same, for a type that has a better name than its layout's.
 #[track_caller]
 pub(crate) const fn require_named_bytes(layout: &Layout, name: &str) {
-    if require_valid(layout, name) && layout.has(flag::NO_BYTES) {
-        fail(&Text::of(
-            "`{}` has no bytes under Host: its data is converted, or lies behind a pointer\n\
+    if let Some(text) = refusal_of_bytes(layout, name) {
+        fail(&text);
+    }
+}
+
+/// Says why `layout` has no bytes as an outermost type, if it has none.
+pub(crate) const fn refusal_of_bytes(layout: &Layout, name: &str) -> Option<Text> {
+    match refusal(layout, name) {
+        None if layout.flags & (flag::NO_BYTES | flag::REPORTED) == flag::NO_BYTES => {
+            Some(Text::of(
+                "`{}` has no bytes under Host: its data is converted, or lies behind a pointer\n\
              fix: use a language's rule set, or `Packed`",
-            &[innermost(layout, flag::NO_BYTES).arg()],
-        ));
+                &[innermost(layout, flag::NO_BYTES).arg()],
+            ))
+        }
+        found => found,
     }
 }
 

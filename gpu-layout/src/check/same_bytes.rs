@@ -22,7 +22,7 @@ impl Side<'_> {
 
     /// Whether `align` and `size` attributes move nothing on this side, so that only a pad can.
     const fn ignores_attributes(&self) -> bool {
-        self.rust || self.layout.rules.no_language
+        self.rust || self.layout.rules.no_language()
     }
 
     const fn size(&self) -> usize {

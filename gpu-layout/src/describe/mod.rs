@@ -87,6 +87,7 @@ impl<R: HasRules> ScalarsOf<R> {
         &leaves::plain(R::RULES, Scalar::F16),
         &leaves::plain(R::RULES, Scalar::F32),
         &leaves::plain(R::RULES, Scalar::F64),
+        &leaves::plain(R::RULES, Scalar::BF16),
     ];
 }
 

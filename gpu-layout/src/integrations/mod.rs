@@ -11,6 +11,6 @@ mod nalgebra;
 #[cfg(feature = "wgpu")]
 pub(crate) mod wgpu;
 
-// SAFETY: `f16` is `repr(transparent)` over the bits of an IEEE half, which may have any value.
+// SAFETY: each is `repr(transparent)` over the 16 bits of that float, which may have any value.
 #[cfg(feature = "half")]
-crate::describe::describe_scalar!(unsafe impl half::f16 = F16);
+crate::describe::describe_scalar!(unsafe impl half::f16 = F16, half::bf16 = BF16);

@@ -108,7 +108,7 @@ impl Field {
     /// Returns the alignment, including an `align` attribute.
     pub const fn align(&self) -> usize {
         match self.asked_align {
-            Some(align) if !self.layout.rules.no_language => align,
+            Some(align) if !self.layout.rules.no_language() => align,
             _ => self.layout.room.align,
         }
     }

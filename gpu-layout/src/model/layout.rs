@@ -21,6 +21,8 @@ use core::fmt;
 pub struct Layout {
     /// The name of a struct or enum; empty for other kinds.
     pub(crate) name: &'static str,
+    /// For a generic struct, its Rust type, whose arguments tell its instances apart.
+    pub(crate) rust_type: Option<fn() -> &'static str>,
     pub(crate) doc: &'static str,
     pub(crate) rules: &'static RuleSet,
     pub(crate) kind: Kind,
@@ -159,21 +161,23 @@ pub(crate) mod flag {
     pub const NO_BYTES: u32 = 1 << 10;
     /// The derive has already reported an error, so no check should add another.
     pub const REPORTED: u32 = 1 << 11;
+    /// An `align` attribute has raised its alignment above the natural one.
+    pub const RAISED: u32 = 1 << 12;
     /// The bits above, which a type takes over from its parts.
-    pub const INHERITED: u32 = (1 << 12) - 1;
+    pub const INHERITED: u32 = (1 << 13) - 1;
 
     /// Is itself such an array.
-    pub const IS_BARE: u32 = 1 << 12;
+    pub const IS_BARE: u32 = 1 << 13;
     /// An array that the shader sees as separate scalars.
-    pub const LOOSE: u32 = 1 << 13;
+    pub const LOOSE: u32 = 1 << 14;
     /// Shares a 32-bit word with its neighbours.
-    pub const SUB_WORD: u32 = 1 << 14;
-    pub const ATOMIC: u32 = 1 << 15;
-    pub const ENDS_IN_HALF_MATRIX: u32 = 1 << 16;
+    pub const SUB_WORD: u32 = 1 << 15;
+    pub const ATOMIC: u32 = 1 << 16;
+    pub const ENDS_IN_HALF_MATRIX: u32 = 1 << 17;
     /// A struct whose fields Rust keeps in their written order.
-    pub const REPR_C: u32 = 1 << 17;
+    pub const REPR_C: u32 = 1 << 18;
     /// Three lanes of `f32`, or columns of them, each with a fourth that a reader must initialise.
-    pub const SPARE_LANE: u32 = 1 << 18;
+    pub const SPARE_LANE: u32 = 1 << 19;
 }
 
 impl Layout {

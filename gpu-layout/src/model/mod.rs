@@ -13,6 +13,7 @@ pub use field::{Field, VertexUse};
 pub(crate) use field::{Role, Split};
 pub(crate) use layout::{Footprint, Hooks, Tail, flag};
 pub use layout::{Kind, Layout, Variant};
+pub(crate) use rule_set::Language;
 pub use rule_set::RuleSet;
 pub use scalar::Scalar;
 

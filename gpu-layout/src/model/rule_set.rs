@@ -6,8 +6,7 @@ pub struct RuleSet {
     pub(crate) name: &'static str,
     /// Rust's own offsets, sizes and alignments replace the computed ones.
     pub(crate) host: bool,
-    /// No language reads this layout, so `align` and `size` attributes do not apply.
-    pub(crate) no_language: bool,
+    pub(crate) language: Language,
     /// The set of scalars that the language lacks.
     pub(crate) missing_scalars: u16,
     /// The set of scalars that have no vector of 2, 3 and 4 lanes.
@@ -41,6 +40,11 @@ impl RuleSet {
         self.name
     }
 
+    /// Whether no language reads this layout, so that `align` and `size` attributes do not apply.
+    pub(crate) const fn no_language(&self) -> bool {
+        matches!(self.language, Language::None)
+    }
+
     /// Returns the size of `scalar` under these rules.
     pub const fn size_of(&self, scalar: Scalar) -> usize {
         match scalar {
@@ -48,4 +52,16 @@ impl RuleSet {
             _ => scalar.host_size(),
         }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Language {
+    None,
+    Glsl,
+    Wgsl,
+    Hlsl,
+    Msl,
+    Cuda,
+    Hip,
+    OpenCl,
 }

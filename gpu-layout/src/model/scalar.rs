@@ -15,29 +15,34 @@ pub enum Scalar {
     F16,
     F32,
     F64,
+    BF16,
 }
 
 impl Scalar {
+    pub(crate) const ALL: [Self; 13] = {
+        use Scalar::*;
+        [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64, BF16]
+    };
+
     /// Returns the Rust name, such as `"f32"`.
     pub const fn name(self) -> &'static str {
-        const NAMES: [&str; 12] =
-            ["bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f16", "f32", "f64"];
-        NAMES[self as usize]
+        ["bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f16", "f32", "f64", "bf16"]
+            [self as usize]
     }
 
     /// Returns the size in Rust. Only `bool` has another size on a device.
     pub const fn host_size(self) -> usize {
         match self {
             Self::Bool | Self::I8 | Self::U8 => 1,
-            Self::I16 | Self::U16 | Self::F16 => 2,
+            Self::I16 | Self::U16 | Self::F16 | Self::BF16 => 2,
             Self::I32 | Self::U32 | Self::F32 => 4,
             Self::I64 | Self::U64 | Self::F64 => 8,
         }
     }
 
-    /// Returns whether this is `f16`, `f32` or `f64`.
+    /// Returns whether this is `f16`, `bf16`, `f32` or `f64`.
     pub const fn is_float(self) -> bool {
-        matches!(self, Self::F16 | Self::F32 | Self::F64)
+        matches!(self, Self::F16 | Self::F32 | Self::F64 | Self::BF16)
     }
 
     pub(crate) const fn is_signed(self) -> bool {

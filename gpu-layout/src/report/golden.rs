@@ -21,8 +21,10 @@ pub enum GoldenError {
     Io(PathBuf, io::Error),
     /// The file does not start with a format line that this release reads.
     Format(PathBuf, String),
-    /// The layout has changed. The diff has `-` before the file's lines and `+` before today's.
+    /// The file is stale. The diff has `-` before the file's lines and `+` before today's.
     Changed(PathBuf, String),
+    /// The shader source to compare with cannot be generated.
+    Declare(crate::DeclareError),
 }
 
 impl Layout {
@@ -36,29 +38,53 @@ impl Layout {
     /// layout::<Camera, Std140>().check_golden("tests/camera.layout").unwrap();
     /// ```
     pub fn check_golden(&self, path: impl AsRef<Path>) -> Result<(), GoldenError> {
-        let path = path.as_ref();
-        let text = reference(self);
-        let outcome = compare(path, &text);
-        if outcome.is_err() && env::var_os(UPDATE).is_some_and(|value| value == "1") {
-            let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-            return folder
-                .and_then(|()| fs::write(path, text))
-                .map_err(|error| GoldenError::Io(path.into(), error));
-        }
-        outcome
+        let (path, text) = (path.as_ref(), reference(self));
+        check_file(path, &text, |stored| {
+            let (old, new) = (facts(stored), facts(&text));
+            match old.first().copied().unwrap_or_default() {
+                first if bare(first) == bare(FORMAT) => Ok(diff(&old, &new)),
+                first => Err(GoldenError::Format(path.into(), first.into())),
+            }
+        })
     }
 }
 
-fn compare(path: &Path, text: &str) -> Result<(), GoldenError> {
-    let stored = fs::read_to_string(path).map_err(|error| GoldenError::Io(path.into(), error))?;
-    let (old, new) = (facts(&stored), facts(text));
-    if old.first().is_none_or(|line| bare(line) != bare(FORMAT)) {
-        return Err(GoldenError::Format(
-            path.into(),
-            old.first().copied().unwrap_or_default().into(),
-        ));
-    }
+/// Compares generated shader source with a file, whose spacing and line ends may differ.
+pub(crate) fn check_source(path: &Path, text: &str) -> Result<(), GoldenError> {
+    check_file(path, text, |stored| {
+        let [old, new] = [stored, text]
+            .map(|text| lines(text).filter(|line| !line.trim().is_empty()).collect::<Vec<_>>());
+        let is_same = |(a, b): &(&&str, &&str)| bare(a) == bare(b);
+        let start = old.iter().zip(&new).take_while(is_same).count();
+        let (old, new) = (&old[start..], &new[start..]);
+        let end = old.iter().rev().zip(new.iter().rev()).take_while(is_same).count();
+        let (old, new) = (&old[..old.len() - end], &new[..new.len() - end]);
+        // Order matters here, so if the same lines are on both sides, all of them are shown.
+        let changes = diff(old, new);
+        Ok(if changes.is_empty() { diff(old, &[]) + &diff(&[], new) } else { changes })
+    })
+}
 
+/// Fails if `compare` returns a diff of the file, unless the file is to be updated with `text`.
+fn check_file(
+    path: &Path,
+    text: &str,
+    compare: impl FnOnce(&str) -> Result<String, GoldenError>,
+) -> Result<(), GoldenError> {
+    let failed = |error| GoldenError::Io(path.into(), error);
+    match fs::read_to_string(path).map_err(failed).and_then(|stored| compare(&stored)) {
+        Ok(diff) if diff.is_empty() => Ok(()),
+        _ if env::var_os(UPDATE).is_some_and(|value| value == "1") => path
+            .parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| fs::write(path, text))
+            .map_err(failed),
+        diff => Err(GoldenError::Changed(path.into(), diff?)),
+    }
+}
+
+/// The lines that only `old` has, after `-`, and those that only `new` has, after `+`.
+fn diff(old: &[&str], new: &[&str]) -> String {
     let missing = |lines: &[&str], from: &[&str], sign: char| -> String {
         let present: BTreeSet<_> = from.iter().map(|line| bare(line)).collect();
         lines
@@ -67,14 +93,16 @@ fn compare(path: &Path, text: &str) -> Result<(), GoldenError> {
             .map(|line| format!("\n{sign} {line}"))
             .collect()
     };
-    let diff = missing(&old, &new, '-') + &missing(&new, &old, '+');
-    if diff.is_empty() { Ok(()) } else { Err(GoldenError::Changed(path.into(), diff)) }
+    missing(old, new, '-') + &missing(new, old, '+')
+}
+
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.trim_start_matches('\u{FEFF}').split(['\n', '\r'])
 }
 
 /// Returns the lines that are left without comments. Each states one fact, so order is free.
 fn facts(text: &str) -> Vec<&str> {
-    let lines = text.trim_start_matches('\u{FEFF}').split(['\n', '\r']);
-    let lines = lines.map(|line| line.split_once('#').map_or(line, |(fact, _)| fact).trim());
+    let lines = lines(text).map(|line| line.split_once('#').map_or(line, |(fact, _)| fact).trim());
     lines.filter(|line| !line.is_empty()).collect()
 }
 
@@ -158,6 +186,7 @@ impl Reference {
 impl fmt::Display for GoldenError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Declare(error) => return error.fmt(f),
             Self::Io(path, error) => write!(f, "cannot use {}: {error}", path.display())?,
             Self::Format(path, line) => {
                 write!(f, "{} starts with `{line}`, not `{FORMAT}`", path.display())?

@@ -9,3 +9,5 @@ mod table;
 
 #[cfg(feature = "std")]
 pub use golden::GoldenError;
+#[cfg(feature = "std")]
+pub(crate) use golden::check_source;

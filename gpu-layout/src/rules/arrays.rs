@@ -177,7 +177,7 @@ pub(crate) const fn read(
 
 const fn as_grid(element: &Layout, len: usize) -> Option<Grid> {
     match (element.plain_scalar(), len) {
-        (Some(scalar), 9 | 16) if scalar.is_float() => {
+        (Some(scalar), 9 | 16) if scalar.is_float() && !scalar.is(Scalar::BF16) => {
             let side = len.isqrt();
             Some(Grid {
                 scalar,

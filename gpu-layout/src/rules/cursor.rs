@@ -12,6 +12,8 @@ pub(crate) struct Cursor {
     /// The first byte that the next field may use.
     pub end: usize,
     pub align: usize,
+    /// Whether an attribute has made the alignment more than a language would give it.
+    pub raised: bool,
     /// The flags of the last field's type.
     pub last_flags: u32,
     /// The least offset that WGSL's uniform rules allow after a struct.
@@ -33,7 +35,7 @@ pub(crate) const fn widen(
                 "`align` must be a power of two, at most 2^29\nfix: write `align = 16`, for example",
             ));
         }
-        if !rules.no_language {
+        if !rules.no_language() {
             if asked < room.align {
                 return Err(Problem::AlignTooSmall { asked, natural: room.align });
             }
@@ -41,7 +43,7 @@ pub(crate) const fn widen(
         }
     }
     match size {
-        Some(_) if rules.no_language => Ok(room),
+        Some(_) if rules.no_language() => Ok(room),
         Some(asked) if asked > MAX_SIZE => Err(Problem::TooLarge),
         Some(asked) if asked < room.extent => {
             Err(Problem::SizeTooSmall { asked, natural: room.extent })
@@ -51,10 +53,22 @@ pub(crate) const fn widen(
     }
 }
 
+/// The first offset from `end` on that has this alignment and, where there are registers, keeps
+/// `unbroken` bytes in one.
+pub(crate) const fn next_offset(
+    rules: &RuleSet,
+    end: usize,
+    align: usize,
+    unbroken: usize,
+) -> usize {
+    let offset = round_up(end, align);
+    if rules.registers && offset % 16 + unbroken > 16 { round_up(offset, 16) } else { offset }
+}
+
 impl Cursor {
     pub const fn new(rules: &'static RuleSet) -> Self {
         let align = rules.aggregate_align;
-        Self { rules, end: 0, align, last_flags: 0, uniform_floor: 0, problem: None }
+        Self { rules, end: 0, align, raised: false, last_flags: 0, uniform_floor: 0, problem: None }
     }
 
     /// Places `field`, whose type takes `room`, and returns its offset.
@@ -65,11 +79,14 @@ impl Cursor {
         let flags = field.layout.flags;
         if let (Some(_), _) | (_, Some(_)) = (field.asked_align, field.asked_size) {
             match widen(room, field.asked_align, field.asked_size, rules) {
-                Ok(wider) => room = wider,
+                Ok(wider) => {
+                    self.raised |= wider.align > larger(room.align, rules.aggregate_align);
+                    room = wider;
+                }
                 Err(problem) => self.problem = Some(problem),
             }
         }
-        if (flags ^ self.last_flags) & flag::SUB_WORD != 0 && !rules.no_language {
+        if (flags ^ self.last_flags) & flag::SUB_WORD != 0 && !rules.no_language() {
             self.end = round_up(self.end, 4);
             self.align = larger(self.align, 4);
         }
@@ -90,6 +107,7 @@ impl Cursor {
         self.last_flags = flags;
         if room.align > self.align {
             self.align = room.align;
+            self.raised |= flags & flag::RAISED != 0;
         }
         if self.end > MAX_SIZE {
             self.problem = Some(Problem::TooLarge);
@@ -98,12 +116,9 @@ impl Cursor {
         offset
     }
 
-    const fn fit_in_register(&mut self, field: &Field, mut offset: usize) -> usize {
-        if let Kind::Vector(..) = field.layout.kind
-            && offset % 16 + field.layout.used > 16
-        {
-            offset = round_up(offset, 16);
-        }
+    const fn fit_in_register(&mut self, field: &Field, offset: usize) -> usize {
+        let unbroken = if let Kind::Vector(..) = field.layout.kind { field.layout.used } else { 0 };
+        let offset = next_offset(self.rules, offset, 1, unbroken);
         // Slang and clang give such a matrix's last column 2 bytes a lane, and DXC gives it 4.
         if self.last_flags & flag::ENDS_IN_HALF_MATRIX != 0 && offset < round_up(self.end, 16) {
             self.problem = Some(Problem::SharesHalfMatrixRegister(offset));
@@ -131,9 +146,14 @@ impl Cursor {
     /// The room of a struct that ends here and is aligned to at least `align`.
     pub const fn finish(&self, align: usize) -> Footprint {
         let align = larger(self.align, align);
-        let in_word = self.last_flags & flag::SUB_WORD != 0 && !self.rules.no_language;
+        let in_word = self.last_flags & flag::SUB_WORD != 0 && !self.rules.no_language();
         let end = if in_word { round_up(self.end, 4) } else { self.end };
         let size = round_up(end, align);
-        Footprint { size, extent: if self.rules.reuses_tails { end } else { size }, align }
+        // A declaration needs fillers to reach such a size, and no field can lie among those.
+        Footprint {
+            size,
+            extent: if self.rules.reuses_tails && !self.raised { end } else { size },
+            align,
+        }
     }
 }

@@ -7,7 +7,7 @@ use crate::model::{
 };
 
 /// The layouts of the scalars under one rule set, for types that stand for arrays of them.
-pub type Scalars = [&'static Layout; 12];
+pub type Scalars = [&'static Layout; Scalar::ALL.len()];
 
 /// Memory that means nothing to a shader, and the starting point of every other layout.
 pub(crate) const fn opaque(rules: &'static RuleSet, name: &'static str, memory: Memory) -> Layout {
@@ -18,6 +18,7 @@ pub(crate) const fn opaque(rules: &'static RuleSet, name: &'static str, memory: 
     };
     Layout {
         name,
+        rust_type: None,
         doc: "",
         rules,
         kind: Kind::Opaque,
@@ -239,7 +240,9 @@ impl Grid {
         };
         match (scalar, columns, rows, column.hooks) {
             (Some(scalar), 2..=4, 2..=4, None)
-                if scalar.is_float() && !column.has(flag::NO_DEFAULT) =>
+                if scalar.is_float()
+                    && !scalar.is(Scalar::BF16)
+                    && !column.has(flag::NO_DEFAULT) =>
             {
                 let spare_lane = column.flags & flag::SPARE_LANE;
                 Some(Self { scalar, columns, rows, stride: column.host_size, spare_lane })

@@ -1,6 +1,6 @@
 //! One marker type and one row of data for each rule set.
 
-use crate::model::{RuleSet, Scalar};
+use crate::model::{Language, RuleSet, Scalar};
 
 /// Links a marker type to its row. Only this crate's markers have it.
 pub trait HasRules: Sealed + Sized + Send + Sync + 'static {
@@ -16,14 +16,14 @@ const WGSL_SCALARS: u16 = Scalar::Bool.bit()
     | Scalar::F32.bit()
     | Scalar::I32.bit()
     | Scalar::U32.bit();
-const NO_WIDE_VECTOR: u16 = Scalar::Bool.bit() | Scalar::F16.bit();
+const NO_WIDE_VECTOR: u16 = Scalar::Bool.bit() | Scalar::F16.bit() | Scalar::BF16.bit();
 
 /// What most languages have in common: std430.
 const BASE: RuleSet = RuleSet {
     name: "",
     host: false,
-    no_language: false,
-    missing_scalars: 0,
+    language: Language::Glsl,
+    missing_scalars: Scalar::BF16.bit(),
     missing_vectors: [0; 3],
     bool_size: 4,
     vector_align: [2, 4, 4],
@@ -64,7 +64,7 @@ rule_sets! {
     ScalarBlock: BASE => { vector_align: [1; 3], reuses_tails: true }
 
     /// WGSL's `storage`, `workgroup` and `immediate` address spaces.
-    WgslStorage: BASE => { missing_scalars: !WGSL_SCALARS }
+    WgslStorage: BASE => { language: Language::Wgsl, missing_scalars: !WGSL_SCALARS }
 
     /// WGSL's `uniform` address space. It has the offsets of [`WgslStorage`], and refuses more.
     WgslUniform: *WgslStorage::RULES => { strict_uniform: true, runtime_arrays: false }
@@ -81,16 +81,22 @@ rule_sets! {
     }
 
     /// A Direct3D structured buffer or raw load, and DXC's scalar mode.
-    HlslStructured: BASE => { missing_scalars: BYTES, vector_align: [1; 3] }
+    HlslStructured: BASE => {
+        language: Language::Hlsl,
+        missing_scalars: BYTES | Scalar::BF16.bit(),
+        vector_align: [1; 3],
+    }
 
     /// The Metal Shading Language, with its native (not `packed_`) vectors.
-    Msl: *OpenCl::RULES => { missing_scalars: Scalar::F64.bit() }
+    Msl: *OpenCl::RULES => { language: Language::Msl, missing_scalars: Scalar::F64.bit() }
 
     /// CUDA C++, with its built-in vectors. A matrix is an array of columns.
-    Cuda: *Hip::RULES => { max_align: 16 }
+    Cuda: *Hip::RULES => { language: Language::Cuda, max_align: 16 }
 
     /// HIP. It differs from [`Cuda`] only in aligning four 64-bit lanes to 32 bytes.
     Hip: BASE => {
+        language: Language::Hip,
+        missing_scalars: 0,
         missing_vectors: [Scalar::Bool.bit(), NO_WIDE_VECTOR, NO_WIDE_VECTOR],
         bool_size: 1,
         vector_align: [2, 1, 4],
@@ -98,11 +104,17 @@ rule_sets! {
     }
 
     /// OpenCL C. A matrix is an array of columns, and a `bool` is a `uchar`.
-    OpenCl: BASE => { bool_size: 1, vec3_size: 4, has_alignas: true }
+    OpenCl: BASE => { language: Language::OpenCl, bool_size: 1, vec3_size: 4, has_alignas: true }
 
     /// Rust's own offsets.
     Host: *Packed::RULES => { host: true, max_align: usize::MAX }
 
     /// Fields in their written order with no padding, unless a `pad` field asks for it.
-    Packed: BASE => { no_language: true, bool_size: 1, vector_align: [1; 3], max_align: 1 }
+    Packed: BASE => {
+        language: Language::None,
+        missing_scalars: 0,
+        bool_size: 1,
+        vector_align: [1; 3],
+        max_align: 1,
+    }
 }

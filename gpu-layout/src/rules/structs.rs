@@ -17,6 +17,7 @@ pub struct Header {
     rules: &'static RuleSet,
     view: u16,
     name: &'static str,
+    rust_type: Option<fn() -> &'static str>,
     doc: &'static str,
     /// A hash of the fields' names.
     names: u128,
@@ -36,6 +37,7 @@ pub const fn header<T, R: HasRules, V: View>(
         rules: R::RULES,
         view: V::BITS,
         name,
+        rust_type: None,
         doc,
         names: names as u128 >> 3,
         memory: Memory::of::<T>(),
@@ -48,6 +50,11 @@ pub const fn header<T, R: HasRules, V: View>(
 
 #[allow(missing_docs)]
 impl Header {
+    pub const fn with_arguments<T>(mut self) -> Self {
+        self.rust_type = Some(core::any::type_name::<T>);
+        self
+    }
+
     pub const fn with_view(mut self, own: u16) -> Self {
         self.view = view::combine(own, self.view);
         self
@@ -290,7 +297,7 @@ const fn close(
     pinned: bool,
 ) -> Layout {
     let rules = header.rules;
-    all.doc = header.doc;
+    (all.doc, all.rust_type) = (header.doc, header.rust_type);
     all.depth += 1;
     all.flags &= flag::INHERITED;
     if header.repr_c {
@@ -304,6 +311,9 @@ const fn close(
         }
     } else {
         let tail = all.flags & flag::TAIL != 0;
+        if cursors.0.raised || header.asked_align.is_some() {
+            all.flags |= flag::RAISED;
+        }
         match room_at(cursors.0, header, pinned, tail) {
             Ok(room) => all.take_room(room),
             Err(problem) => all = all.refused(problem),
@@ -439,7 +449,12 @@ pub const fn transparent(header: Header, mut fields: &[Field]) -> Layout {
             ));
         }
         match widen(layout.room, align, size, header.rules) {
-            Ok(room) => layout.room = room,
+            Ok(room) => {
+                if room.align > larger(layout.room.align, header.rules.aggregate_align) {
+                    layout.flags |= flag::RAISED;
+                }
+                layout.room = room;
+            }
             Err(problem) => return layout.refused(problem),
         }
         if let Ok(room) = widen(layout.room_as_array, align, size, header.rules) {

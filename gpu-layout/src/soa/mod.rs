@@ -4,6 +4,7 @@
 //! `ParticleColumns` (slices), `ParticleColumnsMut`, `ParticleMut` (one row's `&mut`s) and
 //! `ParticlePtrs` (device addresses). On a field, it splits a nested struct into its own columns.
 
+mod declare;
 mod device;
 mod iter;
 pub(crate) mod raw;

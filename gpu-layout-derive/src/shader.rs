@@ -1,0 +1,165 @@
+//! The `shader(..)` and `reference(..)` clauses: reads the files, and lists what they declare.
+
+use crate::ast::plain;
+use crate::errors::{Errors, unknown};
+use proc_macro2::{Ident, Span, TokenStream};
+use syn::ext::IdentExt;
+use syn::parse::ParseStream;
+use syn::punctuated::Punctuated;
+use syn::{Error, Lit, LitInt, LitStr, Result, Token, parenthesized};
+
+const OPTIONS: &[&str] =
+    &["name", "set", "group", "binding", "push_constants", "files", "include", "define", "ignore"];
+
+/// What a clause says.
+#[cfg_attr(
+    not(feature = "reference"),
+    expect(dead_code, reason = "without a reader, a clause is only an error")
+)]
+pub(crate) struct Request {
+    pub span: Span,
+    pub path: LitStr,
+    pub name: Option<String>,
+    pub set: Option<u32>,
+    pub binding: Option<u32>,
+    pub push_constants: bool,
+    pub files: Vec<String>,
+    pub folders: Vec<String>,
+    pub defines: Vec<(String, String)>,
+    pub ignored: Vec<String>,
+}
+
+impl Request {
+    /// Parses what is between the clause's parentheses.
+    pub fn parse(keyword: &Ident, input: ParseStream<'_>, errors: &mut Errors) -> Result<Self> {
+        let mut path = None;
+        let mut request = Self {
+            span: keyword.span(),
+            path: LitStr::new("", keyword.span()),
+            name: None,
+            set: None,
+            binding: None,
+            push_constants: false,
+            files: Vec::new(),
+            folders: Vec::new(),
+            defines: Vec::new(),
+            ignored: Vec::new(),
+        };
+        let mut is_valid = true;
+        errors.each(input, |input, _| {
+            let parsed = match path {
+                None => input.parse().map(|literal| path = Some(literal)),
+                Some(_) => request.option(input),
+            };
+            is_valid &= parsed.is_ok();
+            parsed
+        });
+        match path.filter(|_| is_valid) {
+            Some(path) => Ok(Self { path, ..request }),
+            None => Err(Error::new(
+                keyword.span(),
+                format!("write this clause as `{keyword}(\"path/to/file\", option, ..)`"),
+            )),
+        }
+    }
+
+    fn option(&mut self, input: ParseStream<'_>) -> Result<()> {
+        let key = Ident::parse_any(input)?;
+        let number =
+            || input.parse::<Token![=]>().and_then(|_| input.parse::<LitInt>()?.base10_parse());
+        let repeated = match key.to_string().as_str() {
+            "name" => self
+                .name
+                .replace(input.parse::<Token![=]>().and_then(|_| input.parse::<LitStr>())?.value())
+                .is_some(),
+            "set" | "group" => self.set.replace(number()?).is_some(),
+            "binding" => self.binding.replace(number()?).is_some(),
+            "push_constants" => std::mem::replace(&mut self.push_constants, true),
+            "files" => extend(&mut self.files, input, word)?,
+            "include" => extend(&mut self.folders, input, word)?,
+            "ignore" => extend(&mut self.ignored, input, word)?,
+            "define" => {
+                extend(&mut self.defines, input, define)?;
+                let mut names = std::collections::HashSet::new();
+                !self.defines.iter().all(|(name, _)| names.insert(name))
+            }
+            _ => return Err(unknown(&key, "an option of this clause", OPTIONS)),
+        };
+        if repeated {
+            Err(Error::new(key.span(), format!("a `{key}` is given twice; remove one")))
+        } else {
+            Ok(())
+        }
+    }
+
+    #[cfg(not(feature = "reference"))]
+    pub fn read(&self, _: Wanted, _: &TokenStream) -> Result<Read> {
+        let feature = match self.path.value().rsplit('.').next() {
+            Some("wgsl" | "wesl") => "wgsl",
+            Some("layout") => "reference",
+            _ => "spirv",
+        };
+        Err(Error::new(
+            self.span,
+            format!("this check needs a reader; turn on the feature `{feature}` of gpu-layout"),
+        ))
+    }
+}
+
+/// What a clause is about.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Wanted {
+    Type,
+    Reference,
+    Resources,
+}
+
+/// What was read.
+pub(crate) struct Read {
+    /// An expression for the runtime crate's view of it.
+    pub declared: TokenStream,
+    /// Items that make cargo rebuild when a file changes.
+    pub tracking: TokenStream,
+    /// The rule set that a reference layout names.
+    pub rules: Option<Ident>,
+}
+
+fn extend<T>(
+    list: &mut Vec<T>,
+    input: ParseStream<'_>,
+    item: fn(ParseStream<'_>) -> Result<T>,
+) -> Result<bool> {
+    let content;
+    parenthesized!(content in input);
+    list.extend(Punctuated::<T, Token![,]>::parse_terminated_with(&content, item)?);
+    Ok(false)
+}
+
+/// A name or a string.
+fn word(input: ParseStream<'_>) -> Result<String> {
+    if input.peek(LitStr) {
+        Ok(input.parse::<LitStr>()?.value())
+    } else {
+        Ok(plain(&Ident::parse_any(input)?))
+    }
+}
+
+/// `NAME`, which is true, or `NAME = literal`.
+fn define(input: ParseStream<'_>) -> Result<(String, String)> {
+    let name = word(input)?;
+    if input.parse::<Option<Token![=]>>()?.is_none() {
+        return Ok((name, "true".into()));
+    }
+    let advice = "a macro cannot see a constant's value; write a literal here, or check at run time with `Shader::define`";
+    let value = match input.parse::<Lit>().map_err(|error| Error::new(error.span(), advice))? {
+        Lit::Bool(value) => value.value.to_string(),
+        Lit::Str(value) => value.value(),
+        Lit::Int(value) if value.suffix().len() == 1 => value.to_string(),
+        Lit::Int(value) => value.base10_digits().into(),
+        Lit::Float(value) => value.base10_digits().into(),
+        other => {
+            return Err(Error::new(other.span(), "write `true`, `false`, a number or a string"));
+        }
+    };
+    Ok((name, value))
+}

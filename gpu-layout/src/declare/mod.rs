@@ -1,0 +1,9 @@
+//! Shader declarations, generated from layouts.
+
+mod file;
+pub(crate) mod names;
+mod structs;
+pub(crate) mod syntax;
+pub(crate) mod writer;
+
+pub use file::{Constant, DeclareError, ShaderFile, declare};

@@ -1,0 +1,173 @@
+//! Makes users' names and comments safe to put in shader source.
+
+use crate::model::Language;
+use alloc::format;
+use alloc::string::String;
+
+const EVERYWHERE: &str = "asm break case class const continue default do else enum extern false for goto if inline \
+    main namespace public return sizeof static struct switch template this true typedef union unsigned using \
+    volatile while";
+
+/// The keywords and reserved words of the WGSL specification.
+const WGSL: &str = "NULL Self abstract active alias alignas alignof array as asm_fragment async atomic attribute \
+    auto await become cast catch co_await co_return co_yield coherent column_major common compile \
+    compile_fragment concept const_assert const_cast consteval constexpr constinit continuing crate debugger \
+    decltype delete demote demote_to_helper diagnostic discard dynamic_cast enable explicit export extends \
+    external fallthrough filter final finally fn friend from fxgroup get groupshared highp impl implements \
+    import instanceof interface layout let loop lowp macro macro_rules match mediump meta mod module move mut \
+    mutable new nil noexcept noinline nointerpolation non_coherent noncoherent noperspective null nullptr of \
+    operator override package packoffset partition pass patch pixelfragment precise precision premerge priv \
+    protected ptr pub readonly ref regardless register reinterpret_cast require requires resource restrict self \
+    set shared smooth snorm static_assert static_cast std subroutine super target thread_local throw trait try \
+    type typeid typename typeof unless unorm unsafe unsized use var varying virtual wgsl where with writeonly yield";
+
+/// The keywords and reserved words of GLSL 4.60 and its Vulkan extensions.
+const GLSL: &str = "accelerationStructureEXT active atomic_uint attribute buffer cast centroid coherent common \
+    demote devicecoherent discard external filter fixed flat highp in inout input interface invariant layout \
+    long lowp mediump noinline nonprivate noperspective out output partition patch precise precision \
+    queuefamilycoherent readonly resource restrict sample sampler samplerShadow shadercallcoherent shared short \
+    smooth subgroupcoherent subroutine superp uniform varying void workgroupcoherent writeonly";
+
+/// The keywords and reserved words of HLSL.
+const HLSL: &str = "AppendStructuredBuffer BlendState Buffer ByteAddressBuffer CompileShader ComputeShader \
+    ConstantBuffer ConsumeStructuredBuffer DepthStencilState DepthStencilView DomainShader GeometryShader \
+    HullShader InputPatch LineStream NULL OutputPatch PixelShader PointStream RWBuffer RWByteAddressBuffer \
+    RWStructuredBuffer RasterizerState RayDesc RenderTargetView SamplerComparisonState SamplerState \
+    StructuredBuffer TriangleStream VertexShader asm_fragment cbuffer centroid column_major compile \
+    compile_fragment discard export fxgroup globallycoherent groupshared in indices inout interface line lineadj \
+    linear matrix nointerpolation noperspective out packoffset pass payload pixelfragment point precise \
+    primitives row_major sample sampler shared snorm stateblock stateblock_state string tbuffer technique texture \
+    triangle triangleadj uniform unorm vector vertexfragment vertices";
+
+/// The keywords of C and C++, and the macros that their headers or compilers define.
+const C_FAMILY: &str = "EOF INFINITY NAN NULL alignas alignof and and_eq assert auto bitand bitor catch co_await \
+    co_return co_yield compl concept const_cast consteval constexpr constinit decltype delete dynamic_cast errno \
+    explicit export friend linux mutable new noexcept not not_eq nullptr offsetof operator or or_eq private \
+    protected register reinterpret_cast requires restrict signed size_t static_assert static_cast stderr stdin \
+    stdout thread_local throw try typeid typename typeof unix virtual void wchar_t xor xor_eq";
+
+const MSL: &str = "array constant device fragment kernel metal object_data ray_data thread threadgroup \
+    threadgroup_imageblock vertex";
+
+const OPENCL: &str = "complex constant event_t generic global imaginary kernel local pipe quad read_only read_write \
+    sampler_t vec_step write_only";
+
+/// Type names that sizes such as `3`, `4x4` or `16_t` may follow.
+const TYPE_STEMS: &str = "bfloat bool bvec char dmat double dvec dword float fvec half hvec int ivec long longlong mat \
+    short uchar uint ulong ulonglong ushort uvec vec";
+
+/// In GLSL and HLSL, the starts of type names that go on with a dimension such as `2D` or `Cube`.
+const RESOURCE_STEMS: &str =
+    "RWTexture Texture iimage image isampler itexture sampler texture uimage usampler utexture";
+
+fn is_reserved(name: &str, language: Language) -> bool {
+    let lists: &[&str] = match language {
+        Language::Wgsl => &[WGSL],
+        Language::Glsl => &[GLSL],
+        Language::Hlsl => &[HLSL, C_FAMILY],
+        Language::Msl => &[MSL, C_FAMILY],
+        Language::OpenCl => &[OPENCL, C_FAMILY],
+        _ => &[C_FAMILY],
+    };
+    let is_listed =
+        |list: &str, word: &str| list.split_ascii_whitespace().any(|listed| listed == word);
+    let is_sized = |rest: &str| {
+        rest.bytes().all(|byte| byte.is_ascii_digit() || b"x_tfhiu".contains(&byte))
+            && rest.starts_with(|c: char| c.is_ascii_digit())
+    };
+    // `f32`, or the start of `f32vec3`.
+    let unsized_name = ["f16", "f32", "f64", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64"]
+        .iter()
+        .find_map(|width| name.strip_prefix(width));
+    let is_type = |name: &str| {
+        TYPE_STEMS
+            .split_ascii_whitespace()
+            .filter_map(|stem| Some((stem, name.strip_prefix(stem)?)))
+            .any(|(stem, rest)| {
+                is_sized(rest)
+                    || rest.is_empty()
+                        && !stem.ends_with("vec")
+                        && !stem.ends_with("mat")
+                        && (language != Language::Wgsl || stem == "bool")
+            })
+    };
+    let is_resource = matches!(language, Language::Glsl | Language::Hlsl)
+        && RESOURCE_STEMS.split_ascii_whitespace().filter_map(|stem| name.strip_prefix(stem)).any(
+            |rest| {
+                ["1D", "2D", "3D", "Cube", "Buffer"]
+                    .iter()
+                    .any(|dimension| rest.starts_with(dimension))
+            },
+        );
+    is_listed(EVERYWHERE, name)
+        || lists.iter().any(|list| is_listed(list, name))
+        || is_resource
+        || is_type(name)
+        || unsized_name
+            .is_some_and(|rest| is_type(rest) || rest.is_empty() && language == Language::Wgsl)
+}
+
+/// Returns `name` as an identifier of the language that is not `taken`.
+///
+/// A reserved word gets `_` after it. Other characters than ASCII become `u` and their number.
+pub(crate) fn identifier(name: &str, language: Language, taken: impl Fn(&str) -> bool) -> String {
+    let mut text = String::new();
+    for character in name.chars() {
+        match character {
+            // Two in a row are reserved in GLSL and C++.
+            '_' if text.ends_with('_') => {}
+            '_' | 'a'..='z' | 'A'..='Z' | '0'..='9' => text.push(character),
+            _ => text += &format!("u{:04X}", u32::from(character)),
+        }
+    }
+    let after_underscore = text
+        .strip_prefix('_')
+        .map(|rest| rest.chars().next().is_none_or(|next| next.is_ascii_uppercase()));
+    if text.is_empty()
+        || after_underscore == Some(true)
+        || text.starts_with("gl_")
+        || text.starts_with("GL_")
+        || text.starts_with(crate::shader::FILLER)
+    {
+        text.insert(0, 'x');
+    } else if text.starts_with(|first: char| first.is_ascii_digit()) {
+        text.insert(0, '_');
+    }
+    let stem = format!("{}_", text.trim_end_matches('_'));
+    let candidates =
+        [text, stem.clone()].into_iter().chain((2_u32..).map(|number| format!("{stem}{number}")));
+    { candidates }.find(|name| !is_reserved(name, language) && !taken(name)).unwrap_or(stem)
+}
+
+/// Turns a Rust type such as `a::Pair<f32, b::Px>` into `_f32_Px`, to tell its instances apart.
+pub(crate) fn arguments(rust_type: &str) -> String {
+    let inner = rust_type.find(['<', '(']).map_or("", |start| &rust_type[start..]);
+    let paths =
+        inner.split(|character: char| !(character.is_alphanumeric() || "_:'".contains(character)));
+    let words = paths
+        .filter_map(|path| path.rsplit(':').next())
+        .filter(|word| !word.is_empty() && !word.starts_with('\''));
+    words.map(|word| format!("_{word}")).collect()
+}
+
+/// Returns `text` as line comments that nothing in it can end or continue.
+pub(crate) fn comment(text: &str, indent: &str) -> String {
+    let mut out = String::new();
+    let ends_line = |character| {
+        matches!(character, '\n' | '\r' | '\x0B' | '\x0C' | '\u{85}' | '\u{2028}' | '\u{2029}')
+    };
+    for line in text.trim().replace("\r\n", "\n").split_terminator(ends_line) {
+        // Controls stop some compilers, and those that set the direction of text mislead readers.
+        let is_control = |character: char| {
+            character.is_control()
+                || matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}')
+        };
+        let line = line.replace(is_control, " ").replace("*/", "* /").replace("/*", "/ *");
+        let line = line.trim_end();
+        // A backslash, or its trigraph, would join the next line to this one.
+        let stop = if line.ends_with('\\') || line.ends_with("??/") { "." } else { "" };
+        let space = if line.is_empty() { "" } else { " " };
+        out += &format!("{indent}//{space}{line}{stop}\n");
+    }
+    out
+}

@@ -1,0 +1,347 @@
+//! Declares a struct so that every compiler of its language puts each member at our offset.
+
+use super::names::{comment, identifier};
+use super::writer::{Spelled, Writer};
+use crate::model::{Footprint, Kind, Language, Layout, Scalar, flag, round_up};
+use crate::rules::cursor::next_offset;
+use crate::shader::FILLER;
+use alloc::collections::BTreeSet;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+/// A member before it has a type.
+#[derive(Clone)]
+pub(crate) struct Member {
+    pub name: String,
+    pub offset: usize,
+    doc: &'static str,
+    align: usize,
+}
+
+impl Member {
+    pub fn new(name: &str, offset: usize) -> Self {
+        Self { name: name.into(), offset, doc: "", align: 1 }
+    }
+}
+
+/// What a field becomes: one member, several, or a share of one.
+pub(crate) type Members = Vec<(Member, Spelled)>;
+
+/// The lines between a struct's braces, and the room that the language gives them.
+struct Body {
+    text: String,
+    end: usize,
+    align: usize,
+    fillers: usize,
+}
+
+impl Writer {
+    /// Spells the fields, which declares their types, and gives each a name of its own.
+    pub fn members(&mut self, layout: &Layout) -> Members {
+        let fields: Vec<_> = layout.fields().iter().filter(|field| field.is_data()).collect();
+        let mut members = Vec::new();
+        for (index, field) in fields.iter().enumerate() {
+            let member = Member {
+                name: field.shader_name().into(),
+                offset: field.offset,
+                doc: field.doc,
+                align: field.align(),
+            };
+            // Compilers disagree on where an `f16` matrix ends, so no filler may follow one.
+            let end = round_up(field.offset + field.layout.room.extent, 16);
+            let is_followed = fields
+                .get(index + 1)
+                .is_some_and(|next| next.offset == end && next.layout.room.align >= 16);
+            if matches!(field.layout.kind, Kind::Matrix { .. })
+                && field.layout.has(flag::ENDS_IN_HALF_MATRIX)
+                && !is_followed
+            {
+                members.push((member, self.matrix(field.layout, true)));
+            } else {
+                self.add_members(&mut members, member, field.layout);
+            }
+        }
+        self.name_members(&mut members);
+        members
+    }
+
+    fn name_members(&self, members: &mut Members) {
+        // A name that is valid as it stands keeps it, whatever is escaped before it.
+        let mut written: BTreeSet<_> =
+            members.iter().map(|(member, _)| member.name.clone()).collect();
+        let mut given = BTreeSet::new();
+        for (member, _) in members {
+            written.remove(&member.name);
+            // Outside WGSL, a member would hide the type or constant that it is named like.
+            let is_global = |name: &str| self.language != Language::Wgsl && self.is_taken(name);
+            member.name = identifier(&member.name, self.language, |name| {
+                given.contains(name) || written.contains(name) || is_global(name)
+            });
+            given.insert(member.name.clone());
+        }
+    }
+
+    pub fn add_members(&mut self, members: &mut Members, member: Member, layout: &Layout) {
+        if let (Kind::Array { element, len: Some(len), stride }, true) =
+            (layout.kind, layout.has(flag::LOOSE))
+        {
+            for index in 0..len {
+                let part = Member::new(
+                    &format!("{}_{index}", member.name),
+                    member.offset + index * stride,
+                );
+                self.add_members(
+                    members,
+                    if index == 0 { Member { name: part.name, ..member.clone() } } else { part },
+                    element,
+                );
+            }
+        } else if layout.has(flag::SUB_WORD) {
+            let (word, shift) = (member.offset / 4 * 4, member.offset % 4 * 8);
+            let ty = match layout.kind {
+                Kind::Enum(repr, variants) => self.enumeration(layout, repr, variants),
+                _ => format!("{}", layout.type_name()),
+            };
+            let note = format!(
+                "bits {shift}..{}: {} ({ty})",
+                shift + 8 * layout.used,
+                identifier(&member.name, self.language, |_| false)
+            );
+            match members.last_mut() {
+                Some((first, spelled)) if first.offset == word => {
+                    first.name += &format!("_{}", member.name);
+                    spelled.note += &format!(", {note}");
+                }
+                _ => members.push((
+                    Member { offset: word, ..member },
+                    Spelled { note, ..self.scalar(Scalar::U32, 1) },
+                )),
+            }
+        } else {
+            let spelled = self.spell(layout);
+            members.push((member, spelled));
+        }
+    }
+
+    pub(super) fn structure(&mut self, name: &str, layout: &Layout) -> Spelled {
+        let members = self.members(layout);
+        if !layout.has(flag::TAIL) || !matches!(self.language, Language::Glsl | Language::Hlsl) {
+            return self.emit_struct(name, layout.doc, members, layout.room);
+        }
+        if self.language == Language::Hlsl {
+            self.refuse(format!(
+                "`{name}` ends in a `Vec`, which no HLSL struct can\n\
+                 fix: declare its other fields and its elements as two structs, in two buffers"
+            ));
+        }
+        // Only a block may end in an array without a length.
+        let text = self.body(&members, layout.room).text;
+        let lines: String = text
+            .lines()
+            .filter_map(|line| line.split("//").next())
+            .filter(|line| !line.trim().is_empty())
+            .map(|line| format!(" \\\n{}", line.trim_end()))
+            .collect();
+        self.claim(&format!("{name}_members"), layout.identity);
+        self.item(&format!(
+            "{}// The members of a buffer block.\n#define {name}_members{lines}\n",
+            comment(layout.doc, "")
+        ));
+        Spelled::plain(name.into(), layout.room)
+    }
+
+    /// The members of a GLSL block that holds `layout`. One value gets the name `single`.
+    pub fn block_members(&mut self, layout: &Layout, single: &str) -> String {
+        let mut members = Vec::new();
+        if matches!(layout.kind, Kind::Struct) && layout.has(flag::TAIL) {
+            members = self.members(layout);
+        } else {
+            let name = if layout.has(flag::TAIL) { "items" } else { single };
+            self.add_members(&mut members, Member::new(name, 0), layout);
+        }
+        self.body(&members, Footprint::solid(0, layout.room.align)).text
+    }
+
+    pub(super) fn emit_struct(
+        &mut self,
+        name: &str,
+        doc: &str,
+        members: Members,
+        room: Footprint,
+    ) -> Spelled {
+        let body = self.body(&members, room);
+        let (language, text) = (self.language, &body.text);
+        let raise = language.is_c() && body.align < room.align;
+        let mut item = comment(doc, "");
+        item += &match (language, raise) {
+            (Language::Wgsl, _) => format!("struct {name} {{\n{text}}}\n"),
+            (Language::OpenCl, true) => format!(
+                "typedef struct __attribute__((aligned({}))) {name} {{\n{text}}} {name};\n",
+                room.align
+            ),
+            (Language::OpenCl, false) => format!("typedef struct {name} {{\n{text}}} {name};\n"),
+            (_, true) => format!("struct alignas({}) {name} {{\n{text}}};\n", room.align),
+            (_, false) => format!("struct {name} {{\n{text}}};\n"),
+        };
+        if language.is_c() {
+            item += &self.assertions(name, &members, room, false);
+        }
+        self.item(&item);
+
+        let align = if raise { room.align } else { body.align };
+        let size = round_up(body.end, align);
+        Spelled::plain(
+            name.into(),
+            Footprint {
+                size,
+                extent: if self.rules.reuses_tails { body.end } else { size },
+                align,
+            },
+        )
+    }
+
+    /// `static_assert`s of a struct's size, alignment and offsets; with `sizes`, its members' too.
+    pub fn assertions(
+        &self,
+        name: &str,
+        members: &Members,
+        room: Footprint,
+        sizes: bool,
+    ) -> String {
+        let (check, align_of) = if self.language == Language::OpenCl {
+            ("_Static_assert", "_Alignof")
+        } else {
+            ("static_assert", "alignof")
+        };
+        let line = |expression: String, value: usize, what: String| {
+            format!("{check}({expression} == {value}, \"{what} must be {value}\");\n")
+        };
+        let is_sized = |spelled: &Spelled| spelled.dimensions.first() != Some(&None);
+        let mut text = String::new();
+        if members.iter().all(|(_, spelled)| is_sized(spelled)) {
+            text += &line(format!("sizeof({name})"), room.size, format!("the size of {name}"));
+        }
+        text +=
+            &line(format!("{align_of}({name})"), room.align, format!("the alignment of {name}"));
+        for (Member { name: member, offset, .. }, spelled) in members {
+            // NVRTC has no `offsetof`.
+            text += &line(
+                format!("__builtin_offsetof({name}, {member})"),
+                *offset,
+                format!("the offset of {name}.{member}"),
+            );
+            if sizes && is_sized(spelled) {
+                let expression = if self.language == Language::OpenCl {
+                    format!("(({name} *)0)->{member}")
+                } else {
+                    format!("{name}::{member}")
+                };
+                text += &line(
+                    format!("sizeof({expression})"),
+                    spelled.room.size,
+                    format!("the size of {name}.{member}"),
+                );
+            }
+        }
+        text
+    }
+
+    /// Lists the members, with whatever it takes to reach their offsets and the size in `room`.
+    fn body(&mut self, members: &Members, room: Footprint) -> Body {
+        let mut body =
+            Body { text: String::new(), end: 0, align: self.rules.aggregate_align, fillers: 0 };
+        let is_wgsl = self.language == Language::Wgsl;
+        // WGSL has attributes where other languages need fillers.
+        let natural_align = members
+            .iter()
+            .map(|(member, spelled)| member.align.max(spelled.room.align))
+            .max()
+            .unwrap_or(1);
+        let align_of = |index: usize| match &members[index] {
+            (member, spelled)
+                if is_wgsl
+                    && member.offset.is_multiple_of(room.align)
+                    && index == 0
+                    && natural_align < room.align =>
+            {
+                room.align.max(spelled.room.align)
+            }
+            (member, spelled) if is_wgsl => member.align.max(spelled.room.align),
+            (_, spelled) => spelled.room.align,
+        };
+
+        for (index, (member, spelled)) in members.iter().enumerate() {
+            if next_offset(self.rules, body.end, align_of(index), spelled.unbroken) != member.offset
+            {
+                self.fill(&mut body, member.offset, room.align);
+            }
+            body.align = body.align.max(align_of(index));
+            body.end = member.offset + spelled.room.extent;
+
+            let mut attributes = String::new();
+            if align_of(index) != spelled.room.align {
+                attributes += &format!("@align({}) ", align_of(index));
+            }
+            let (next, next_align) = members
+                .get(index + 1)
+                .map_or((room.size, body.align), |(next, _)| (next.offset, align_of(index + 1)));
+            if is_wgsl && round_up(body.end, next_align) < next {
+                attributes += &format!("@size({}) ", next - member.offset);
+                body.end = next;
+            }
+            let (end, slashes) = (
+                if is_wgsl { ',' } else { ';' },
+                if spelled.note.is_empty() { "" } else { " // " },
+            );
+            body.text += &comment(member.doc, "    ");
+            body.text += &format!(
+                "    {attributes}{}{end}{slashes}{}\n",
+                spelled.declare(&member.name, self.language),
+                spelled.note
+            );
+        }
+
+        let is_open = members.last().is_some_and(|(_, spelled)| spelled.room.size == 0);
+        let align = if self.language.is_c() { room.align } else { body.align };
+        // Slang lets the next field into a struct's tail where DXC does not, so it gets no tail.
+        let is_contested = self.language == Language::Hlsl && !self.rules.reuses_tails;
+        if !is_open && (round_up(body.end, align) < room.size || is_contested) {
+            self.fill(&mut body, room.extent, room.align);
+        }
+        body
+    }
+
+    /// Adds fillers up to `target`, none aligned to more than `most`.
+    fn fill(&mut self, body: &mut Body, target: usize, most: usize) {
+        while body.end < target {
+            let (gap, is_wide) = (target - body.end, self.rules.aggregate_align == 16);
+            let fits =
+                |width: usize| width <= gap && width <= most && body.end.is_multiple_of(width);
+            let (scalar, lanes) = match self.language {
+                language if language.is_c() => (Scalar::U8, 1),
+                _ if is_wide && fits(16) => (Scalar::U32, 4),
+                _ if fits(4) => (Scalar::U32, 1),
+                Language::Wgsl => (Scalar::F16, 1),
+                _ if fits(2) => (Scalar::U16, 1),
+                _ => (Scalar::U8, 1),
+            };
+            let mut filler = self.scalar(scalar, lanes);
+            let (width, rules) = (filler.room.size, self.rules);
+            let is_dense = filler.room.stride(rules) == width
+                && !rules.strict_uniform
+                && (width >= most.min(4) || self.language.is_c());
+            if is_dense && gap / width > 1 {
+                filler = self.array(filler, Some(gap / width));
+            }
+            let end = if self.language == Language::Wgsl { ',' } else { ';' };
+            body.text += &format!(
+                "    {}{end}\n",
+                filler.declare(&format!("{FILLER}{}", body.fillers), self.language)
+            );
+            body.fillers += 1;
+            body.end += filler.room.extent;
+            body.align = body.align.max(filler.room.align);
+        }
+    }
+}

@@ -1,0 +1,415 @@
+//! Spells types, and declares each named one before its first use.
+
+use super::DeclareError;
+use super::names::{arguments, comment, identifier};
+use super::structs::Member;
+use super::syntax::extension;
+use crate::model::{Footprint, Kind, Language, Layout, RuleSet, Scalar, Variant, flag};
+use crate::rules::{Memory, arrays, leaves};
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+/// A type as it is written in a declaration.
+#[derive(Clone)]
+pub(crate) struct Spelled {
+    pub base: String,
+    /// The lengths that follow a name, outermost first. WGSL has them inside `base`.
+    pub dimensions: Vec<Option<usize>>,
+    /// What stands before and after a name to make it a pointer.
+    pub around: (String, String),
+    /// The room that the language gives it. Fillers make up the difference from ours.
+    pub room: Footprint,
+    /// The bytes that may not cross a register.
+    pub unbroken: usize,
+    /// What the type alone does not say.
+    pub note: String,
+}
+
+impl Spelled {
+    pub fn plain(base: String, room: Footprint) -> Self {
+        Self {
+            base,
+            dimensions: Vec::new(),
+            around: Default::default(),
+            room,
+            unbroken: 0,
+            note: String::new(),
+        }
+    }
+
+    /// Declares `name` as this type, without the `;`.
+    pub fn declare(&self, name: &str, language: Language) -> String {
+        if language == Language::Wgsl {
+            return format!("{name}: {}", self.base);
+        }
+        format!(
+            "{} {}{name}{}{}",
+            self.base,
+            self.around.0,
+            brackets(&self.dimensions),
+            self.around.1
+        )
+    }
+}
+
+fn brackets(dimensions: &[Option<usize>]) -> String {
+    dimensions
+        .iter()
+        .map(|len| format!("[{}]", len.map(|len| len.to_string()).unwrap_or_default()))
+        .collect()
+}
+
+/// The text of a file, and what it has declared.
+#[derive(Clone)]
+pub(crate) struct Writer {
+    pub rules: &'static RuleSet,
+    pub language: Language,
+    /// Includes and extensions, each once.
+    pub requirements: Vec<String>,
+    pub text: String,
+    pub error: Option<DeclareError>,
+    /// Every name at file scope, with a hash of what it means.
+    names: BTreeMap<String, u128>,
+    structs: BTreeMap<String, Spelled>,
+    /// Types that an address points to, which must be declared after the struct that holds it.
+    pointees: Vec<(String, &'static Layout)>,
+    announced: BTreeSet<String>,
+}
+
+impl Writer {
+    pub fn new(rules: &'static RuleSet) -> Self {
+        let language = rules.language;
+        let mut writer = Self {
+            rules,
+            language,
+            requirements: language.prelude().into_iter().collect(),
+            text: String::new(),
+            error: None,
+            names: BTreeMap::new(),
+            structs: BTreeMap::new(),
+            pointees: Vec::new(),
+            announced: BTreeSet::new(),
+        };
+        if writer.block_layout() == "scalar" {
+            writer.require(extension("scalar_block_layout"));
+        }
+        writer
+    }
+
+    /// GLSL's name for the rules.
+    pub fn block_layout(&self) -> &'static str {
+        match (self.language, self.rules.reuses_tails, self.rules.aggregate_align) {
+            (Language::Glsl, true, _) => "scalar",
+            (_, _, 16) => "std140",
+            _ => "std430",
+        }
+    }
+
+    pub fn require(&mut self, lines: String) {
+        // A line stands alone unless it is part of a condition.
+        let parts =
+            if lines.starts_with("#if") { Vec::from([&*lines]) } else { lines.lines().collect() };
+        for part in parts {
+            if !self.requirements.iter().any(|known| known == part) {
+                self.requirements.push(part.into());
+            }
+        }
+    }
+
+    pub fn refuse(&mut self, message: String) {
+        self.error.get_or_insert(DeclareError(message));
+    }
+
+    /// Adds a declaration after an empty line.
+    pub fn item(&mut self, text: &str) {
+        if !self.text.is_empty() {
+            self.text.push('\n');
+        }
+        self.text += text;
+    }
+
+    pub fn is_taken(&self, name: &str) -> bool {
+        self.names.contains_key(name)
+    }
+
+    /// Claims a name at file scope. Returns whether it is new; another `meaning` is an error.
+    pub fn claim(&mut self, name: &str, meaning: u128) -> bool {
+        let known = self.names.insert(name.into(), meaning);
+        if known.is_some_and(|known| known != meaning) {
+            self.refuse(format!(
+                "two different things would both be called `{name}` in {}\n\
+                 fix: give one another name, for a type with `#[gpu(rename = \"..\")]`",
+                self.rules.name
+            ));
+        }
+        known.is_none()
+    }
+
+    /// The identifier of a struct or enum.
+    pub fn name_of(&self, layout: &Layout) -> String {
+        let arguments = layout.rust_type.map(|name| arguments(name())).unwrap_or_default();
+        identifier(&format!("{}{arguments}", layout.name), self.language, |_| false)
+    }
+
+    /// Declares `layout` and everything that it leads to.
+    pub fn declare(&mut self, layout: &Layout) -> Spelled {
+        let spelled = self.spell(layout);
+        self.finish_pointees();
+        spelled
+    }
+
+    pub fn finish_pointees(&mut self) {
+        while let Some((block, pointee)) = self.pointees.pop() {
+            if self.language == Language::Glsl {
+                let members = self.block_members(pointee, "value");
+                let (rules, align) = (self.block_layout(), pointee.align());
+                self.item(&format!("layout(buffer_reference, {rules}, buffer_reference_align = {align}) buffer {block} {{\n{members}}};\n"));
+            } else {
+                self.spell(pointee);
+            }
+        }
+    }
+
+    pub fn scalar(&mut self, scalar: Scalar, lanes: usize) -> Spelled {
+        if let Some(lines) = self.language.requirement(scalar) {
+            self.require(lines);
+        }
+        if lanes == 1 {
+            return Spelled::plain(
+                self.language.scalar(scalar).into(),
+                leaves::plain(self.rules, scalar).room,
+            );
+        }
+        let layout = leaves::plain_vector(self.rules, scalar, lanes, Memory::of::<()>());
+        Spelled {
+            unbroken: layout.used,
+            ..Spelled::plain(self.language.vector(scalar, lanes), layout.room)
+        }
+    }
+
+    pub fn spell(&mut self, layout: &Layout) -> Spelled {
+        match layout.kind {
+            Kind::Scalar(scalar) if layout.is_atomic() => self.atomic(scalar),
+            Kind::Scalar(scalar) => {
+                let note = if self.language.scalar(scalar) != "bool" && scalar == Scalar::Bool {
+                    "bool"
+                } else {
+                    ""
+                };
+                Spelled { note: note.into(), ..self.scalar(scalar, 1) }
+            }
+            Kind::Enum(repr, variants) => {
+                Spelled { note: self.enumeration(layout, repr, variants), ..self.scalar(repr, 1) }
+            }
+            Kind::Pointer(pointee) => self.pointer(pointee()),
+            Kind::Vector(scalar, lanes) => self.scalar(scalar, lanes),
+            Kind::Matrix { .. } => self.matrix(layout, false),
+            Kind::Array { element, len, stride } => {
+                let element = self.element(element, stride);
+                self.array(element, len)
+            }
+            Kind::Struct | Kind::Opaque => {
+                let name = self.name_of(layout);
+                if self.claim(&name, layout.identity) {
+                    let spelled = self.structure(&name, layout);
+                    self.structs.insert(name.clone(), spelled);
+                }
+                // After a clash of names there is no entry, and the text is never used.
+                self.structs
+                    .get(&name)
+                    .cloned()
+                    .unwrap_or_else(|| Spelled::plain(name, layout.room))
+            }
+        }
+    }
+
+    fn atomic(&mut self, scalar: Scalar) -> Spelled {
+        let plain = self.scalar(scalar, 1);
+        match self.language {
+            Language::Wgsl if !self.rules.strict_uniform => {
+                Spelled { base: format!("atomic<{}>", plain.base), ..plain }
+            }
+            Language::Msl if scalar != Scalar::I64 => {
+                Spelled { base: format!("atomic_{}", plain.base), ..plain }
+            }
+            _ => Spelled { note: "atomic".into(), ..plain },
+        }
+    }
+
+    /// With `as_array`, or where the language has no such matrix, it is an array of vectors.
+    pub fn matrix(&mut self, layout: &Layout, as_array: bool) -> Spelled {
+        let Kind::Matrix { scalar, columns, rows, row_major, .. } = layout.kind else {
+            return self.spell(layout);
+        };
+        let (lines, lanes) = if row_major { (rows, columns) } else { (columns, rows) };
+        let line = self.scalar(scalar, lanes);
+        let array = self.array(line, Some(lines));
+        let matrix = match self.language {
+            _ if as_array => None,
+            Language::Hlsl => {
+                return Spelled::plain(
+                    self.language.matrix(scalar, columns, rows, row_major).unwrap_or_default(),
+                    array.room,
+                );
+            }
+            // A struct's member cannot have `layout(row_major)`.
+            Language::Glsl if row_major => None,
+            _ => self.language.matrix(scalar, lines, lanes, false),
+        };
+        match matrix {
+            Some(base) => Spelled {
+                note: if row_major { "transposed" } else { "" }.into(),
+                ..Spelled::plain(base, array.room)
+            },
+            None => Spelled { note: if row_major { "rows" } else { "columns" }.into(), ..array },
+        }
+    }
+
+    /// A type whose arrays have this `stride`: `layout` itself, or else a struct around it.
+    pub fn element(&mut self, layout: &Layout, stride: usize) -> Spelled {
+        if !layout.has(flag::LOOSE | flag::SUB_WORD) {
+            let spelled = self.matrix(layout, layout.has(flag::ENDS_IN_HALF_MATRIX));
+            if spelled.room.stride(self.rules) == stride
+                && spelled.room.extent <= layout.room.extent
+            {
+                return spelled;
+            }
+        }
+        let words = arguments(&format!("<{}", self.plain_name(layout)));
+        let name = identifier(&format!("Padded{words}_{stride}"), self.language, |_| false);
+        if self.claim(&name, layout.identity) {
+            let mut members = Vec::new();
+            self.add_members(&mut members, Member::new("value", 0), layout);
+            let room = Footprint { size: stride, ..layout.room };
+            let spelled = self.emit_struct(&name, "", members, room);
+            self.structs.insert(name.clone(), spelled);
+        }
+        self.structs.get(&name).cloned().unwrap_or_else(|| Spelled::plain(name, layout.room))
+    }
+
+    /// Any type's name, with a struct's arguments in it.
+    fn plain_name(&self, layout: &Layout) -> String {
+        match layout.kind {
+            Kind::Struct => self.name_of(layout),
+            Kind::Array { element, len, .. } => format!(
+                "{} {}",
+                self.plain_name(element),
+                len.map_or("array".into(), |len| len.to_string())
+            ),
+            _ => layout.type_name().to_string(),
+        }
+    }
+
+    pub fn array(&self, mut element: Spelled, len: Option<usize>) -> Spelled {
+        let stride = element.room.stride(self.rules);
+        element.room = match len {
+            Some(len) => arrays::room(self.rules, &element.room, len, stride),
+            None => Footprint::solid(0, element.room.array_align(self.rules)),
+        };
+        element.unbroken = 0;
+        match (self.language, len) {
+            (Language::Wgsl, Some(len)) => element.base = format!("array<{}, {len}>", element.base),
+            (Language::Wgsl, None) => element.base = format!("array<{}>", element.base),
+            _ => element.dimensions.insert(0, len),
+        }
+        element
+    }
+
+    /// Declares the values as constants, and returns the enum's name.
+    pub fn enumeration(&mut self, layout: &Layout, repr: Scalar, variants: &[Variant]) -> String {
+        let name = self.name_of(layout);
+        if self.claim(&name, layout.identity) {
+            let scalar = match (repr.host_size(), repr.is_signed()) {
+                (8, _) => repr,
+                (_, true) => Scalar::I32,
+                (_, false) => Scalar::U32,
+            };
+            let mut text = comment(layout.doc, "");
+            for variant in variants {
+                text += &comment(variant.doc, "");
+                text += &self.constant(
+                    &format!("{name}_{}", variant.name),
+                    scalar,
+                    &variant.value.to_string(),
+                );
+            }
+            self.item(&text);
+        }
+        name
+    }
+
+    /// Returns the declaration of a constant, or nothing if the same one is declared already.
+    pub fn constant(&mut self, name: &str, scalar: Scalar, value: &str) -> String {
+        let name = identifier(name, self.language, |_| false);
+        if self.rules.missing_scalars & scalar.bit() != 0 {
+            self.refuse(format!(
+                "the constant `{name}` is `{}`, which {} lacks\nfix: use a 32-bit type",
+                scalar.name(),
+                self.rules.name
+            ));
+        }
+        self.scalar(scalar, 1);
+        let text = self.language.constant(&name, scalar, value);
+        let meaning = text.bytes().fold(0, |hash, byte| crate::rules::mix(hash, byte.into()));
+        if self.claim(&name, meaning) { text } else { String::new() }
+    }
+
+    pub fn pointer(&mut self, pointee: &'static Layout) -> Spelled {
+        let address = Spelled::plain(String::new(), leaves::plain(self.rules, Scalar::U64).room);
+        let is_typed = !matches!(pointee.kind, Kind::Opaque)
+            && crate::check::refusal::refusal_of_bytes(pointee, "").is_none();
+        if self.language == Language::Hlsl || !is_typed {
+            return Spelled { note: "device address".into(), ..self.scalar(Scalar::U64, 1) };
+        }
+        if self.language == Language::Glsl {
+            let block = identifier(
+                &format!("Ptr{}", arguments(&format!("<{}", self.plain_name(pointee)))),
+                self.language,
+                |_| false,
+            );
+            if self.claim(&block, pointee.identity) {
+                self.require(extension("buffer_reference"));
+                self.item(&format!("layout(buffer_reference) buffer {block};\n"));
+                self.pointees.push((block.clone(), pointee));
+            }
+            return Spelled { base: block, ..address };
+        }
+
+        let target = match pointee.kind {
+            Kind::Array { element, len: None, .. } => element,
+            _ => pointee,
+        };
+        let mut spelled = if let Kind::Struct = target.kind {
+            let name = self.name_of(target);
+            if !self.structs.contains_key(&name) && self.announced.insert(name.clone()) {
+                self.item(&format!("struct {name};\n"));
+            }
+            self.pointees.push((name.clone(), target));
+            Spelled::plain(
+                if self.language == Language::OpenCl { format!("struct {name}") } else { name },
+                target.room,
+            )
+        } else {
+            self.element(target, target.stride())
+        };
+        let space = match self.language {
+            Language::Msl => "device ",
+            Language::OpenCl => "__global ",
+            _ => "",
+        };
+        let (before, after) = spelled.around;
+        spelled.around = match (before.is_empty(), &spelled.dimensions[..]) {
+            (true, []) => ("*".into(), after),
+            (false, []) => (format!("{before}{space}*"), after),
+            (_, dimensions) => (
+                format!("{before}{}(*", if before.is_empty() { "" } else { space }),
+                format!("){}{after}", brackets(dimensions)),
+            ),
+        };
+        let base =
+            if before.is_empty() { format!("{space}{}", spelled.base) } else { spelled.base };
+        Spelled { base, around: spelled.around, ..address }
+    }
+}

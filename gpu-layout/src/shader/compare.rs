@@ -1,0 +1,542 @@
+//! The comparison of a Rust type with a shader's.
+//!
+//! It walks both by offset, one scalar at a time, so nesting may differ. Where both sides repeat,
+//! it compares one period and jumps over the rest, so an array's length costs nothing.
+
+use super::data::{At, Declared, Type};
+use super::locate::{Leaf, Level, Node, Offset, Repeat, step};
+use crate::check::clauses::under;
+use crate::check::fail;
+use crate::check::refusal::require_named_bytes;
+use crate::model::text::Arg::{Num, Str};
+use crate::model::text::{Text, Trail};
+use crate::model::{Field, Kind, Layout, Scalar, flag};
+
+/// The `shader(..)` and `reference(..)` clauses.
+#[track_caller]
+pub const fn shader(layout: &Layout, name: &str, declared: &Declared<'_>) {
+    require_named_bytes(layout, name);
+    let mut comparison = Comparison::new(layout, Trail::new(name), declared);
+    while !layout.has(flag::REPORTED)
+        && let Some(finding) = comparison.next()
+    {
+        if let Finding::Difference(text) = finding {
+            fail(&text);
+        }
+    }
+}
+
+#[expect(clippy::large_enum_variant, reason = "the compiler's interpreter cannot allocate")]
+pub(crate) enum Finding {
+    Difference(Text),
+    /// Both sides hold an address. Only code that runs can follow the Rust one.
+    #[cfg_attr(not(feature = "reflect"), expect(dead_code))]
+    Pointees(fn() -> &'static Layout, usize),
+}
+
+pub(crate) struct Comparison<'a> {
+    layout: &'a Layout,
+    name: Trail,
+    declared: &'a Declared<'a>,
+    rust: Leaf<'a>,
+    shader: Leaf<'a>,
+    /// Everything before this offset is compared.
+    from: Offset,
+    strides_done: usize,
+    /// The members of the last difference, whose other scalars need no report of their own.
+    reported: Option<(Offset, Offset)>,
+}
+
+const END: Offset = Offset::MAX;
+
+impl<'a> Comparison<'a> {
+    pub const fn new(layout: &'a Layout, name: Trail, declared: &'a Declared<'a>) -> Self {
+        let rust = Leaf::new(Node::Rust(layout), declared.ignored);
+        let shader = Leaf::new(Node::Shader(declared, declared.root), declared.ignored);
+        Self { layout, name, declared, rust, shader, from: 0, strides_done: 0, reported: None }
+    }
+
+    pub const fn next(&mut self) -> Option<Finding> {
+        while self.from != END {
+            if let found @ Some(_) = self.step() {
+                return found;
+            }
+        }
+        while self.strides_done < self.declared.strides.len() {
+            let (stride, at) = self.declared.strides[self.strides_done];
+            self.strides_done += 1;
+            if stride != self.layout.stride() as u64 && !self.layout.has(flag::TAIL) {
+                return Some(Finding::Difference(self.wrong_stride(stride as Offset, at)));
+            }
+        }
+        None
+    }
+
+    /// Compares the next scalar, and moves past it.
+    const fn step(&mut self) -> Option<Finding> {
+        let from = self.from;
+        self.rust.seek(from);
+        self.shader.seek(from);
+        let (in_rust, in_shader) = (self.rust.offset, self.shader.offset);
+        if in_rust == END && in_shader == END {
+            self.from = END;
+            return None;
+        }
+        if let Some(array) = unbounded_rest(&self.rust, &self.shader) {
+            // One Rust struct against a shader's array of them.
+            self.from = END;
+            let size = self.layout.stride() as Offset;
+            let fits = array.start > 0 || size.is_multiple_of(array.stride);
+            return if fits {
+                None
+            } else {
+                Some(Finding::Difference(self.wrong_stride(array.stride, self.at())))
+            };
+        }
+        if unbounded_rest(&self.shader, &self.rust).is_some() {
+            self.from = END;
+            return None;
+        }
+
+        let in_word = self.rust.is_sub_word()
+            && matches!(self.shader.scalar, Scalar::U32 | Scalar::I32)
+            && in_rust / 4 == in_shader / 4;
+        let is_paired = in_rust == in_shader || in_word;
+        let first = if is_paired || in_shader < in_rust { &self.shader } else { &self.rust };
+        let end = first.offset + first.scalar.host_size() as Offset;
+        self.from = end;
+
+        let mut problem = if in_rust <= in_shader || is_paired {
+            self.moved(&self.rust, &self.shader, from)
+        } else {
+            None
+        };
+        if problem.is_none() && (in_shader <= in_rust || is_paired) {
+            problem = self.moved(&self.shader, &self.rust, from);
+        }
+        if problem.is_none() {
+            problem = if in_word {
+                None
+            } else if is_paired {
+                self.retyped()
+            } else if in_rust < in_shader {
+                self.from = skip_repeats(&self.rust, end, in_shader);
+                Some(self.only_in_rust())
+            } else {
+                let pad = pad_at(self.layout, 0, in_shader);
+                let limit = if let Some((_, pad_end)) = pad { pad_end } else { in_rust };
+                self.from =
+                    skip_repeats(&self.shader, end, if limit < in_rust { limit } else { in_rust });
+                self.only_in_shader(pad)
+            };
+        }
+
+        let period_end = skip_periods(&self.rust, &self.shader, end);
+        self.from = if period_end > self.from { period_end } else { self.from };
+
+        let Some(text) = problem else { return self.pointees(is_paired) };
+        // An array that is wrong once is wrong throughout, so its indices do not make a report new.
+        let members = (
+            if in_rust <= in_shader { first_start(&self.rust) } else { END },
+            if in_shader <= in_rust { first_start(&self.shader) } else { END },
+        );
+        match self.reported.replace(members) {
+            Some(last)
+                if last.0 == members.0 && members.0 != END
+                    || last.1 == members.1 && members.1 != END =>
+            {
+                None
+            }
+            _ => Some(Finding::Difference(text)),
+        }
+    }
+
+    const fn pointees(&self, is_paired: bool) -> Option<Finding> {
+        match (self.rust.owner, self.shader.owner) {
+            (
+                Node::Rust(&Layout { kind: Kind::Pointer(pointee), .. }),
+                Node::Shader(shader, index),
+            ) if is_paired => match shader.types[index] {
+                Type::Pointer(Some(target)) => Some(Finding::Pointees(pointee, target)),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    const fn root_of(&self, side: &Leaf<'_>) -> Trail {
+        match side.root {
+            Node::Rust(_) => self.name,
+            shader => Trail::new(shader.type_name().as_str()),
+        }
+    }
+
+    const fn path_of(&self, side: &Leaf<'_>) -> Trail {
+        side.path(self.root_of(side), side.levels().len())
+    }
+
+    /// The place of the shader's member at hand, or else of its struct.
+    const fn at(&self) -> At<'a> {
+        match (self.shader.member(), self.declared.types[self.declared.root]) {
+            (Some(member), _) => member.at,
+            (None, Type::Struct { at, .. }) => at,
+            (None, _) => self.declared.at,
+        }
+    }
+
+    /// Reports a member of `own` that starts from `from` on and has a namesake elsewhere in `other`.
+    const fn moved(&self, own: &Leaf<'a>, other: &Leaf<'a>, from: Offset) -> Option<Text> {
+        let mut depth = 0;
+        while depth < own.levels().len() {
+            depth += 1;
+            let Level::Member(parent, start, index) = own.levels()[depth - 1] else { continue };
+            let (part, offset) = (parent.member(index), start + parent.member(index).offset);
+            if offset < from || other.passes(part.name, Some(offset)) {
+                continue;
+            }
+            // The structs around the other side's scalar are searched from the inside out.
+            let mut scope = other.levels().len();
+            loop {
+                let (holder, start) = match other.levels().split_at(scope).0 {
+                    [.., Level::Member(holder, start, _)] => (*holder, *start),
+                    [] if other.offset == END => (other.root, 0),
+                    [] => break,
+                    _ => {
+                        (Node::Rust(crate::describe::Of::<(), crate::rules::sets::Host>::LAYOUT), 0)
+                    }
+                };
+                if let Some(found) = holder.find(part.name) {
+                    let namesake = holder.member(found);
+                    let elsewhere = start + namesake.offset;
+                    // The name may be in use twice, at different depths.
+                    if elsewhere == offset || own.at(elsewhere).passes(part.name, Some(elsewhere)) {
+                        break;
+                    }
+                    let here = own.path(self.root_of(own), depth);
+                    let there = step(
+                        other.path(self.root_of(other), scope.saturating_sub(1)),
+                        holder,
+                        found,
+                    );
+                    return Some(match own.root {
+                        Node::Rust(_) => {
+                            self.both_offsets((&here, offset), (&there, elsewhere), namesake.at)
+                        }
+                        Node::Shader(..) => {
+                            self.both_offsets((&there, elsewhere), (&here, offset), part.at)
+                        }
+                    });
+                }
+                let Some(outer) = scope.checked_sub(1) else { break };
+                scope = outer;
+            }
+        }
+        None
+    }
+
+    const fn both_offsets(
+        &self,
+        rust: (&Trail, Offset),
+        shader: (&Trail, Offset),
+        at: At<'_>,
+    ) -> Text {
+        let mut text = Text::of(
+            "`{}` is at byte {} {}, but the shader's `{}` is at byte {} ({})\n\
+             a name that both sides have must be at one offset\n\
+             fix: give both sides the same members in the same order",
+            &[
+                rust.0.arg(),
+                Num(rust.1 as usize),
+                under(self.layout.rules).arg(),
+                shader.0.arg(),
+                Num(shader.1 as usize),
+                at.text().arg(),
+            ],
+        );
+        if self.layout.rules.host {
+            text.push("; if `write` packs the struct, put this clause in `under(RuleSet, ..)`");
+        }
+        text
+    }
+
+    const fn retyped(&self) -> Option<Text> {
+        let transposed = match (self.rust.owner, self.shader.owner) {
+            (
+                Node::Rust(&Layout { kind: Kind::Matrix { columns, rows, row_major, .. }, .. }),
+                Node::Shader(shader, index),
+            ) => {
+                matches!(shader.types[index], Type::Matrix { columns: c, rows: r, row_major: Some(order), .. }
+                    if order != row_major && c as usize == columns && r as usize == rows)
+            }
+            _ => false,
+        };
+        if !transposed && self.rust.scalar.is(self.shader.scalar) {
+            return None;
+        }
+        let advice = if transposed {
+            "one side stores it by rows and the other by columns\n\
+             fix: add or remove `#[gpu(row_major)]`, under the shader's rule set"
+        } else {
+            "each scalar must have one type on both sides\n\
+             fix: change one of them; for packed bits, add `#[gpu(words)]` to the field"
+        };
+        Some(Text::of(
+            "`{}` is `{}` {}, but the shader's `{}` is `{}` ({}); both cover byte {}\n{}",
+            &[
+                self.path_of(&self.rust).arg(),
+                self.rust.owner.type_name().arg(),
+                under(self.layout.rules).arg(),
+                self.path_of(&self.shader).arg(),
+                self.shader.owner.type_name().arg(),
+                self.at().text().arg(),
+                Num(self.rust.offset as usize),
+                Str(advice),
+            ],
+        ))
+    }
+
+    /// Reports a member that both sides start alike and that only one continues here.
+    const fn reshaped(&self, longer: &Leaf<'a>, shorter: &Leaf<'a>) -> Option<Text> {
+        let Some(own) = longer.member() else { return None };
+        let other = shorter.at(own.offset);
+        let Some(twin) = other.member() else { return None };
+        if twin.offset != own.offset || longer.offset == own.offset {
+            return None;
+        }
+        let is_rust = matches!(longer.root, Node::Rust(_));
+        let ((rust, in_rust), (shader, in_shader)) =
+            if is_rust { ((longer, own), (&other, twin)) } else { ((&other, twin), (longer, own)) };
+        Some(Text::of(
+            "`{}` is `{}`{} {}, but the shader's `{}` is `{}`{} ({})\n\
+             both start at byte {}, and only {} has data at byte {}\n\
+             fix: give both the same type, and check under the shader's rule set",
+            &[
+                self.member_path(rust).arg(),
+                in_rust.node.type_name().arg(),
+                stride_of(rust).arg(),
+                under(self.layout.rules).arg(),
+                self.member_path(shader).arg(),
+                in_shader.node.type_name().arg(),
+                stride_of(shader).arg(),
+                in_shader.at.text().arg(),
+                Num(own.offset as usize),
+                Str(if is_rust { "Rust" } else { "the shader" }),
+                Num(longer.offset as usize),
+            ],
+        ))
+    }
+
+    const fn member_path(&self, side: &Leaf<'_>) -> Trail {
+        side.path(self.root_of(side), member_depth(side))
+    }
+
+    const fn only_in_rust(&self) -> Text {
+        if let Some(text) = self.reshaped(&self.rust, &self.shader) {
+            return text;
+        }
+        let mut text = Text::of(
+            "`{}` is `{}` at byte {} {}, but the shader ",
+            &[
+                self.path_of(&self.rust).arg(),
+                self.rust.owner.type_name().arg(),
+                Num(self.rust.offset as usize),
+                under(self.layout.rules).arg(),
+            ],
+        );
+        match self.shader.offset {
+            END => text.fill("has no more members in `{}`", &[self.root_of(&self.shader).arg()]),
+            next => text.fill(
+                "has nothing there, and `{}` at byte {}",
+                &[self.path_of(&self.shader).arg(), Num(next as usize)],
+            ),
+        }
+        text.fill(
+            " ({})\nfix: add the member to the shader, or mark the field `#[gpu(pad)]` or `#[gpu(skip)]`",
+            &[self.at().text().arg()],
+        );
+        text
+    }
+
+    const fn only_in_shader(&self, pad: Option<(&Field, Offset)>) -> Option<Text> {
+        if let Some((pad, _)) = pad
+            && self.shader.passes(pad.name(), None)
+        {
+            return None;
+        }
+        if let found @ Some(_) = self.reshaped(&self.shader, &self.rust) {
+            return found;
+        }
+        let name = if let Some(member) = self.shader.member() { member.name } else { "" };
+        let mut text = Text::of(
+            "the shader's `{}` is `{}` at byte {} ({}), but `{}` ",
+            &[
+                self.path_of(&self.shader).arg(),
+                self.shader.owner.type_name().arg(),
+                Num(self.shader.offset as usize),
+                self.at().text().arg(),
+                self.name.arg(),
+            ],
+        );
+        let rules = under(self.layout.rules);
+        match (pad, self.rust.offset) {
+            (Some((pad, _)), _) => {
+                text.fill("has the pad `{}` there {}", &[Str(pad.name()), rules.arg()])
+            }
+            (None, END) => text.fill("has no more fields {}", &[rules.arg()]),
+            (None, next) => text.fill(
+                "has nothing there {}, and `{}` at byte {}",
+                &[rules.arg(), self.path_of(&self.rust).arg(), Num(next as usize)],
+            ),
+        }
+        text.push("\nfix: add the field to the struct");
+        if !name.is_empty() {
+            text.fill(
+                "; if the member is filler, give a `pad` its name or add `ignore({})`",
+                &[Str(name)],
+            );
+        }
+        Some(text)
+    }
+
+    const fn wrong_stride(&self, stride: Offset, at: At<'_>) -> Text {
+        let (ours, rules) = (self.layout.stride(), under(self.layout.rules));
+        let mut text = Text::of(
+            "the elements of an array of `{}` are {} bytes apart {}, but {} in the shader's ({})\n\
+             one value would be read correctly, and every later one would not\nfix: ",
+            &[self.name.arg(), Num(ours), rules.arg(), Num(stride as usize), at.text().arg()],
+        );
+        let side = if stride > ours as Offset { "the Rust struct" } else { "the shader's struct" };
+        text.fill(
+            "pad the end of {} by {} bytes",
+            &[Str(side), Num(stride.abs_diff(ours as Offset) as usize)],
+        );
+        text
+    }
+}
+
+/// How many levels lead to the innermost member.
+const fn member_depth(leaf: &Leaf<'_>) -> usize {
+    let mut levels = leaf.levels();
+    while let [outer @ .., Level::Repeat(_)] = levels {
+        levels = outer;
+    }
+    levels.len()
+}
+
+/// The offset that the innermost member would have with every index at zero.
+const fn first_start(leaf: &Leaf<'_>) -> Offset {
+    let (mut levels, mut offset) = (leaf.levels(), leaf.offset);
+    while let [level, inner @ ..] = levels {
+        if let Level::Repeat(repeat) = level {
+            offset -= repeat.index * repeat.stride;
+        }
+        levels = inner;
+    }
+    offset
+}
+
+/// " with stride N", if the innermost member is an array or a matrix.
+const fn stride_of(leaf: &Leaf<'_>) -> Text {
+    match leaf.levels().split_at(member_depth(leaf)).1 {
+        [Level::Repeat(repeat), ..] if repeat.stride > 0 => {
+            Text::of(" with stride {}", &[Num(repeat.stride as usize)])
+        }
+        _ => Text::new(),
+    }
+}
+
+/// If `ended` has no more data and `other` is at the start of a later element of a runtime-sized
+/// array, returns that array. A buffer may end there.
+const fn unbounded_rest(ended: &Leaf<'_>, other: &Leaf<'_>) -> Option<Repeat> {
+    let mut levels = other.levels();
+    while let [level, inner @ ..] = levels
+        && ended.offset == END
+    {
+        if let Level::Repeat(array @ Repeat { len: None, index: 1.., .. }) = *level
+            && other.at(array.start + array.index * array.stride).offset == other.offset
+        {
+            return Some(array);
+        }
+        levels = inner;
+    }
+    None
+}
+
+/// Where the last of the repeated things starts. Other data may lie in its tail.
+const fn last_start(repeat: &Repeat) -> Offset {
+    match repeat.len {
+        Some(len) => repeat.start + (len - 1) * repeat.stride,
+        None => END,
+    }
+}
+
+/// Moves `from` by whole periods, as far as both sides repeat what has been compared.
+const fn skip_periods(a: &Leaf<'_>, b: &Leaf<'_>, from: Offset) -> Offset {
+    let (mut farthest, mut of_a) = (from, a.levels());
+    while let [level, inner @ ..] = of_a {
+        of_a = inner;
+        let Level::Repeat(x @ Repeat { stride: 1.., .. }) = level else { continue };
+        let mut of_b = b.levels();
+        while let [level, inner @ ..] = of_b {
+            of_b = inner;
+            let Level::Repeat(y @ Repeat { stride: 1.., .. }) = level else { continue };
+            let limit = if last_start(x) < last_start(y) { last_start(x) } else { last_start(y) };
+            let (mut divisor, mut rest) = (x.stride, y.stride);
+            while rest != 0 && limit > from {
+                (divisor, rest) = (rest, divisor % rest);
+            }
+            let period = x.stride / divisor * y.stride;
+            if limit <= from || from < x.start + period || from < y.start + period {
+                continue;
+            }
+            let target = if limit == END { END } else { from + (limit - from) / period * period };
+            farthest = if target > farthest { target } else { farthest };
+        }
+    }
+    farthest
+}
+
+/// Moves `from` over later elements of the arrays that `leaf` is in, but not past `limit`.
+const fn skip_repeats(leaf: &Leaf<'_>, from: Offset, limit: Offset) -> Offset {
+    let mut levels = leaf.levels();
+    while let [level, inner @ ..] = levels {
+        if let Level::Repeat(repeat @ Repeat { stride: 1.., index: 1.., .. }) = level {
+            let limit = if last_start(repeat) < limit { last_start(repeat) } else { limit };
+            if limit == END {
+                return END;
+            } else if limit >= from + repeat.stride {
+                return from + (limit - from) / repeat.stride * repeat.stride;
+            }
+        }
+        levels = inner;
+    }
+    from
+}
+
+/// The `pad` field that covers `offset` in a type at `start`, and where that pad ends.
+const fn pad_at(
+    layout: &Layout,
+    start: Offset,
+    offset: Offset,
+) -> Option<(&'static Field, Offset)> {
+    if let Kind::Array { element, len, stride } = layout.kind {
+        let index = (offset - start) / stride as Offset;
+        let is_inside = !matches!(len, Some(len) if index >= len as Offset);
+        return if is_inside {
+            pad_at(element, start + index * stride as Offset, offset)
+        } else {
+            None
+        };
+    }
+    let mut fields = layout.fields();
+    while let [earlier @ .., field] = fields {
+        let at = start + field.offset as Offset;
+        if at <= offset && field.is_pad() && offset < at + field.size as Offset {
+            return Some((field, at + field.size as Offset));
+        } else if at <= offset && field.is_data() {
+            return pad_at(field.layout, at, offset);
+        }
+        fields = earlier;
+    }
+    None
+}

@@ -1,0 +1,12 @@
+//! Compares Rust types with the declarations of a real shader.
+//!
+//! One comparison, a `const fn`, serves the `shader(..)` clause and the check at run time.
+
+pub(crate) mod compare;
+pub mod data;
+mod locate;
+#[cfg(feature = "reflect")]
+pub(crate) mod run_time;
+
+#[cfg(feature = "alloc")]
+pub(crate) use locate::FILLER;
