@@ -246,13 +246,17 @@ pub(crate) fn call_at(
     function: &Ident,
     arguments: &TokenStream,
 ) -> TokenStream {
-    // The error shows the span of the call, which starts at the crate's path.
-    let krate = map_tokens(krate.clone(), &|mut token| {
-        token.set_span(token.span().located_at(span));
-        token
-    });
+    let krate = located(krate, span);
     let call = quote_spanned!(Span::call_site().located_at(span)=> #krate::__private::#function(#arguments));
     quote!(const _: () = #call;)
+}
+
+/// A const's error shows the span of its call, which starts at the crate's path. This moves that.
+pub(crate) fn located(krate: &TokenStream, span: Span) -> TokenStream {
+    map_tokens(krate.clone(), &|mut token| {
+        token.set_span(token.span().located_at(span));
+        token
+    })
 }
 
 fn type_name(ty: &Type) -> String {

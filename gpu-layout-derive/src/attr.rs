@@ -22,10 +22,20 @@ impl Target {
         match self {
             Self::Struct => (
                 "a struct",
-                &["vector", "matrix", "row_major", "align", "size", "rename", "crate", "soa"],
+                &[
+                    "vector",
+                    "matrix",
+                    "row_major",
+                    "align",
+                    "size",
+                    "rename",
+                    "crate",
+                    "soa",
+                    "annotate",
+                ],
             ),
-            Self::Enum => ("an enum", &["rename", "crate"]),
-            Self::Variant => ("a variant", &["rename"]),
+            Self::Enum => ("an enum", &["rename", "crate", "dispatch", "annotate"]),
+            Self::Variant => ("a variant", &["rename", "ty", "annotate"]),
             Self::Field => (
                 "a field",
                 &[
@@ -48,7 +58,9 @@ impl Target {
                     "normalized",
                     "integer",
                     "location",
+                    "constant_id",
                     "soa",
+                    "annotate",
                 ],
             ),
         }
@@ -67,9 +79,10 @@ pub(crate) struct Attrs {
     pub size: Option<Expr>,
     pub location: Option<Expr>,
     pub rename: Option<LitStr>,
-    /// The type after `pod` or `via`.
+    /// The type after `pod`, `via` or `ty`.
     pub stand_in: Option<Type>,
     pub krate: Option<Path>,
+    pub annotations: Vec<Expr>,
     pub repr: Repr,
     /// One expression for each line.
     pub docs: Vec<Expr>,
@@ -134,14 +147,19 @@ impl Attrs {
         let text = key.to_string();
         let (place, known) = target.describe();
         if !known.contains(&text.as_str()) {
-            let mut others =
-                [Target::Field, Target::Struct, Target::Enum].into_iter().map(Target::describe);
+            let mut others = [Target::Field, Target::Struct, Target::Enum, Target::Variant]
+                .into_iter()
+                .map(Target::describe);
             return Err(match others.find(|(_, known)| known.contains(&text.as_str())) {
                 Some((right, _)) => {
                     Error::new(key.span(), format!("`{text}` belongs on {right}, not on {place}"))
                 }
                 None => unknown(&key, &format!("a `gpu` attribute of {place}"), known),
             });
+        }
+        if text == "annotate" {
+            self.annotations.extend(list(input, |input| input.parse())?);
+            return Ok(());
         }
         if self.has(&text) {
             return Err(Error::new(key.span(), format!("`{text}` is given twice; remove one")));
@@ -157,8 +175,9 @@ impl Attrs {
         match text.as_str() {
             "align" => self.align = Some(value("16")?.parse()?),
             "size" => self.size = Some(value("16")?.parse()?),
-            "location" => self.location = Some(value("0")?.parse()?),
+            "location" | "constant_id" => self.location = Some(value("0")?.parse()?),
             "rename" => self.rename = Some(value("\"name\"")?.parse()?),
+            "ty" => self.stand_in = Some(value("f32")?.parse()?),
             "pod" | "via" => self.stand_in = Some(value("Vector<f32, 3>")?.parse()?),
             "crate" if value("my_engine::gpu_layout")?.peek(LitStr) => {
                 self.krate = Some(input.parse::<LitStr>()?.parse()?);
@@ -194,23 +213,46 @@ impl Attrs {
         VIEWS.iter().enumerate().map(|(bit, view)| u16::from(applies(view)) << bit).sum()
     }
 
-    /// The doc comment as an expression of type `&str`.
     pub fn doc(&self) -> TokenStream {
-        let literal = |line: &Expr| match line {
-            Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }) => {
-                let text = text.value();
-                Some(text.strip_prefix(' ').unwrap_or(&text).to_owned())
-            }
-            _ => None,
-        };
-        if let Some(lines) = self.docs.iter().map(literal).collect::<Option<Vec<_>>>() {
-            return lines.join("\n").trim().to_token_stream();
-        }
-        let lines = self.docs.iter().map(|line| {
-            literal(line).map_or_else(|| line.to_token_stream(), |text| text.to_token_stream())
-        });
-        quote::quote!(::core::concat!(#(#lines, "\n"),*))
+        doc(&self.docs)
     }
+}
+
+/// The doc comment among `attributes`.
+pub(crate) fn doc_of(attributes: &[Attribute]) -> TokenStream {
+    let lines = attributes.iter().filter_map(|attribute| match &attribute.meta {
+        Meta::NameValue(line) if line.path.is_ident("doc") => Some(line.value.clone()),
+        _ => None,
+    });
+    doc(&lines.collect::<Vec<_>>())
+}
+
+/// Joins the lines of a doc comment into an expression of type `&str`.
+fn doc(lines: &[Expr]) -> TokenStream {
+    let literal = |line: &Expr| match line {
+        Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }) => {
+            let text = text.value();
+            Some(text.strip_prefix(' ').unwrap_or(&text).to_owned())
+        }
+        _ => None,
+    };
+    if let Some(lines) = lines.iter().map(literal).collect::<Option<Vec<_>>>() {
+        return lines.join("\n").trim().to_token_stream();
+    }
+    let lines = lines.iter().map(|line| {
+        literal(line).map_or_else(|| line.to_token_stream(), |text| text.to_token_stream())
+    });
+    quote::quote!(::core::concat!(#(#lines, "\n"),*))
+}
+
+/// Parses `(item, ..)`.
+pub(crate) fn list<T>(
+    input: ParseStream<'_>,
+    item: fn(ParseStream<'_>) -> Result<T>,
+) -> Result<Vec<T>> {
+    let content;
+    parenthesized!(content in input);
+    Ok(content.parse_terminated(item, Token![,])?.into_iter().collect())
 }
 
 impl Repr {

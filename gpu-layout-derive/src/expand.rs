@@ -15,8 +15,12 @@ pub(crate) fn expand(item: &Item<'_>) -> TokenStream {
     };
     let mut tokens = expander.impls(&layout, &expander.bounds());
     tokens.extend(expander.assertions());
-    if item.attrs.has("soa") {
-        tokens.extend(expander.soa());
+    match &item.body {
+        Body::Enum(variants) if item.attrs.has("dispatch") => {
+            tokens.extend(expander.dispatch(variants))
+        }
+        _ if item.attrs.has("soa") => tokens.extend(expander.soa()),
+        _ => {}
     }
     tokens
 }
@@ -55,11 +59,23 @@ impl<'a> Expander<'a> {
             with_rules.split_for_impl().0.into_token_stream()
         };
         let conditions = self.conditions(bounds);
+        let variants = if let Body::Enum(variants) = &self.item.body { &variants[..] } else { &[] };
+        let on_variants = variants
+            .iter()
+            .map(|variant| (plain(&variant.original.ident), &variant.attrs.annotations[..]));
+        let on_fields = self
+            .item
+            .fields()
+            .iter()
+            .map(|field| (field.name.clone(), &field.attrs.annotations[..]));
+        let annotations =
+            annotations(krate, &self.item.attrs.annotations, on_fields.chain(on_variants));
         // The impls are sound because every field is listed with its own description and its real offset.
         quote! {
             #[automatically_derived]
             unsafe impl #own_parameters #krate::GpuLayout for #ident #arguments #conditions {
                 type In<__R: #private::HasRules, __V: #private::View> = Self;
+                #annotations
             }
             #[automatically_derived]
             unsafe impl #parameters #private::Describe<__R, __V> for #ident #arguments #conditions {
@@ -301,4 +317,18 @@ impl<'a> Expander<'a> {
 fn room(attrs: &Attrs) -> TokenStream {
     let (align, size) = (attrs.align.iter(), attrs.size.iter());
     quote!(#(.with_align(const { #align }))* #(.with_size(const { #size }))*)
+}
+
+/// The const `ANNOTATIONS`, if an item or one of its named members has any.
+pub(crate) fn annotations<'a>(
+    krate: &TokenStream,
+    own: &[syn::Expr],
+    members: impl Iterator<Item = (String, &'a [syn::Expr])>,
+) -> Option<TokenStream> {
+    let members: Vec<_> = members
+        .filter(|(_, values)| !values.is_empty())
+        .map(|(name, values)| quote!((#name, &[#(const { &(#values) }),*])))
+        .collect();
+    (!own.is_empty() || !members.is_empty())
+        .then(|| quote!(const ANNOTATIONS: #krate::Annotations = #krate::Annotations::__new(&[#(const { &(#own) }),*], &[#(#members),*]);))
 }

@@ -5,6 +5,8 @@
 mod assert;
 mod ast;
 mod attr;
+mod bindings;
+mod dispatch;
 mod errors;
 mod expand;
 #[cfg(feature = "reference")]
@@ -32,11 +34,13 @@ use proc_macro::TokenStream;
 /// | `row_major` | The device stores this matrix by rows. |
 /// | `words` | The shader sees the bits as 32-bit words. |
 /// | `pod = T`, `via = T`, `flags` | Another crate's type: as the bytes of a `T`, converted to one, or as its bits. |
+/// | `constant_id = N` | The id of a specialization constant. |
+/// | `annotate(value, ..)` | Your own const values; see `Annotations`. |
 /// | `soa` | In a struct with `soa`: splits this nested struct into its own columns. |
 /// | `normalized`, `integer`, `location = N` | How a vertex shader sees the field. |
 ///
-/// On a struct: `soa`, `vector`, `matrix`, `row_major`, `align = N`, `size = N`. On a struct or an enum:
-/// `rename = ".."`, and `crate = path` for a crate that re-exports this one.
+/// On a struct: `soa`, `vector`, `matrix`, `row_major`, `align = N`, `size = N`. On an enum: `dispatch`, and
+/// `ty = T` on its variants. On both: `annotate(..)`, `rename = ".."`, and `crate = path` for a crate that re-exports this one.
 #[proc_macro_derive(GpuLayout, attributes(gpu, gpu_assert))]
 pub fn derive_gpu_layout(input: TokenStream) -> TokenStream {
     types::with_item(input, |input| {
@@ -55,4 +59,32 @@ pub fn derive_gpu_layout(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn assert_layout(input: TokenStream) -> TokenStream {
     assert::expand_macro(input.into()).into()
+}
+
+/// Makes a const table of a shader's resources from a struct that holds their handles.
+///
+/// | On a field | Meaning |
+/// |---|---|
+/// | `set = N` (or `group`), `binding = N` | The slot. The set is 0 unless the field or the struct gives one. |
+/// | `uniform(T)`, `storage(T)` | A buffer of `T`, which may be a slice. Options: `dynamic_offset`, `rules = R`, and `readonly` for storage. |
+/// | `push_constants(T)` | Push constants, with no slot. Options: `budget = N` (128), `rules = R`. |
+/// | `texture(2d, f32)` | A sampled texture: `1d`, `2d`, `2d_array`, `cube`, `cube_array` or `3d`; `f32`, `unfilterable`, `i32`, `u32` or `depth`; `multisampled`; `combined`. |
+/// | `storage_texture(2d, rgba8unorm)` | A storage texture. Options: `readonly`, `writeonly`. |
+/// | `sampler`, `sampler(non_filtering)`, `sampler(comparison)` | A sampler. |
+/// | `acceleration_structure` | A top-level acceleration structure. |
+/// | `stages(vertex, ..)`, `count = N` | The stages that use it; the length of a binding array. |
+/// | `rename = ".."`, `annotate(..)`, `skip` | As for `GpuLayout`. |
+///
+/// On the struct: `language = wgsl | glsl | hlsl` (the rule sets of its buffers; `wgsl` unless
+/// given), `workgroup_size(x, y, z)`, defaults for `set` and `stages`, `annotate(..)`,
+/// `crate = path`, and `#[gpu_assert(shader("path", ..))]`.
+#[proc_macro_derive(GpuBindings, attributes(gpu, gpu_assert))]
+pub fn derive_gpu_bindings(input: TokenStream) -> TokenStream {
+    types::with_item(input, bindings::derive).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn dispatch(input: TokenStream) -> TokenStream {
+    dispatch::expand_macro(input.into()).into()
 }

@@ -5,8 +5,7 @@ use crate::errors::{Errors, unknown};
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
-use syn::punctuated::Punctuated;
-use syn::{Error, Lit, LitInt, LitStr, Result, Token, parenthesized};
+use syn::{Error, Lit, LitInt, LitStr, Result, Token};
 
 const OPTIONS: &[&str] =
     &["name", "set", "group", "binding", "push_constants", "files", "include", "define", "ignore"];
@@ -129,9 +128,7 @@ fn extend<T>(
     input: ParseStream<'_>,
     item: fn(ParseStream<'_>) -> Result<T>,
 ) -> Result<bool> {
-    let content;
-    parenthesized!(content in input);
-    list.extend(Punctuated::<T, Token![,]>::parse_terminated_with(&content, item)?);
+    list.extend(crate::attr::list(input, item)?);
     Ok(false)
 }
 

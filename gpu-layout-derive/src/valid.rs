@@ -135,6 +135,17 @@ fn check_enum(item: &Item<'_>, variants: &[Variant<'_>], errors: &mut Errors) {
             );
         }
     }
+    let typed = variants.iter().find_map(|variant| variant.attrs.get("ty"));
+    match (typed, variants.iter().find(|variant| !variant.attrs.has("ty"))) {
+        (Some(ty), _) if !item.attrs.has("dispatch") => {
+            errors.at(ty, "`ty` is for `dispatch!`; add `#[gpu(dispatch)]` to the enum")
+        }
+        (Some(_), Some(untyped)) => errors.at(
+            &untyped.original.ident,
+            "other variants stand for a type; add `#[gpu(ty = ..)]` to this one too",
+        ),
+        _ => {}
+    }
     match &repr.integer {
         Some(integer) if ["usize", "isize", "u128", "i128"].iter().any(|name| integer == name) => {
             errors.at(integer, format!("`{integer}` has no GPU layout; write `#[repr(u32)]`"));
@@ -192,7 +203,8 @@ fn check_values(attrs: &Attrs, errors: &mut Errors) {
 }
 
 fn check_conflicts(attrs: &Attrs, errors: &mut Errors) {
-    const EXCLUSIVE: [&[&str]; 7] = [
+    const EXCLUSIVE: [&[&str]; 8] = [
+        &["location", "constant_id"],
         &["vector", "matrix", "array", "struct", "flatten"],
         &["row_major", "vector", "array", "struct", "flatten"],
         &["atomic", "vector", "matrix", "struct", "flatten"],

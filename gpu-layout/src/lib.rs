@@ -51,20 +51,26 @@ mod vertex;
 #[cfg(feature = "alloc")]
 mod declare;
 
+pub mod bindings;
+mod dispatch;
 #[cfg(feature = "alloc")]
 pub mod soa;
 
 mod integrations;
 
+pub use bindings::GpuBindings;
 #[cfg(feature = "alloc")]
 pub use bytes::DynamicBuffer;
 pub use bytes::{Data, DataMut, Destination, Error, FieldPath, FieldSlot, PushConstants, Rules};
 #[cfg(feature = "alloc")]
 pub use declare::{Constant, DeclareError, ShaderFile, declare};
-pub use describe::{DevicePtr, GpuLayout, Matrix, Vector};
-pub use gpu_layout_derive::GpuLayout;
-#[cfg(feature = "wgpu")]
-pub use integrations::wgpu::WgpuAttributes;
+pub use describe::{Annotations, DevicePtr, GpuLayout, Matrix, Vector};
+pub use dispatch::{Dispatch, DispatchKey, DispatchTable, NoVariant, Unsupported};
+pub use gpu_layout_derive::{GpuBindings, GpuLayout};
+#[cfg(feature = "ash")]
+pub use integrations::ash;
+#[cfg(feature = "wgpu-types")]
+pub use integrations::wgpu;
 pub use model::{Field, Kind, Layout, RuleSet, Scalar, Variant};
 #[cfg(feature = "std")]
 pub use report::GoldenError;
@@ -81,9 +87,10 @@ pub use vertex::{VertexAttribute, VertexFormat, VertexLayout, vertex_layout};
 /// The derives, macros, traits, rule sets and storage types that most programs use.
 pub mod prelude {
     pub use crate::{
-        Cuda, DevicePtr, GpuLayout, Hip, HlslCbuffer, HlslStructured, Host, Matrix, Msl, OpenCl,
-        Packed, Rules, ScalarBlock, Std140, Std430, Vector, WebGl2, WgslStorage, WgslUniform,
-        assert_layout, field, layout, vertex_layout,
+        Cuda, DevicePtr, Dispatch, GpuBindings, GpuLayout, Hip, HlslCbuffer, HlslStructured, Host,
+        Matrix, Msl, OpenCl, Packed, Rules, ScalarBlock, Std140, Std430, Vector, WebGl2,
+        WgslStorage, WgslUniform, assert_layout, dispatch, dispatch_table, field, kernel_names,
+        layout, vertex_layout,
     };
     #[cfg(feature = "alloc")]
     pub use crate::{
@@ -149,8 +156,11 @@ macro_rules! assert_layout {
 /// What the macros expand to. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::bindings::check::shader_bindings;
+    pub use crate::bindings::table::{binding, distinct};
     pub use crate::bytes::NamedPath;
     pub use crate::bytes::convert::{AsPod, Converted, Via};
+    pub use crate::bytes::layout_of;
     #[cfg(feature = "alloc")]
     pub use crate::bytes::owned::VecOf;
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
@@ -158,6 +168,7 @@ pub mod __private {
     pub use crate::check::clauses::*;
     pub use crate::check::refusal::well_formed;
     pub use crate::describe::{Describe, Of, Pad, Seen, Skipped, WithoutDefault, field};
+    pub use crate::dispatch::VariantType;
     #[cfg(feature = "bitflags")]
     pub use crate::integrations::bitflags::Bits;
     pub use crate::model::{MAX_FIELDS, VertexUse};
@@ -171,5 +182,5 @@ pub mod __private {
     pub use crate::shader::{compare::shader, data as shader_data};
     #[cfg(feature = "alloc")]
     pub use crate::soa::raw::{Columnar, Cursor, Piece, Take, debug_fields, next_ptr, zeroed_pad};
-    pub use gpu_layout_derive::assert_layout;
+    pub use gpu_layout_derive::{assert_layout, dispatch};
 }

@@ -203,7 +203,7 @@ pub trait Rules: HasRules {
     /// More than 128 bytes is a build error; [`PushConstants::new`] takes another budget.
     #[inline]
     fn push_constants<T: GpuLayout>(value: &T) -> PushConstants {
-        const { super::push::require_budget(Root::<T, Self>::LAYOUT, 128) };
+        const { super::push::require_budget(Root::<T, Self>::LAYOUT, 128, super::push::RAISE) };
         // SAFETY: checked just above.
         unsafe { PushConstants::pack::<T, Self>(value) }
     }

@@ -211,3 +211,8 @@ impl<V: Data + ?Sized, R: HasRules> Root<V, R> {
         _ => None,
     };
 }
+
+/// The layout of an outermost value. It may hold a fault.
+pub const fn layout_of<V: Data + ?Sized, R: HasRules>() -> &'static Layout {
+    Root::<V, R>::LAYOUT
+}

@@ -24,6 +24,7 @@ pub(crate) mod slices;
 
 pub use api::Rules;
 pub(crate) use data::Root;
+pub use data::layout_of;
 pub use data::{Data, DataMut};
 pub use destination::Destination;
 #[cfg(feature = "alloc")]
@@ -31,5 +32,6 @@ pub use dynamic::DynamicBuffer;
 pub use error::{Error, FieldPath};
 pub use partial::{FieldSlot, NamedPath};
 pub use push::PushConstants;
+pub(crate) use push::require_budget;
 #[cfg(feature = "alloc")]
 pub(crate) use {destination::claim, error::invalid_in_column};

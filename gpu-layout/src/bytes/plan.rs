@@ -34,6 +34,7 @@ pub(crate) struct Part {
 }
 
 #[derive(Clone, Copy)]
+#[expect(clippy::large_enum_variant, reason = "the compiler's interpreter cannot allocate")]
 pub(crate) enum Plan {
     Steps(Steps<{ PLAN_STEPS + 1 }>),
     Pair(Part, Part),

@@ -23,7 +23,7 @@ use core::ops::Deref;
 ///
 /// let draw = Draw { bones: Default::default() };
 /// assert_eq!(Std430::push_constants(&draw.bones[0]).len(), 64);
-/// assert_eq!(PushConstants::<256>::new::<Std430>(&draw).len(), 192);
+/// assert_eq!(PushConstants::<256>::new(Std430, &draw).len(), 192);
 /// ```
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -36,13 +36,8 @@ pub struct PushConstants<const BUDGET: usize = 128> {
 impl<const BUDGET: usize> PushConstants<BUDGET> {
     /// Packs `value` under `R`. More than `BUDGET` bytes is a build error.
     #[inline]
-    pub fn new<R: super::Rules>(value: &impl GpuLayout) -> Self {
-        Self::checked::<_, R>(value)
-    }
-
-    #[inline(always)]
-    fn checked<T: GpuLayout, R: HasRules>(value: &T) -> Self {
-        const { require_budget(Root::<T, R>::LAYOUT, BUDGET) };
+    pub fn new<R: super::Rules, T: GpuLayout>(_rules: R, value: &T) -> Self {
+        const { require_budget(Root::<T, R>::LAYOUT, BUDGET, RAISE) };
         // SAFETY: checked just above.
         unsafe { Self::pack::<T, R>(value) }
     }
@@ -60,8 +55,12 @@ impl<const BUDGET: usize> PushConstants<BUDGET> {
     }
 }
 
+/// How to ask for a larger budget.
+pub(super) const RAISE: &str = "use `PushConstants::<{}>::new`";
+
+/// `raise` says how to ask for more, with `{}` for the size.
 #[track_caller]
-pub(super) const fn require_budget(layout: &Layout, budget: usize) {
+pub(crate) const fn require_budget(layout: &Layout, budget: usize, raise: &str) {
     require_bytes(layout);
     let size = round_up(layout.room.size, 4);
     if layout.has(flag::TAIL) {
@@ -74,14 +73,14 @@ pub(super) const fn require_budget(layout: &Layout, budget: usize) {
         fail(&Text::of(
             "`{}` is {} bytes under {}, but the budget for push constants is {}\n\
              Vulkan guarantees only 128 bytes\n\
-             fix: remove {} bytes, or use `PushConstants::<{}>::new` if the device allows that many",
+             fix: remove {} bytes, or {} if the device allows that many",
             &[
                 Type(layout),
                 Num(size),
                 Str(layout.rules.name),
                 Num(budget),
                 Num(size - budget),
-                Num(size),
+                Text::of(raise, &[Num(size)]).arg(),
             ],
         ));
     }

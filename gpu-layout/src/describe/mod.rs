@@ -1,10 +1,12 @@
 //! The `GpuLayout` trait, and its impls for the types that hold their data in place.
 
+mod annotations;
 mod builtin;
 mod device_ptr;
 mod filler;
 mod storage;
 
+pub use annotations::Annotations;
 pub use device_ptr::DevicePtr;
 pub use filler::{Pad, Skipped, WithoutDefault};
 pub use storage::{Matrix, Vector};
@@ -29,6 +31,9 @@ use core::marker::PhantomData;
             or `#[gpu(via = T)]` to the field; `#[gpu(skip)]` keeps a field on the host"
 )]
 pub unsafe trait GpuLayout: Sized {
+    /// The values of `#[gpu(annotate(..))]` on the type and on its fields.
+    const ANNOTATIONS: Annotations = Annotations::NONE;
+
     /// The type that describes `Self`. It lets `T: GpuLayout` stand for every `T: Describe<R, V>`.
     #[doc(hidden)]
     type In<R: HasRules, V: View>: Describe<R, V>;

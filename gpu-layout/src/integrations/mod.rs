@@ -1,5 +1,7 @@
 //! Other crates' types. Each module is a feature.
 
+#[cfg(feature = "ash")]
+pub mod ash;
 #[cfg(feature = "bitflags")]
 pub(crate) mod bitflags;
 #[cfg(feature = "glam")]
@@ -8,8 +10,8 @@ mod glam;
 mod mint;
 #[cfg(feature = "nalgebra")]
 mod nalgebra;
-#[cfg(feature = "wgpu")]
-pub(crate) mod wgpu;
+#[cfg(feature = "wgpu-types")]
+pub mod wgpu;
 
 // SAFETY: each is `repr(transparent)` over the 16 bits of that float, which may have any value.
 #[cfg(feature = "half")]

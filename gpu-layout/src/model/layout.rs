@@ -100,7 +100,7 @@ pub enum Kind {
 }
 
 /// One value of an enum.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Variant {
     /// The variant's name.
     pub name: &'static str,

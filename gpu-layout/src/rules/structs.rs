@@ -106,11 +106,13 @@ pub const fn place_flattened<const N: usize>(
     fields: &[(Field, bool)],
 ) -> Placed<N> {
     let mut entries = [fields[0].0; N];
-    let (mut count, mut problem) = (0, None);
+    let (mut count, mut problem, mut no_default) = (0, None, 0);
     let mut rest = fields;
     while let [(field, flatten), later @ ..] = rest {
         rest = later;
         let inner = field.layout;
+        // A newtype around the struct may hold more than the members that are spliced.
+        no_default |= inner.flags & flag::NO_DEFAULT;
         let splice = *flatten && matches!(inner.kind, Kind::Struct);
         let added = if splice { entry_count(inner) } else { 1 };
         if count + added > smaller(N, MAX_FIELDS) {
@@ -134,6 +136,7 @@ pub const fn place_flattened<const N: usize>(
         count += added;
     }
     let (mut totals, placed) = place_all(&header, entries.split_at_mut(count).0);
+    totals.flags |= no_default;
     if let Some(problem) = problem {
         totals.fault = None;
         totals = totals.refused(problem);

@@ -143,7 +143,7 @@ impl<'a> Node<'a> {
 }
 
 /// Names are equal whatever their case and underscores, so `baseColor` is `base_color`.
-pub(super) const fn same_name(a: &str, b: &str) -> bool {
+pub(crate) const fn same_name(a: &str, b: &str) -> bool {
     let (mut a, mut b, mut any) = (a.as_bytes(), b.as_bytes(), false);
     loop {
         match (a, b) {
@@ -159,6 +159,16 @@ pub(super) const fn same_name(a: &str, b: &str) -> bool {
             _ => return false,
         }
     }
+}
+
+pub(crate) const fn is_listed(mut names: &[&str], name: &str) -> bool {
+    while let [first, later @ ..] = names {
+        if same_name(first, name) {
+            return true;
+        }
+        names = later;
+    }
+    false
 }
 
 impl<'a> Leaf<'a> {
@@ -191,17 +201,6 @@ impl<'a> Leaf<'a> {
         let mut leaf = Self::new(self.root, self.ignored);
         leaf.seek(from);
         leaf
-    }
-
-    pub const fn is_ignored(&self, name: &str) -> bool {
-        let mut ignored = self.ignored;
-        while let [first, later @ ..] = ignored {
-            if same_name(first, name) {
-                return true;
-            }
-            ignored = later;
-        }
-        false
     }
 
     const fn descend(&mut self, node: Node<'a>, start: Offset, from: Offset, depth: usize) -> bool {
@@ -313,7 +312,7 @@ impl<'a> Leaf<'a> {
             let member = node.member(index);
             self.levels[depth] = Level::Member(node, start, index);
             if member.is_data
-                && !self.is_ignored(member.name)
+                && !is_listed(self.ignored, member.name)
                 && self.descend(member.node, start + member.offset, from, depth + 1)
             {
                 return true;

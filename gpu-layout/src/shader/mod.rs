@@ -10,3 +10,4 @@ pub(crate) mod run_time;
 
 #[cfg(feature = "alloc")]
 pub(crate) use locate::FILLER;
+pub(crate) use locate::{is_listed, same_name};

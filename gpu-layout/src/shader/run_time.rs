@@ -1,7 +1,7 @@
 //! The shader check at run time, for tests, build scripts and hot reload.
 
 use super::compare::{Comparison, Finding};
-use super::data::{At, Declared, Member, Type};
+use super::data::{At, Declared, Interface, Member, Resource, ResourceKind, Type};
 use crate::model::text::Trail;
 use crate::model::{Layout, Scalar};
 use gpu_layout_reflect as reflect;
@@ -116,17 +116,14 @@ impl Shader {
             Select::PushConstants => reflect::Query::PushConstants,
             Select::Root => reflect::Query::Root,
         };
-        self.compare(&query, |reflection, declared| {
-            let root = reflection.root.expect("a query of one type has a root");
-            differences(layout, Trail::of(layout), &Declared { root, ..*declared })
-        })
+        self.compare(&query, |interface| differences(layout, &interface.declared))
     }
 
     /// Reads what `query` asks for, and lends it to `find` in the form that comparisons take.
     pub(crate) fn compare(
         &mut self,
         query: &reflect::Query,
-        find: impl FnOnce(&reflect::Reflection, &Declared<'_>) -> Vec<String>,
+        find: impl FnOnce(&Interface<'_>) -> Vec<String>,
     ) -> Result<(), ShaderError> {
         let reflection = self
             .reader
@@ -146,25 +143,31 @@ impl Shader {
             reflect::Source::File(path) => path.to_string_lossy(),
             reflect::Source::Memory(name, _) => name.into(),
         };
-        let found = find(
-            &reflection,
-            &Declared {
-                types: &types,
-                root: 0,
-                at: At(&name, 0),
-                strides: &strides,
-                ignored: &ignored,
-            },
-        );
+        let root = reflection.root.unwrap_or_default();
+        let declared = Declared {
+            types: &types,
+            root,
+            at: At(&name, 0),
+            strides: &strides,
+            ignored: &ignored,
+        };
+        let resources: Vec<_> = reflection.resources.iter().map(resource).collect();
+        let workgroups: Vec<_> = reflection
+            .workgroups
+            .iter()
+            .map(|(name, size, location)| (&**name, *size, at(location)))
+            .collect();
+        let found = find(&Interface { declared, resources: &resources, workgroups: &workgroups });
         if found.is_empty() { Ok(()) } else { Err(ShaderError::Differences(found)) }
     }
 }
 
 /// Lists every difference, in the type and in those that its addresses lead to.
-pub(crate) fn differences(layout: &Layout, name: Trail, declared: &Declared<'_>) -> Vec<String> {
+pub(crate) fn differences(layout: &Layout, declared: &Declared<'_>) -> Vec<String> {
     let (mut found, mut said, mut followed) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
-    let mut pending = Vec::from([(layout, name, *declared)]);
-    while let Some((layout, name, declared)) = pending.pop() {
+    let mut pending = Vec::from([(layout, *declared)]);
+    while let Some((layout, declared)) = pending.pop() {
+        let name = Trail::of(layout);
         if let Some(text) = crate::check::refusal::refusal_of_bytes(layout, name.text.as_str()) {
             found.push(text.to_string());
             continue;
@@ -181,11 +184,7 @@ pub(crate) fn differences(layout: &Layout, name: Trail, declared: &Declared<'_>)
                     if !matches!(pointee.kind, crate::Kind::Opaque)
                         && followed.insert((pointee.identity, root))
                     {
-                        pending.push((
-                            pointee,
-                            Trail::of(pointee),
-                            Declared { root, strides: &[], ..declared },
-                        ));
+                        pending.push((pointee, Declared { root, strides: &[], ..declared }));
                     }
                 }
             }
@@ -194,7 +193,27 @@ pub(crate) fn differences(layout: &Layout, name: Trail, declared: &Declared<'_>)
     found
 }
 
-pub(crate) fn at(location: &reflect::Location) -> At<'_> {
+fn resource(resource: &reflect::Resource) -> Resource<'_> {
+    use reflect::ResourceKind as Read;
+    let kind = match resource.kind {
+        Read::Uniform => ResourceKind::Uniform,
+        Read::Storage { read_only } => ResourceKind::Storage { read_only },
+        Read::PushConstants => ResourceKind::PushConstants,
+        Read::Texture { dimension, sample, multisampled, combined } => {
+            ResourceKind::Texture { dimension, sample, multisampled, combined }
+        }
+        Read::StorageTexture { dimension, format, reads, writes } => {
+            ResourceKind::StorageTexture { dimension, format, reads, writes }
+        }
+        Read::Sampler { comparison } => ResourceKind::Sampler { comparison },
+        Read::AccelerationStructure => ResourceKind::AccelerationStructure,
+        Read::Other(name) => ResourceKind::Other(name),
+    };
+    let reflect::Resource { ref name, slot, count, ty, ref location, .. } = *resource;
+    Resource { name, slot, kind, count, ty, at: at(location) }
+}
+
+fn at(location: &reflect::Location) -> At<'_> {
     At(&location.file, location.line.unwrap_or(0))
 }
 

@@ -1,0 +1,266 @@
+//! `derive(GpuBindings)`.
+
+mod attr;
+mod kind;
+
+use crate::assert::{call_at, located};
+use crate::ast::plain;
+use crate::errors::Errors;
+use crate::expand::annotations;
+use crate::shader::Wanted;
+use crate::types::mentions;
+use attr::Attrs;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::{Data, DeriveInput, Member};
+
+pub(crate) fn derive(input: &DeriveInput) -> TokenStream {
+    let mut errors = Errors::default();
+    let attrs = Attrs::parse(&input.attrs, false, &mut errors);
+    let krate =
+        attrs.krate.as_ref().map_or_else(|| quote!(::gpu_layout), ToTokens::to_token_stream);
+    let mut fields = Vec::new();
+    match &input.data {
+        Data::Struct(data) => fields.extend(data.fields.iter().zip(data.fields.members()).map(
+            |(original, member)| {
+                let name = if let Member::Named(ident) = &member {
+                    plain(ident)
+                } else {
+                    member.to_token_stream().to_string()
+                };
+                Field {
+                    attrs: Attrs::parse(&original.attrs, true, &mut errors),
+                    original,
+                    member,
+                    name,
+                }
+            },
+        )),
+        _ => errors
+            .at(&input.ident, "bindings are the fields of a struct; derive `GpuBindings` for one"),
+    }
+
+    let table = Table { input, attrs: &attrs, krate: &krate };
+    let bound: Vec<_> = fields
+        .iter()
+        .filter_map(|field| {
+            Some((field, kind::validate(field.original, &field.attrs, &mut errors)?))
+        })
+        .collect();
+    let entries: Vec<_> =
+        bound.iter().map(|(field, kind)| table.entry(field, kind, &mut errors)).collect();
+    let consts = table.consts(&entries, &fields);
+    let is_open = mentions(&consts, &|word| {
+        input.generics.type_params().any(|parameter| parameter.ident == *word)
+            || input.generics.const_params().any(|parameter| parameter.ident == *word)
+    });
+    if let Some(request) = attrs.shaders.first().filter(|_| is_open) {
+        errors.at(&request.path, "this table depends on a parameter, so the check might never run; call `Shader::check_bindings` in a test");
+    }
+
+    let handles = table.handles(&bound);
+    let mut tokens = match errors.finish() {
+        Ok(()) if is_open => table.impls(&consts, true),
+        Ok(()) => [table.impls(&consts, false), table.checks()].into_iter().collect(),
+        // The empty table keeps uses of the struct from adding errors.
+        Err(error) => [error.into_compile_error(), table.impls(&table.consts(&[], &[]), is_open)]
+            .into_iter()
+            .collect(),
+    };
+    tokens.extend(handles);
+    tokens
+}
+
+struct Field<'a> {
+    original: &'a syn::Field,
+    member: Member,
+    name: String,
+    attrs: Attrs,
+}
+
+struct Table<'a> {
+    input: &'a DeriveInput,
+    attrs: &'a Attrs,
+    krate: &'a TokenStream,
+}
+
+impl Table<'_> {
+    fn entry(&self, field: &Field<'_>, kind: &Ident, errors: &mut Errors) -> TokenStream {
+        let (krate, attrs) = (self.krate, &field.attrs);
+        let language = self.attrs.language.as_ref().map(ToString::to_string);
+        let rules = match (language.as_deref(), kind.to_string().as_str()) {
+            (Some("glsl"), "uniform") => quote!(Std140),
+            (Some("glsl"), _) => quote!(Std430),
+            (Some("hlsl"), "storage") => quote!(HlslStructured),
+            (Some("hlsl"), _) => quote!(HlslCbuffer),
+            (_, "uniform") => quote!(WgslUniform),
+            _ => quote!(WgslStorage),
+        };
+        let (ty, rules) = (
+            &attrs.ty,
+            attrs.rules.as_ref().map_or_else(|| quote!(#krate::#rules), ToTokens::to_token_stream),
+        );
+        let module = quote!(#krate::bindings);
+        let spelled = kind::expand(
+            kind,
+            attrs,
+            &quote!(#krate::__private::layout_of::<#ty, #rules>()),
+            &module,
+            errors,
+        );
+
+        let number = |key: &str, default: TokenStream| {
+            attrs.number(key).or(self.attrs.number(key)).map_or(default, ToTokens::to_token_stream)
+        };
+        let (set, budget) = (number("set", quote!(0)), number("budget", quote!(128)));
+        let slot = option(attrs.number("binding").map(|binding| quote!((#set, #binding))));
+        let (count, dynamic) = (
+            option(attrs.number("count").map(ToTokens::to_token_stream)),
+            attrs.get("dynamic_offset").is_some(),
+        );
+        let mut stages = self.stages(attrs, kind).into_iter().map(|stage| {
+            let stage = format_ident!("{}", stage.to_uppercase());
+            quote!(#module::Stages::#stage)
+        });
+        let first = stages.next();
+        let name = attrs.rename.as_ref().map_or_else(|| field.name.clone(), syn::LitStr::value);
+        let doc = crate::attr::doc_of(&field.original.attrs);
+        let (span, krate) =
+            (Span::call_site().located_at(kind.span()), located(krate, kind.span()));
+        quote_spanned!(span=> #krate::__private::binding((#name, #doc), #slot, (#first #(.union(#stages))*, #count, #dynamic), #spelled, #budget))
+    }
+
+    fn stages(&self, attrs: &Attrs, kind: &Ident) -> Vec<String> {
+        let is_writable =
+            kind.to_string().starts_with("storage") && attrs.get("readonly").is_none();
+        let default: &[&str] = match (self.attrs.workgroup_size.is_empty(), is_writable) {
+            (false, _) => &["compute"],
+            // WebGPU forbids a vertex shader to write.
+            (true, true) => &["fragment", "compute"],
+            (true, false) => &["vertex", "fragment", "compute"],
+        };
+        let written =
+            [&attrs.stages, &self.attrs.stages].into_iter().find(|stages| !stages.is_empty());
+        written.map_or_else(
+            || default.iter().map(ToString::to_string).collect(),
+            |stages| stages.iter().map(ToString::to_string).collect(),
+        )
+    }
+
+    /// The items of the trait.
+    fn consts(&self, entries: &[TokenStream], fields: &[Field<'_>]) -> TokenStream {
+        let (krate, ident) = (self.krate, &self.input.ident);
+        let at = |span: Span| (Span::call_site().located_at(span), located(krate, span));
+        let ((span, here), name) = (at(ident.span()), plain(ident));
+        let distinct =
+            quote_spanned!(span=> #here::__private::distinct(#name, const { &[#(#entries),*] }));
+        let mut tokens = quote!(const BINDINGS: &'static [#krate::bindings::Binding] = #distinct;);
+        if let Some(key) = self.attrs.get("workgroup_size") {
+            let sizes = (0..3).map(|axis| {
+                self.attrs
+                    .workgroup_size
+                    .get(axis)
+                    .map_or_else(|| quote!(1), ToTokens::to_token_stream)
+            });
+            let (span, here) = at(key.span());
+            let size = option(Some(
+                quote_spanned!(span=> #here::bindings::WorkgroupSize::new([#(#sizes),*])),
+            ));
+            tokens.extend(quote!(const WORKGROUP_SIZE: ::core::option::Option<#krate::bindings::WorkgroupSize> = #size;));
+        }
+        tokens.extend(annotations(
+            krate,
+            &self.attrs.annotations,
+            fields.iter().map(|field| (field.name.clone(), &field.attrs.annotations[..])),
+        ));
+        tokens
+    }
+
+    /// The type that has the table and no parameters.
+    fn holder(&self) -> Ident {
+        let ident = &self.input.ident;
+        if self.input.generics.params.is_empty() {
+            ident.clone()
+        } else {
+            format_ident!("{}Bindings", ident)
+        }
+    }
+
+    fn impls(&self, consts: &TokenStream, is_open: bool) -> TokenStream {
+        let (krate, holder) = (self.krate, self.holder());
+        let DeriveInput { ident, vis, generics, .. } = self.input;
+        let (parameters, arguments, conditions) = generics.split_for_impl();
+        if is_open || generics.params.is_empty() {
+            return quote!(#[automatically_derived] impl #parameters #krate::GpuBindings for #ident #arguments #conditions { #consts });
+        }
+        let doc = format!("The table of [`{}`], without its parameters.", plain(ident));
+        quote! {
+            #[doc = #doc]
+            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
+            #vis struct #holder;
+            #[automatically_derived]
+            impl #krate::GpuBindings for #holder { #consts }
+            #[automatically_derived]
+            impl #parameters #krate::GpuBindings for #ident #arguments #conditions {
+                const BINDINGS: &'static [#krate::bindings::Binding] = <#holder as #krate::GpuBindings>::BINDINGS;
+                const WORKGROUP_SIZE: ::core::option::Option<#krate::bindings::WorkgroupSize> = <#holder as #krate::GpuBindings>::WORKGROUP_SIZE;
+                const ANNOTATIONS: #krate::Annotations = <#holder as #krate::GpuBindings>::ANNOTATIONS;
+            }
+        }
+    }
+
+    /// Evaluates the table under `cargo check`, and compares it with shaders.
+    fn checks(&self) -> TokenStream {
+        let (krate, holder) = (self.krate, self.holder());
+        let table = quote!(<#holder as #krate::GpuBindings>::BINDINGS, <#holder as #krate::GpuBindings>::WORKGROUP_SIZE);
+        let mut tokens = quote!(const _: () = { let _ = (#table); };);
+        for request in &self.attrs.shaders {
+            match request.read(Wanted::Resources, krate) {
+                Ok(read) => {
+                    let (function, declared) =
+                        (Ident::new("shader_bindings", request.span), read.declared);
+                    tokens.extend([
+                        read.tracking,
+                        call_at(request.span, krate, &function, &quote!(#table, #declared)),
+                    ]);
+                }
+                Err(error) => tokens.extend(error.into_compile_error()),
+            }
+        }
+        tokens
+    }
+
+    /// Gives each field's resource, in any API for which all of them are handles.
+    fn handles(&self, bound: &[(&Field<'_>, &Ident)]) -> TokenStream {
+        let (krate, ident) = (self.krate, &self.input.ident);
+        let resources = bound.iter().enumerate().filter(|(_, (_, kind))| *kind != "push_constants");
+        let (indices, (members, types)): (Vec<_>, (Vec<_>, Vec<_>)) = resources
+            .map(|(index, (field, _))| (index, (&field.member, &field.original.ty)))
+            .unzip();
+        let mut with_api = self.input.generics.clone();
+        with_api.params.push(syn::parse_quote!(__A: #krate::bindings::Api));
+        let (parameters, arguments) =
+            (with_api.split_for_impl().0, self.input.generics.split_for_impl().1);
+        let written = self.input.generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+        quote! {
+            #[automatically_derived]
+            impl #parameters #krate::bindings::Handles<__A> for #ident #arguments
+            where #(#written,)* #(#types: #krate::bindings::Handle<__A>,)*
+            {
+                fn resource(&self, __index: ::core::primitive::usize) -> ::core::option::Option<__A::Resource<'_>> {
+                    match __index {
+                        #(#indices => ::core::option::Option::Some(#krate::bindings::Handle::<__A>::resource(&self.#members)),)*
+                        _ => ::core::option::Option::None,
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn option(value: Option<TokenStream>) -> TokenStream {
+    value.map_or_else(
+        || quote!(::core::option::Option::None),
+        |value| quote!(::core::option::Option::Some(#value)),
+    )
+}

@@ -1,0 +1,264 @@
+//! ash 0.38: descriptor sets, push constants, vertex input and specialization constants.
+
+use crate::bindings::{Binding, BindingKind, GpuBindings, GridLimits};
+use crate::check::fail;
+use crate::describe::{GpuLayout, Of};
+use crate::model::text::{Arg, Text, Trail};
+use crate::model::{Kind, Layout, Scalar};
+use crate::{Error, Rules, Std430, VertexFormat, VertexLayout};
+use alloc::vec::Vec;
+use ash::vk;
+
+/// Returns the bindings of the descriptor set layout for one `set` of `B`.
+///
+/// ```
+/// # use gpu_layout::prelude::*;
+/// #[derive(GpuBindings)]
+/// #[gpu(language = glsl)]
+/// struct Resources { #[gpu(binding = 3, storage([f64]))] masses: () }
+///
+/// let bindings = gpu_layout::ash::set_layout_bindings::<Resources>(0);
+/// assert_eq!(bindings[0].descriptor_type, ash::vk::DescriptorType::STORAGE_BUFFER);
+/// ```
+pub fn set_layout_bindings<B: GpuBindings>(
+    set: u32,
+) -> Vec<vk::DescriptorSetLayoutBinding<'static>> {
+    let convert = |binding: &Binding| {
+        let converted = vk::DescriptorSetLayoutBinding::default()
+            .binding(binding.binding)
+            .stage_flags(stages(binding));
+        Some(
+            converted
+                .descriptor_type(descriptor_type(binding)?)
+                .descriptor_count(binding.count.unwrap_or(1)),
+        )
+    };
+    B::BINDINGS.iter().filter(|binding| binding.set == set).filter_map(convert).collect()
+}
+
+/// Returns the sizes of a pool from which every set of `B` can be allocated `copies` times.
+pub fn pool_sizes<B: GpuBindings>(copies: u32) -> Result<Vec<vk::DescriptorPoolSize>, Error> {
+    let mut sizes = Vec::<vk::DescriptorPoolSize>::new();
+    for (binding, ty) in
+        B::BINDINGS.iter().filter_map(|binding| Some((binding, descriptor_type(binding)?)))
+    {
+        let index = sizes.iter().position(|size| size.ty == ty).unwrap_or_else(|| {
+            sizes.push(vk::DescriptorPoolSize { ty, descriptor_count: 0 });
+            sizes.len() - 1
+        });
+        let total = binding
+            .count
+            .unwrap_or(1)
+            .checked_mul(copies)
+            .and_then(|added| added.checked_add(sizes[index].descriptor_count));
+        sizes[index].descriptor_count = total.ok_or(Error::Overflow)?;
+    }
+    Ok(sizes)
+}
+
+/// Returns the push constant ranges of a pipeline layout for `B`: one, or none.
+pub fn push_constant_ranges<B: GpuBindings>() -> Vec<vk::PushConstantRange> {
+    let range = |binding: &Binding| {
+        let size = u32::try_from(binding.min_binding_size()?).unwrap_or(u32::MAX);
+        Some(vk::PushConstantRange { stage_flags: stages(binding), offset: 0, size })
+    };
+    B::BINDINGS.iter().filter(|binding| binding.is_push_constants()).filter_map(range).collect()
+}
+
+/// Returns the type of a binding's descriptors. Push constants have none.
+pub fn descriptor_type(binding: &Binding) -> Option<vk::DescriptorType> {
+    use vk::DescriptorType as Type;
+    Some(match (binding.kind, binding.dynamic_offset) {
+        (BindingKind::PushConstants { .. }, _) => return None,
+        (BindingKind::Uniform { .. }, false) => Type::UNIFORM_BUFFER,
+        (BindingKind::Uniform { .. }, true) => Type::UNIFORM_BUFFER_DYNAMIC,
+        (BindingKind::Storage { .. }, false) => Type::STORAGE_BUFFER,
+        (BindingKind::Storage { .. }, true) => Type::STORAGE_BUFFER_DYNAMIC,
+        (BindingKind::Texture { combined: false, .. }, _) => Type::SAMPLED_IMAGE,
+        (BindingKind::Texture { combined: true, .. }, _) => Type::COMBINED_IMAGE_SAMPLER,
+        (BindingKind::StorageTexture { .. }, _) => Type::STORAGE_IMAGE,
+        (BindingKind::Sampler(_), _) => Type::SAMPLER,
+        (BindingKind::AccelerationStructure, _) => Type::ACCELERATION_STRUCTURE_KHR,
+    })
+}
+
+fn stages(binding: &Binding) -> vk::ShaderStageFlags {
+    vk::ShaderStageFlags::from_raw(binding.stages.bits())
+}
+
+impl From<&vk::PhysicalDeviceLimits> for GridLimits {
+    fn from(limits: &vk::PhysicalDeviceLimits) -> Self {
+        Self {
+            workgroups: limits.max_compute_work_group_count,
+            size: limits.max_compute_work_group_size,
+            invocations: limits.max_compute_work_group_invocations,
+        }
+    }
+}
+
+/// Returns the descriptions of a vertex buffer at `binding` and of its attributes.
+///
+/// A `dvec3` or `dvec4` takes two locations in Vulkan, so the next field needs its own `location`.
+pub fn vertex_input(
+    layout: &VertexLayout,
+    binding: u32,
+    input_rate: vk::VertexInputRate,
+) -> Result<(vk::VertexInputBindingDescription, Vec<vk::VertexInputAttributeDescription>), Error> {
+    let stride = u32::try_from(layout.stride()).map_err(|_| Error::Overflow)?;
+    let attributes =
+        layout.attributes().iter().map(|attribute| vk::VertexInputAttributeDescription {
+            location: attribute.location,
+            binding,
+            format: attribute.format.to_vulkan().unwrap_or(vk::Format::UNDEFINED),
+            offset: attribute.offset as u32,
+        });
+    Ok((vk::VertexInputBindingDescription { binding, stride, input_rate }, attributes.collect()))
+}
+
+impl VertexFormat {
+    /// Returns Vulkan's format, if it has one.
+    pub fn to_vulkan(self) -> Option<vk::Format> {
+        use vk::Format as F;
+        let by_lanes = match (self.scalar, self.normalized) {
+            (Scalar::U8, false) => [F::R8_UINT, F::R8G8_UINT, F::R8G8B8_UINT, F::R8G8B8A8_UINT],
+            (Scalar::I8, false) => [F::R8_SINT, F::R8G8_SINT, F::R8G8B8_SINT, F::R8G8B8A8_SINT],
+            (Scalar::U8, true) => [F::R8_UNORM, F::R8G8_UNORM, F::R8G8B8_UNORM, F::R8G8B8A8_UNORM],
+            (Scalar::I8, true) => [F::R8_SNORM, F::R8G8_SNORM, F::R8G8B8_SNORM, F::R8G8B8A8_SNORM],
+            (Scalar::U16, false) => {
+                [F::R16_UINT, F::R16G16_UINT, F::R16G16B16_UINT, F::R16G16B16A16_UINT]
+            }
+            (Scalar::I16, false) => {
+                [F::R16_SINT, F::R16G16_SINT, F::R16G16B16_SINT, F::R16G16B16A16_SINT]
+            }
+            (Scalar::U16, true) => {
+                [F::R16_UNORM, F::R16G16_UNORM, F::R16G16B16_UNORM, F::R16G16B16A16_UNORM]
+            }
+            (Scalar::I16, true) => {
+                [F::R16_SNORM, F::R16G16_SNORM, F::R16G16B16_SNORM, F::R16G16B16A16_SNORM]
+            }
+            (Scalar::F16, false) => {
+                [F::R16_SFLOAT, F::R16G16_SFLOAT, F::R16G16B16_SFLOAT, F::R16G16B16A16_SFLOAT]
+            }
+            (Scalar::U32, false) => {
+                [F::R32_UINT, F::R32G32_UINT, F::R32G32B32_UINT, F::R32G32B32A32_UINT]
+            }
+            (Scalar::I32, false) => {
+                [F::R32_SINT, F::R32G32_SINT, F::R32G32B32_SINT, F::R32G32B32A32_SINT]
+            }
+            (Scalar::F32, false) => {
+                [F::R32_SFLOAT, F::R32G32_SFLOAT, F::R32G32B32_SFLOAT, F::R32G32B32A32_SFLOAT]
+            }
+            (Scalar::U64, false) => {
+                [F::R64_UINT, F::R64G64_UINT, F::R64G64B64_UINT, F::R64G64B64A64_UINT]
+            }
+            (Scalar::I64, false) => {
+                [F::R64_SINT, F::R64G64_SINT, F::R64G64B64_SINT, F::R64G64B64A64_SINT]
+            }
+            (Scalar::F64, false) => {
+                [F::R64_SFLOAT, F::R64G64_SFLOAT, F::R64G64B64_SFLOAT, F::R64G64B64A64_SFLOAT]
+            }
+            _ => return None,
+        };
+        by_lanes.get(self.lanes.checked_sub(1)?).copied()
+    }
+}
+
+/// Specialization constants from a struct of scalars, `bool`s and enums.
+///
+/// Fields take consecutive ids from 0, or from a `#[gpu(constant_id = N)]`.
+///
+/// ```
+/// # use gpu_layout::{prelude::*, ash::Specialization};
+/// #[derive(GpuLayout)]
+/// struct Constants { tile: u32, #[gpu(constant_id = 7)] clamp: bool }
+///
+/// let constants = Specialization::new(&Constants { tile: 64, clamp: true });
+/// assert_eq!((constants.entries()[1].constant_id, constants.entries()[1].size), (7, 4));
+/// assert_eq!(constants.info().data_size, 8);
+/// ```
+#[derive(Clone, Debug)]
+pub struct Specialization {
+    entries: Vec<vk::SpecializationMapEntry>,
+    data: Vec<u8>,
+}
+
+impl Specialization {
+    /// Packs `value`. Another type of field, or an id that is used twice, is a build error.
+    pub fn new<T: GpuLayout>(value: &T) -> Self {
+        let layout = const { require_constants(Of::<T, Std430>::LAYOUT) };
+        let entry = |(index, field): (usize, &crate::Field)| {
+            let (constant_id, offset) = (constant_id(layout, index), field.offset as u32);
+            field.is_data().then_some(vk::SpecializationMapEntry {
+                constant_id,
+                offset,
+                size: field.layout.filled,
+            })
+        };
+        Self {
+            entries: layout.fields().iter().enumerate().filter_map(entry).collect(),
+            data: Std430::to_vec(value),
+        }
+    }
+
+    /// Returns the map entries.
+    pub fn entries(&self) -> &[vk::SpecializationMapEntry] {
+        &self.entries
+    }
+
+    /// Returns what a shader stage takes.
+    pub fn info(&self) -> vk::SpecializationInfo<'_> {
+        vk::SpecializationInfo::default().map_entries(&self.entries).data(&self.data)
+    }
+}
+
+/// The id of the `index`th field: one more than that of the data before it, unless it has its own.
+const fn constant_id(layout: &Layout, mut index: usize) -> u32 {
+    let mut after = 0;
+    loop {
+        match (layout.fields()[index].location, index.checked_sub(1)) {
+            (Some(id), _) => return id.saturating_add(after),
+            (None, None) => return after,
+            (None, Some(before)) => {
+                (index, after) = (before, after + layout.fields()[before].is_data() as u32)
+            }
+        }
+    }
+}
+
+#[track_caller]
+const fn require_constants(layout: &'static Layout) -> &'static Layout {
+    let (fields, root) = (layout.fields(), Trail::of(layout));
+    let (mut ids, mut index) = ([None; crate::model::MAX_FIELDS], 0);
+    if !matches!(layout.kind, Kind::Struct) {
+        fail(&Text::of(
+            "`{}` has no fields to be specialization constants\nfix: put it in a struct",
+            &[root.arg()],
+        ));
+    }
+    while index < fields.len() {
+        let field = &fields[index];
+        if field.is_data() && !matches!(field.layout.kind, Kind::Scalar(_) | Kind::Enum(..)) {
+            fail(&Text::of(
+                "`{}` is `{}`, but a specialization constant is one scalar\nfix: use a field for each scalar",
+                &[root.field(field).arg(), Arg::Type(field.layout)],
+            ));
+        }
+        let (id, mut earlier) = (constant_id(layout, index), 0);
+        while field.is_data() && earlier < index {
+            if matches!(ids[earlier], Some(used) if used == id) {
+                fail(&Text::of(
+                    "`{}` and `{}` both have the constant id {}\nfix: change a `#[gpu(constant_id = N)]`",
+                    &[
+                        root.field(&fields[earlier]).arg(),
+                        root.field(field).arg(),
+                        Arg::Num(id as usize),
+                    ],
+                ));
+            }
+            earlier += 1;
+        }
+        ids[index] = if field.is_data() { Some(id) } else { None };
+        index += 1;
+    }
+    layout
+}
