@@ -43,12 +43,27 @@ pub struct VertexFormat {
     pub normalized: bool,
 }
 
+impl VertexFormat {
+    /// Three or four 64-bit lanes take two locations, since one holds 16 bytes.
+    const fn locations(self) -> u32 {
+        if self.scalar.host_size() * self.lanes > 16 { 2 } else { 1 }
+    }
+}
+
+impl VertexAttribute {
+    /// The location after those that this attribute takes.
+    const fn end(&self) -> u32 {
+        self.location + self.format.locations()
+    }
+}
+
 /// Returns the attributes of a buffer of `T` whose bytes are written under `R`.
 ///
 /// Use `Host` for memory that is sent as it is, `Packed` for the smallest buffer, and a storage
 /// rule set for a buffer that a compute shader also uses. Fields take consecutive locations from
-/// 0, or from a `#[gpu(location = N)]`; a matrix takes one for each column, and an array of 2 to 4
-/// scalars is a vector. 8- and 16-bit integers must be marked `normalized` or `integer`.
+/// 0, or from a `#[gpu(location = N)]`; a matrix takes them column by column, and three or four
+/// 64-bit lanes take two. An array of 2 to 4 scalars is a vector. 8- and 16-bit integers must be
+/// marked `normalized` or `integer`.
 ///
 /// ```
 /// # use gpu_layout::prelude::*;
@@ -84,7 +99,7 @@ impl VertexLayout {
     pub const fn next_location(&self) -> u32 {
         let (mut next, mut rest) = (0, self.attributes());
         while let [attribute, later @ ..] = rest {
-            next = if attribute.location < next { next } else { attribute.location + 1 };
+            next = if attribute.end() < next { next } else { attribute.end() };
             rest = later;
         }
         next
@@ -235,6 +250,7 @@ impl Builder {
         let is_number = !layout.has(flag::BOOL | flag::ENUM);
         let can_normalize = width <= 2 && !scalar.is_float() && is_number;
         let normalized = matches!(input.usage, Some(VertexUse::Normalized));
+        let format = VertexFormat { scalar, lanes, normalized };
         let align = smaller((width * lanes).next_power_of_two(), 4);
         let args = [path.arg(), Type(layout)];
 
@@ -257,33 +273,37 @@ impl Builder {
                  fix: put wider fields first, or pad before it",
                 &[path.arg(), Num(offset), Str(self.rules), Num(align)],
             );
-        } else if self.all.len == MAX_ATTRIBUTES || self.location == u32::MAX {
+        } else if self.all.len == MAX_ATTRIBUTES || self.location > u32::MAX - format.locations() {
             text.fill(
                 "`{}` is past the limit of {} vertex attributes, or of their locations\n\
                  fix: use vectors, or read the data from a storage buffer",
                 &[path.arg(), Num(MAX_ATTRIBUTES)],
             );
-        } else if let Some(other) = self.holder_of_location() {
+        } else if let Some((other, location)) = self.overlap(format.locations()) {
             text.fill(
                 "`{}` and `{}` both have location {}\nfix: change a `#[gpu(location = N)]`",
-                &[path.arg(), Str(other), Num(self.location as usize)],
+                &[path.arg(), Str(other), Num(location as usize)],
             );
         } else {
-            let format = VertexFormat { scalar, lanes, normalized };
             self.all.attributes[self.all.len] =
                 VertexAttribute { name: input.name, location: self.location, offset, format };
             self.all.len += 1;
-            self.location += 1;
+            self.location += format.locations();
             return Ok(());
         }
         Err(text)
     }
 
-    const fn holder_of_location(&self) -> Option<&'static str> {
+    /// The attribute that already has one of the next `count` locations, and that location.
+    const fn overlap(&self, count: u32) -> Option<(&'static str, u32)> {
         let mut rest = self.all.attributes();
         while let [attribute, later @ ..] = rest {
-            if attribute.location == self.location {
-                return Some(attribute.name);
+            if attribute.location < self.location + count && self.location < attribute.end() {
+                let is_later = attribute.location > self.location;
+                return Some((
+                    attribute.name,
+                    if is_later { attribute.location } else { self.location },
+                ));
             }
             rest = later;
         }
