@@ -131,7 +131,7 @@ impl VertexLayout {
         if let Err(text) = builder.add(layout, 0, input, &Trail::of(layout)) {
             fail(&text);
         }
-        if builder.all.stride % 4 != 0 {
+        if !builder.all.stride.is_multiple_of(4) {
             fail(&Text::of(
                 "`{}` is {} bytes under {}, but a vertex's stride must be a multiple of 4\n\
                  fix: end it with a `#[gpu(pad)]` field of {} bytes",
@@ -267,7 +267,7 @@ impl Builder {
                  fix: remove the attribute",
                 &args,
             );
-        } else if offset % align != 0 {
+        } else if !offset.is_multiple_of(align) {
             text.fill(
                 "`{}` is at byte {} under {}, but this vertex attribute must be at a multiple of {}\n\
                  fix: put wider fields first, or pad before it",

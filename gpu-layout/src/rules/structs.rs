@@ -415,7 +415,8 @@ pub const fn transparent(header: Header, mut fields: &[Field]) -> Layout {
     let field = match data {
         Some(field) if field.layout.host_size == header.memory.size => field,
         _ => {
-            return leaves::opaque(header.rules, header.name, header.memory).refused(Problem::Empty);
+            return leaves::opaque(header.rules, header.name, header.memory)
+                .refused(Problem::Empty);
         }
     };
     let mut layout = *field.layout;
