@@ -126,15 +126,29 @@ pub struct Resource {
 #[allow(missing_docs)]
 pub enum ResourceKind {
     Uniform,
-    Storage { read_only: bool },
+    Storage {
+        read_only: bool,
+    },
     PushConstants,
     /// `dimension` is `1d`, `2d`, `2d_array`, `cube`, `cube_array` or `3d`, and `sample` is `f32`,
     /// `i32`, `u32` or `depth`. With `combined`, it has a sampler in the same slot.
-    Texture { dimension: &'static str, sample: &'static str, multisampled: bool, combined: bool },
+    Texture {
+        dimension: &'static str,
+        sample: &'static str,
+        multisampled: bool,
+        combined: bool,
+    },
     /// `format` is such as `rgba8unorm`, or `""` if the shader leaves it open.
-    StorageTexture { dimension: &'static str, format: &'static str, reads: bool, writes: bool },
+    StorageTexture {
+        dimension: &'static str,
+        format: &'static str,
+        reads: bool,
+        writes: bool,
+    },
     /// SPIR-V does not say whether a sampler compares.
-    Sampler { comparison: Option<bool> },
+    Sampler {
+        comparison: Option<bool>,
+    },
     AccelerationStructure,
     /// A kind that a table of bindings cannot describe, by name.
     Other(&'static str),

@@ -3,11 +3,18 @@
 //! `gpu-layout` uses it at build time and at run time, and compares the data with Rust types.
 
 mod data;
+mod input;
+mod reference;
+#[cfg(feature = "spirv")]
+mod spirv;
+#[cfg(feature = "wgsl")]
+mod wgsl;
 
 pub use data::{Location, Member, Reflection, Resource, ResourceKind, Scalar, Type};
 
+use std::borrow::Cow;
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Where a shader comes from. Its first bytes tell SPIR-V and reference layouts from WGSL.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -60,13 +67,124 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+/// How many parsed shaders a [`Reader`] keeps, so that a long-lived one does not grow for ever.
+const KEPT: usize = 32;
+
 /// Answers queries, and keeps what it has parsed for as long as the files stay the same.
 #[derive(Default)]
-pub struct Reader {}
+pub struct Reader {
+    /// The most recently used comes last.
+    kept: Vec<Entry>,
+}
+
+struct Entry {
+    shader: Shader,
+    /// Contents are compared, because an edit can keep both a file's size and its time stamp.
+    bytes: Vec<u8>,
+    parsed: Parsed,
+}
+
+enum Parsed {
+    Reference(String),
+    #[cfg(feature = "spirv")]
+    Spirv(Box<spirv::Module>),
+    #[cfg(feature = "wgsl")]
+    Wgsl(Box<wgsl::Program>),
+}
 
 impl Reader {
     /// Reads what `query` asks for.
     pub fn read(&mut self, shader: &Shader, query: &Query) -> Result<Reflection, Error> {
-        Err(Error(format!("cannot read {query:?} from {:?}", shader.source)))
+        let (name, path, bytes) = match &shader.source {
+            Source::File(file) => {
+                let name = file.display().to_string();
+                let path = input::absolute(&shader.base.join(file));
+                let bytes = input::read(&path, &name, input::LIMIT)?;
+                (name, Some(path), Cow::Owned(bytes))
+            }
+            Source::Memory(name, bytes) if bytes.len() > input::LIMIT => {
+                return Err(input::too_large(name));
+            }
+            Source::Memory(name, bytes) => (name.clone(), None, Cow::Borrowed(&bytes[..])),
+        };
+        let kept = self.kept.iter().position(|entry| entry.shader == *shader);
+        let entry = match kept.map(|index| self.kept.remove(index)) {
+            Some(entry) if entry.bytes == *bytes && entry.parsed.is_fresh() => entry,
+            _ => Entry {
+                parsed: Parsed::new(shader, &name, &bytes)?,
+                shader: shader.clone(),
+                bytes: bytes.into_owned(),
+            },
+        };
+        let answer = entry.parsed.query(&name, query);
+        if self.kept.len() == KEPT {
+            self.kept.remove(0);
+        }
+        self.kept.push(entry);
+        let mut reflection = answer?;
+        reflection.files.splice(0..0, path);
+        Ok(reflection)
     }
+}
+
+impl Parsed {
+    #[cfg_attr(not(feature = "wgsl"), expect(unused_variables))]
+    fn new(shader: &Shader, name: &str, bytes: &[u8]) -> Result<Self, Error> {
+        #[cfg(feature = "spirv")]
+        if spirv::is_spirv(bytes) || has_extension(name, &["spv"]) {
+            return Ok(Self::Spirv(Box::new(spirv::Module::parse(bytes, name)?)));
+        }
+        #[cfg(not(feature = "spirv"))]
+        if matches!(bytes, [3, 2, 0x23, 7, ..] | [7, 0x23, 2, 3, ..]) {
+            return Err(feature_is_off(name, "SPIR-V", "spirv"));
+        }
+        if has_extension(name, OTHER_LANGUAGES) {
+            return Err(Error(format!(
+                "`{name}` is source code in a language other than WGSL: compile it to SPIR-V and \
+                 name the `.spv` file, or, where that cannot be done, generate its declarations"
+            )));
+        }
+        let text = input::text(bytes, name)?;
+        if reference::is_reference(text) {
+            return Ok(Self::Reference(text.to_owned()));
+        }
+        #[cfg(feature = "wgsl")]
+        return Ok(Self::Wgsl(Box::new(wgsl::Program::load(shader, name, text)?)));
+        #[cfg(not(feature = "wgsl"))]
+        Err(feature_is_off(name, "WGSL", "wgsl"))
+    }
+
+    fn is_fresh(&self) -> bool {
+        match self {
+            #[cfg(feature = "wgsl")]
+            Self::Wgsl(program) => program.is_fresh(),
+            _ => true,
+        }
+    }
+
+    fn query(&self, name: &str, query: &Query) -> Result<Reflection, Error> {
+        match self {
+            Self::Reference(text) => reference::read(text, name, query),
+            #[cfg(feature = "spirv")]
+            Self::Spirv(module) => module.query(query),
+            #[cfg(feature = "wgsl")]
+            Self::Wgsl(program) => program.query(query),
+        }
+    }
+}
+
+const OTHER_LANGUAGES: &[&str] = &[
+    "glsl", "vert", "frag", "comp", "geom", "tesc", "tese", "mesh", "task", "rgen", "rint",
+    "rahit", "rchit", "rmiss", "rcall", "hlsl", "hlsli", "fx", "slang", "metal", "cu", "cuh",
+    "hip", "cl",
+];
+
+fn has_extension(name: &str, extensions: &[&str]) -> bool {
+    let found = Path::new(name).extension().unwrap_or_default();
+    extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension))
+}
+
+#[cfg(not(all(feature = "spirv", feature = "wgsl")))]
+fn feature_is_off(name: &str, language: &str, feature: &str) -> Error {
+    Error(format!("to read `{name}` as {language}, turn on the `{feature}` feature of gpu-layout"))
 }

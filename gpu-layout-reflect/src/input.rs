@@ -1,0 +1,46 @@
+//! Reads a file within the size limit.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::Error;
+
+/// The most bytes that a shader and its imports may have together.
+pub(crate) const LIMIT: usize = 16 << 20;
+
+pub(crate) fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
+}
+
+/// Reads the file at `path`, unless it has more than `room` bytes.
+pub(crate) fn read(path: &Path, name: &str, room: usize) -> Result<Vec<u8>, Error> {
+    let failed = |cause: io::Error| {
+        Error(format!("cannot read `{name}` at {}: {cause}; check the path", path.display()))
+    };
+    let metadata = fs::metadata(path).map_err(failed)?;
+    // Opening a pipe could block for ever.
+    if !metadata.is_file() {
+        return Err(failed(io::Error::other("it is not a regular file")));
+    }
+    if metadata.len() > room as u64 {
+        return Err(too_large(name));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    let file = File::open(path).map_err(failed)?;
+    file.take(room as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
+    if bytes.len() > room { Err(too_large(name)) } else { Ok(bytes) }
+}
+
+pub(crate) fn text<'a>(bytes: &'a [u8], name: &str) -> Result<&'a str, Error> {
+    let text = str::from_utf8(bytes)
+        .map_err(|cause| Error(format!("`{name}` is not UTF-8 ({cause}): save it as UTF-8")))?;
+    Ok(text.trim_start_matches('\u{feff}'))
+}
+
+pub(crate) fn too_large(name: &str) -> Error {
+    Error(format!(
+        "`{name}` takes the shader's input over the limit of 16 MiB: move the declarations that \
+         are checked to a smaller file"
+    ))
+}

@@ -1,0 +1,86 @@
+//! Has naga read an extract, and puts its errors in terms of the real shader.
+
+use std::thread;
+
+use naga::front::wgsl::{ParseError, parse_str};
+
+use super::extract::Extract;
+use super::token::{Kind, Token, tokenize};
+use crate::Error;
+
+const ENABLE: &str = "enable f16, wgpu_f64, wgpu_int16, wgpu_binding_array, wgpu_ray_query, \
+                      wgpu_ray_query_vertex_return;";
+
+/// Ample for the longest expression of an extract in an unoptimised build. Only the pages that are
+/// touched take memory.
+const STACK: usize = 64 << 20;
+
+/// naga's time grows with the square of the number of expressions.
+const MAX_TERMS: usize = 1 << 14;
+
+impl Extract<'_> {
+    pub fn compile(&self) -> Result<naga::Module, Error> {
+        let mut text = ENABLE.to_owned();
+        for (line, _) in &self.lines {
+            text.extend([line, "\n"]);
+        }
+        let is_term = |token: &&Token| match token.kind {
+            Kind::Mark(mark) => b"([<.+-*/%&|^~!".contains(&mark),
+            kind => matches!(kind, Kind::Number | Kind::Pair),
+        };
+        if tokenize(&text, 0).iter().filter(is_term).count() > MAX_TERMS {
+            return Err(Error(format!(
+                "the checked declarations of `{}` have over {MAX_TERMS} numbers and operators: \
+                 check smaller parts of them",
+                self.program.name()
+            )));
+        }
+        let parse = || parse_str(&text);
+        let outcome = thread::scope(|scope| {
+            match thread::Builder::new().stack_size(STACK).spawn_scoped(scope, parse) {
+                Ok(thread) => thread.join(),
+                // Some targets have no threads.
+                Err(_) => Ok(parse()),
+            }
+        });
+        match outcome {
+            Ok(parsed) => parsed.map_err(|error| self.explain(&error, &text)),
+            Err(_) => Err(Error(format!(
+                "naga failed on the declarations of `{}`: check that the shader compiles",
+                self.program.name()
+            ))),
+        }
+    }
+
+    fn explain(&self, error: &ParseError, text: &str) -> Error {
+        let span = error.labels().find_map(|(span, _)| span.to_range()).unwrap_or(0..0);
+        let line = text.bytes().take(span.start).filter(|byte| *byte == b'\n').count();
+        let place = self.lines.get(line).or(self.lines.last());
+        let place = place
+            .map_or(self.program.name().to_owned(), |(_, place)| self.program.sources.place(place));
+        if error.message().starts_with("no definition in scope") {
+            return self.program.with_gap(format!(
+                "{place}: `{}` is not declared: give the file that declares it, or give it a \
+                 value among the defines",
+                text.get(span).unwrap_or_default()
+            ));
+        }
+        let mut message = error.message().to_owned();
+        if let Some((_, label)) = error.labels().find(|(_, label)| !message.contains(label)) {
+            message = format!("{message} ({label})");
+        }
+        let words =
+            message.split_inclusive(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        let message: String = words.map(|word| self.restore(word)).collect();
+        Error(format!("{place}: this is not valid WGSL: {message}; correct it"))
+    }
+
+    /// Puts the real name back in a word that may end in one mark.
+    fn restore(&self, word: &str) -> String {
+        let name = word.trim_end_matches(|letter: char| !letter.is_alphanumeric());
+        self.copied.get(name).map_or(word.to_owned(), |copied| {
+            self.program.sources.text(self.program.name_of(copied.id)).to_owned()
+                + &word[name.len()..]
+        })
+    }
+}

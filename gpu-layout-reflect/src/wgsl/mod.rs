@@ -1,0 +1,51 @@
+//! Reads WGSL, with the preprocessors and import systems that projects put on top of it.
+//!
+//! Few real shaders are valid WGSL as they stand, so naga never sees one whole. Loading turns files
+//! into tokens (`token`), applies directives (`preprocess`), cuts the result into declarations
+//! (`split`) and links modules (`program`). A query copies out the declarations that it needs
+//! (`extract`), has naga lay them out (`compile`), and translates the result (`convert`).
+//!
+//! What loading cannot decide, such as a condition without a value, becomes a *doubt*: a message
+//! attached to the tokens concerned, which is an error only for a query that needs those tokens.
+
+mod compile;
+mod condition;
+mod convert;
+mod defines;
+mod disk;
+mod extract;
+mod import;
+mod locate;
+mod named;
+mod preprocess;
+mod program;
+mod resources;
+mod scope;
+mod sources;
+mod split;
+mod token;
+
+pub(crate) use program::Program;
+
+use crate::{Error, Query, Reflection};
+
+/// The most levels of types, brackets, includes and defines within one another.
+const MAX_NESTING: usize = 32;
+
+impl Program {
+    /// Answers `query`. Its `files` lack the shader itself, which the caller has read.
+    pub(crate) fn query(&self, query: &Query) -> Result<Reflection, Error> {
+        let mut reflection = match query {
+            Query::Named(name) => named::read(self, name),
+            Query::Binding(group, binding) => resources::binding(self, *group, *binding),
+            Query::PushConstants => resources::push_constants(self),
+            Query::Resources => resources::all(self),
+            Query::Root => Err(Error(format!(
+                "`{}` is WGSL, not a reference layout: name the struct or the binding to check",
+                self.name()
+            ))),
+        }?;
+        reflection.files = self.sources.imported_paths();
+        Ok(reflection)
+    }
+}

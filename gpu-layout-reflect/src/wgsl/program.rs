@@ -1,0 +1,215 @@
+//! Loads a shader with every module that it can reach.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::defines::Defines;
+use super::import::GLOB;
+use super::locate::{self, Locator};
+use super::sources::Sources;
+use super::split::{self, Declaration, Module};
+use super::token::{Doubt, Kind, Token, path_len};
+use super::{MAX_NESTING, preprocess};
+use crate::{Error, Shader, Source, input};
+
+/// A declaration within a [`Program`].
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Id {
+    pub module: usize,
+    pub index: usize,
+}
+
+pub(crate) struct Program {
+    pub(super) sources: Sources,
+    /// The shader itself comes first.
+    pub(super) modules: Vec<Module>,
+    /// The shader and the given files that nothing imports. They share one scope.
+    pub(super) joined: Vec<usize>,
+    /// The given files, in which any module may find a name that it lacks.
+    pub(super) given: Vec<usize>,
+    /// For each module, the module that each path in it means, or why there is none.
+    pub(super) links: Vec<HashMap<Vec<String>, Result<usize, String>>>,
+    /// For each module, those whose items it may name without their path.
+    pub(super) globs: Vec<BTreeSet<(usize, Option<Doubt>)>>,
+}
+
+struct Loader {
+    program: Program,
+    locator: Locator,
+    by_file: HashMap<u32, usize>,
+    pasted: HashSet<u32>,
+    /// The host's defines, joined by the shader's own once that is loaded, as in naga_oil.
+    defines: Defines,
+}
+
+impl Program {
+    pub(crate) fn load(shader: &Shader, name: &str, text: &str) -> Result<Self, Error> {
+        let mut sources = Sources::default();
+        let path = match &shader.source {
+            Source::File(file) => Some(input::absolute(&shader.base.join(file))),
+            Source::Memory(..) => None,
+        };
+        sources.add(name, path, text);
+        let locator = Locator::new(shader, &mut sources)?;
+        let defines = Defines::given(&shader.defines, &mut sources)?;
+        let program = Self {
+            sources,
+            modules: vec![],
+            joined: vec![0],
+            given: vec![],
+            links: vec![],
+            globs: vec![],
+        };
+        Loader { program, locator, by_file: HashMap::new(), pasted: HashSet::new(), defines }.run()
+    }
+
+    /// Whether the imported files, and the absence of those that were looked for, are unchanged.
+    pub(crate) fn is_fresh(&self) -> bool {
+        self.sources.disk.is_unchanged()
+    }
+
+    pub(super) fn name(&self) -> &str {
+        &self.sources.file(0).name
+    }
+
+    pub(super) fn declaration(&self, id: Id) -> &Declaration {
+        &self.modules[id.module].declarations[id.index]
+    }
+
+    pub(super) fn declarations_of(&self, module: usize) -> impl Iterator<Item = Id> + use<> {
+        (0..self.modules[module].declarations.len()).map(move |index| Id { module, index })
+    }
+
+    pub(super) fn declarations(&self) -> impl Iterator<Item = Id> {
+        (0..self.modules.len()).flat_map(|module| self.declarations_of(module))
+    }
+
+    pub(super) fn name_of(&self, id: Id) -> &Token {
+        &self.modules[id.module].tokens[self.declaration(id).name]
+    }
+
+    pub(super) fn body_of(&self, id: Id) -> &[Token] {
+        &self.modules[id.module].tokens[self.declaration(id).body.clone()]
+    }
+
+    /// Is equal for the copies of a declaration that was pasted more than once.
+    pub(super) fn origin(&self, id: Id) -> (u32, u32) {
+        (self.name_of(id).file, self.name_of(id).start)
+    }
+
+    /// Returns what `path` may be in full, with the doubt of the import that makes it so.
+    pub(super) fn expand(
+        &self,
+        module: usize,
+        path: &[String],
+    ) -> Vec<(Vec<String>, Option<Doubt>)> {
+        let module = &self.modules[module];
+        let Some(imports) = module.import_names.get(&path[0]) else {
+            return vec![(path.to_vec(), None)];
+        };
+        let imports = imports.iter().take(MAX_NESTING).map(|&index| &module.imports[index]);
+        imports.map(|import| ([&import.path, &path[1..]].concat(), import.doubt)).collect()
+    }
+
+    /// Ends a message that says that something is absent with a reason why it may be.
+    pub(super) fn with_gap(&self, message: String) -> Error {
+        let gap = self.modules.iter().find_map(|module| module.gaps.first());
+        let gap = gap.map(|&gap| self.sources.explain(gap)).or_else(|| self.unresolved_import());
+        Error(gap.map_or(message.clone(), |gap| {
+            format!("{message}\nit may be missing because of {gap}")
+        }))
+    }
+}
+
+impl Loader {
+    fn run(mut self) -> Result<Program, Error> {
+        self.module(0)?;
+        self.defines = self.program.modules[0].defines.clone();
+        self.link()?;
+        let mut loose = Vec::new();
+        for file in self.locator.given.clone() {
+            if self.pasted.contains(&file) && !self.by_file.contains_key(&file) {
+                continue;
+            }
+            let module = self.module(file)?;
+            self.program.given.push(module);
+            if module > 0 && locate::declared_path(file, &mut self.program.sources)?.is_none() {
+                loose.push(module);
+            }
+        }
+        self.link()?;
+        let links = self.program.links.iter().flat_map(HashMap::values);
+        let imported: HashSet<_> = links.flatten().collect();
+        self.program.joined.extend(loose.into_iter().filter(|module| !imported.contains(module)));
+        Ok(self.program)
+    }
+
+    fn module(&mut self, file: u32) -> Result<usize, Error> {
+        if let Some(&module) = self.by_file.get(&file) {
+            return Ok(module);
+        }
+        let Program { sources, modules, .. } = &mut self.program;
+        let input = preprocess::run(file, self.defines.clone(), sources, &mut self.locator)?;
+        if modules.is_empty() {
+            self.pasted = input.pasted.clone();
+        }
+        self.by_file.insert(file, modules.len());
+        modules.push(split::module(file, input, sources));
+        Ok(modules.len() - 1)
+    }
+
+    /// Links the modules that are not linked yet, and those that this loads.
+    fn link(&mut self) -> Result<(), Error> {
+        while self.program.links.len() < self.program.modules.len() {
+            let module = self.program.links.len();
+            let file = self.program.modules[module].file;
+            let mut links = HashMap::new();
+            for path in self.module_paths(module) {
+                if !links.contains_key(&path) {
+                    let link = match self.locator.module(&path, file, &mut self.program.sources)? {
+                        Ok(file) => Ok(self.module(file)?),
+                        Err(cause) => Err(cause),
+                    };
+                    links.insert(path.clone(), link);
+                }
+            }
+            // Besides `a::*`, older naga_oil brings in all of a module that is imported whole.
+            let globs = self.program.modules[module]
+                .imports
+                .iter()
+                .filter(|import| import.name == GLOB || import.path.last() == Some(&import.name))
+                .filter_map(|import| {
+                    Some((*links.get(&import.path)?.as_ref().ok()?, import.doubt))
+                });
+            self.program.globs.push(globs.collect());
+            self.program.links.push(links);
+        }
+        Ok(())
+    }
+
+    /// Returns each path in `module` that may mean a module.
+    fn module_paths(&self, module: usize) -> Vec<Vec<String>> {
+        let Module { tokens, imports, declarations, .. } = &self.program.modules[module];
+        let mut paths = Vec::new();
+        for import in imports {
+            paths.push(import.path.clone());
+            paths.push(import.path[..import.path.len() - 1].to_vec());
+        }
+        let tokens = &tokens[..];
+        for declaration in declarations {
+            let mut at = declaration.attributes.start + 1;
+            while at < declaration.body.end {
+                if let Kind::Separator = tokens[at].kind
+                    && let len @ 3.. = path_len(&tokens[at - 1..declaration.body.end])
+                {
+                    let parent = self.program.sources.segments(&tokens[at - 1..at + len - 3]);
+                    paths.extend(
+                        self.program.expand(module, &parent).into_iter().map(|full| full.0),
+                    );
+                    at += len - 2;
+                }
+                at += 1;
+            }
+        }
+        paths
+    }
+}

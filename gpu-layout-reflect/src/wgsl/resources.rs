@@ -1,0 +1,300 @@
+//! Answers the queries for bindings, push constants and workgroup sizes.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::convert::{Converter, element, resource_kind};
+use super::extract::Extract;
+use super::named::reflect;
+use super::program::{Id, Program};
+use super::split::{self, Keyword};
+use super::token::{Doubt, Token, path_len};
+use crate::{Error, Reflection, Resource, ResourceKind};
+
+/// A variable that the host binds.
+struct Variable<'a> {
+    id: Id,
+    doubt: Option<Doubt>,
+    /// The tokens between `var` and the name.
+    space: &'a [Token],
+    is_push: bool,
+}
+
+pub(super) fn all(program: &Program) -> Result<Reflection, Error> {
+    let sources = &program.sources;
+    let (variables, hidden) = variables(program);
+    if let Some(cause) = hidden {
+        return Err(Error(format!("cannot list all resources of `{}`: {cause}", program.name())));
+    }
+    let mut extract = Extract::new(program);
+    for (index, variable) in variables.iter().enumerate() {
+        variable.copy(index, &mut extract)?;
+    }
+    let mut entry_points = Vec::new();
+    let mut seen = HashSet::new();
+    for id in program.joined.iter().flat_map(|&module| program.declarations_of(module)) {
+        if let Some(size) = attribute(program, id, "workgroup_size")
+            && attribute(program, id, "compute").is_some()
+            && seen.insert(program.origin(id))
+        {
+            sources.refuse(program.declaration(id).doubt)?;
+            let (size, index) = (extract.expression(id.module, size?)?, entry_points.len());
+            let line = format!("@compute @workgroup_size({size}) fn entry{index}() {{}}");
+            extract.lines.push((line, *program.name_of(id)));
+            entry_points.push(program.name_of(id));
+        }
+    }
+    let module = extract.compile()?;
+    let mut converter = Converter::new(&extract, &module);
+    let mut reflection = Reflection::default();
+    for (variable, (_, global)) in variables.iter().zip(module.global_variables.iter()) {
+        let name = program.name_of(variable.id);
+        let (ty, count) = element(&module, global.ty);
+        let kind = resource_kind(global.space, &module.types[ty].inner);
+        reflection.resources.push(Resource {
+            name: sources.text(name).to_owned(),
+            slot: global.binding.as_ref().map(|slot| (slot.group, slot.binding)),
+            ty: is_buffer(&kind).then(|| converter.add(ty, name)).transpose()?,
+            kind,
+            count,
+            location: sources.location(name),
+        });
+    }
+    for (name, entry) in entry_points.into_iter().zip(&module.entry_points) {
+        let location = sources.location(name);
+        reflection.workgroups.push((sources.text(name).to_owned(), entry.workgroup_size, location));
+    }
+    reflection.types = converter.types;
+    Ok(reflection)
+}
+
+pub(super) fn push_constants(program: &Program) -> Result<Reflection, Error> {
+    let (mut variables, _) = variables(program);
+    variables.retain(|variable| variable.is_push);
+    buffer(program, &variables, "push constants")?.ok_or_else(|| {
+        let name = program.name();
+        program.with_gap(format!("`{name}` has no push constants: declare a `var<immediate>`"))
+    })
+}
+
+pub(super) fn binding(program: &Program, group: u32, binding: u32) -> Result<Reflection, Error> {
+    let (mut variables, _) = variables(program);
+    variables.retain(|variable| !variable.is_push);
+    // Each half of a slot is evaluated alone, because either can rule a variable out.
+    let [groups, bindings] = ["group", "binding"].map(|half| evaluate(program, &variables, half));
+    let mut slots = BTreeSet::new();
+    let mut matching = Vec::new();
+    for (index, variable) in variables.into_iter().enumerate() {
+        let slot = [groups[index], bindings[index]];
+        if let [Some(group), Some(binding)] = slot {
+            slots.insert((group, binding));
+        }
+        if slot[0].is_none_or(|found| found == group)
+            && slot[1].is_none_or(|found| found == binding)
+        {
+            matching.push(variable);
+        }
+    }
+    let what = format!("group {group}, binding {binding}");
+    buffer(program, &matching, &what)?.ok_or_else(|| {
+        let slots: Vec<_> = slots.iter().map(|slot| format!("{slot:?}")).collect();
+        let choices = match &slots[..] {
+            [] => "it has no bindings; check the path and the defines".to_owned(),
+            _ => format!("choose one of {}", slots.join(", ")),
+        };
+        program.with_gap(format!("`{}` has nothing at {what}: {choices}", program.name()))
+    })
+}
+
+/// Returns the value of the attribute `half` of each variable, where it has one that is known.
+fn evaluate(program: &Program, variables: &[Variable<'_>], half: &str) -> Vec<Option<u32>> {
+    let mut extract = Extract::new(program);
+    let mut copied = Vec::new();
+    for (index, variable) in variables.iter().enumerate() {
+        let value = variable.slot(half, &mut extract);
+        if let Ok(value) = &value {
+            let line = format!("@group({value}) @binding(0) var slot{index}: sampler;");
+            extract.lines.push((line, *program.name_of(variable.id)));
+        }
+        copied.push(value.is_ok());
+    }
+    match extract.compile() {
+        Ok(module) => {
+            let mut slots = module.global_variables.iter().filter_map(|(_, global)| global.binding);
+            copied.iter().map(|copied| Some(copied.then(|| slots.next())??.group)).collect()
+        }
+        Err(_) if variables.len() < 2 => vec![None; variables.len()],
+        // naga stops at its first error, which must not hide the other values.
+        Err(_) => {
+            let parts = variables.chunks(variables.len().div_ceil(2));
+            parts.flat_map(|part| evaluate(program, part, half)).collect()
+        }
+    }
+}
+
+/// Describes the type that `variables` have. Entry points may each have their own for one slot.
+fn buffer(
+    program: &Program,
+    variables: &[Variable<'_>],
+    what: &str,
+) -> Result<Option<Reflection>, Error> {
+    let sources = &program.sources;
+    let mut extract = Extract::new(program);
+    for (index, variable) in variables.iter().enumerate() {
+        variable.copy(index, &mut extract)?;
+    }
+    let module = extract.compile()?;
+    let mut converter = Converter::new(&extract, &module);
+    let mut first = None;
+    for (variable, (_, global)) in variables.iter().zip(module.global_variables.iter()) {
+        let name = program.name_of(variable.id);
+        let (ty, _) = element(&module, global.ty);
+        if !is_buffer(&resource_kind(global.space, &module.types[ty].inner)) {
+            let message =
+                format!("`{}` at {what} is not a buffer: choose one that is", sources.text(name));
+            return Err(sources.error(name, message));
+        }
+        let index = converter.add(ty, name)?;
+        let (other, _, other_index) = *first.get_or_insert((name, ty, index));
+        if index != other_index {
+            return Err(Error(format!(
+                "both `{}` at {} and `{}` at {} are declared as {what}, with different types: \
+                 select the struct by its name",
+                sources.text(other),
+                sources.place(other),
+                sources.text(name),
+                sources.place(name),
+            )));
+        }
+    }
+    first.map(|(name, ty, _)| reflect(&extract, &module, ty, name)).transpose()
+}
+
+fn is_buffer(kind: &ResourceKind) -> bool {
+    matches!(
+        kind,
+        ResourceKind::Uniform | ResourceKind::Storage { .. } | ResourceKind::PushConstants
+    )
+}
+
+/// Returns the arguments of the attribute `name`, if the declaration may have it.
+fn attribute<'a>(program: &'a Program, id: Id, name: &str) -> Option<Result<&'a [Token], Error>> {
+    let tokens = &program.modules[id.module].tokens[program.declaration(id).attributes.clone()];
+    let (attributes, _) = split::attributes(tokens);
+    let mut named = attributes.iter().filter(|found| program.sources.text(found.name) == name);
+    let first = named.next()?;
+    Some(match named.next() {
+        Some(second) => {
+            program.sources.refuse(first.name.doubt.or(second.name.doubt)).and(Err(program
+                .sources
+                .error(second.name, format!("`@{name}` is repeated: remove one"))))
+        }
+        None => Ok(first.arguments),
+    })
+}
+
+impl Variable<'_> {
+    fn slot(&self, half: &str, extract: &mut Extract<'_>) -> Result<String, Error> {
+        let program = extract.program;
+        let tokens = attribute(program, self.id, half).unwrap_or_else(|| {
+            let message = format!("this resource has no `@{half}`: add one");
+            Err(program.sources.error(program.name_of(self.id), message))
+        })?;
+        // A condition on the whole variable does not make its slot unknown.
+        let own = program.name_of(self.id).doubt;
+        let lift =
+            |token: &Token| Token { doubt: token.doubt.filter(|_| token.doubt != own), ..*token };
+        extract.expression(self.id.module, &tokens.iter().map(lift).collect::<Vec<_>>())
+    }
+
+    fn copy(&self, index: usize, extract: &mut Extract<'_>) -> Result<(), Error> {
+        let program = extract.program;
+        program.sources.refuse(self.doubt.or(self.space.iter().find_map(|token| token.doubt)))?;
+        let head = if self.is_push {
+            "var<immediate>".to_owned()
+        } else {
+            let (group, binding) = (self.slot("group", extract)?, self.slot("binding", extract)?);
+            let is_plain =
+                |token: &Token| token.is_word() || b"<,>".iter().any(|mark| token.is(*mark));
+            let space = if self.space.len() <= 6 && self.space.iter().all(is_plain) {
+                program.sources.texts(self.space).join(" ")
+            } else {
+                extract.expression(self.id.module, self.space)?
+            };
+            format!("@group({group}) @binding({binding}) var{space}")
+        };
+        let ty = extract.expression(self.id.module, program.body_of(self.id))?;
+        extract.lines.push((format!("{head} resource{index} {ty};"), *program.name_of(self.id)));
+        Ok(())
+    }
+}
+
+/// Returns the shader's own resources and the imported ones that it names, directly or through
+/// functions, and a reason why there may be more.
+fn variables(program: &Program) -> (Vec<Variable<'_>>, Option<Error>) {
+    let mut hidden = program.unresolved_import();
+    let own = program.joined.iter().flat_map(|&module| program.declarations_of(module));
+    let mut reached: Vec<_> = own.map(|id| (id, program.declaration(id).doubt)).collect();
+    if program.links.iter().any(|links| !links.is_empty()) || !program.given.is_empty() {
+        reach(program, &mut reached, &mut hidden);
+    }
+    let gap = program.modules.iter().find_map(|module| module.gaps.first());
+    let hidden = gap.map(|&gap| program.sources.explain(gap)).or(hidden);
+    reached.retain(|(id, _)| program.declaration(*id).keyword == Keyword::Var);
+    let certain = reached.iter().filter(|(_, doubt)| doubt.is_none());
+    let certain: HashSet<_> = certain.map(|(id, _)| program.origin(*id)).collect();
+    let mut seen = HashSet::new();
+    let variables = reached.into_iter().filter_map(|(id, doubt)| {
+        let (declaration, origin) = (program.declaration(id), program.origin(id));
+        if doubt.is_some() && certain.contains(&origin) || !seen.insert(origin) {
+            return None;
+        }
+        let space =
+            &program.modules[id.module].tokens[declaration.attributes.end + 1..declaration.name];
+        let word = space.get(1).map(|token| program.sources.text(token));
+        let is_push = matches!(word, Some("immediate" | "push_constant"));
+        let is_bound = matches!(word, None | Some("uniform" | "storage"))
+            || attribute(program, id, "binding").is_some();
+        (is_push || is_bound).then_some(Variable { id, doubt, space, is_push })
+    });
+    (variables.collect(), hidden)
+}
+
+/// Adds the declarations that the shader imports by name or that those in `reached` name.
+fn reach(program: &Program, reached: &mut Vec<(Id, Option<Doubt>)>, hidden: &mut Option<Error>) {
+    let mut seen: HashSet<_> = reached.iter().copied().collect();
+    let mut asked = HashSet::new();
+    for &module in &program.joined {
+        for import in &program.modules[module].imports {
+            let found =
+                program.resolve(module, std::slice::from_ref(&import.name), &import.place).found;
+            reached.extend(found.into_iter().filter(|found| seen.insert(*found)));
+        }
+    }
+    let mut next = 0;
+    while let Some(&(id, _)) = reached.get(next) {
+        next += 1;
+        let (module, body) = (&program.modules[id.module], program.body_of(id));
+        let mut at = 0;
+        while at < body.len() {
+            let len = path_len(&body[at..]);
+            let path = &body[at..at + len];
+            let is_member = at > 0 && body[at - 1].is(b'.');
+            at += len.max(1);
+            if len == 0 || is_member {
+                continue;
+            }
+            let text = &program.sources.file(path[0].file).text;
+            let written = text.get(path[0].start as usize..path[len - 1].end as usize);
+            if !asked.insert((id.module, written)) {
+                continue;
+            }
+            let meanings = program.resolve(id.module, &program.sources.segments(path), &path[0]);
+            let is_given =
+                meanings.item.as_ref().is_some_and(|item| module.defines.get(item).is_some());
+            if hidden.is_none() && !is_given && !meanings.is_host_constant {
+                *hidden = meanings.broken;
+            }
+            reached.extend(meanings.found.into_iter().filter(|found| seen.insert(*found)));
+        }
+    }
+}

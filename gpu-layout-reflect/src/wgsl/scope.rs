@@ -1,0 +1,202 @@
+//! Finds the declaration that a name means.
+
+use std::collections::HashSet;
+
+use super::MAX_NESTING;
+use super::defines::no_value;
+use super::import::Import;
+use super::program::{Id, Program};
+use super::token::{Doubt, Token};
+use crate::Error;
+
+const CONSTANTS: &str = "constants";
+
+/// What a name may mean.
+#[derive(Default)]
+pub(super) struct Meanings {
+    /// Each with the doubt of the declaration or of the way to it.
+    pub found: Vec<(Id, Option<Doubt>)>,
+    /// Why an import of the name led nowhere.
+    pub broken: Option<Error>,
+    /// The name of the item that such an import asks for, which the host may have a value for.
+    pub item: Option<String>,
+    /// Whether that item is in WESL's `constants`, which holds nothing but values.
+    pub is_host_constant: bool,
+}
+
+impl Program {
+    /// Looks up a name, plain or qualified, that `module` uses at `place`.
+    pub(super) fn resolve(&self, module: usize, path: &[String], place: &Token) -> Meanings {
+        let mut search =
+            Search { program: self, meanings: Meanings::default(), trail: vec![], steps: 0 };
+        match path {
+            [name] => search.unqualified(module, name),
+            _ => {
+                for (full, doubt) in self.expand(module, path) {
+                    search.item(module, &full, place, doubt);
+                }
+            }
+        }
+        search.meanings
+    }
+
+    /// Returns the one declaration among `meanings`, if there is any.
+    pub(super) fn only(&self, meanings: &Meanings) -> Result<Option<Id>, Error> {
+        if let Some(broken) = &meanings.broken {
+            return Err(broken.clone());
+        }
+        let certain = meanings.found.iter().filter(|(_, doubt)| doubt.is_none());
+        let origins: HashSet<_> = certain.clone().map(|(id, _)| self.origin(*id)).collect();
+        let mut others =
+            meanings.found.iter().filter(|(id, _)| !origins.contains(&self.origin(*id)));
+        self.sources.refuse(others.find_map(|(_, doubt)| *doubt))?;
+        let mut certain = certain.map(|(id, _)| *id);
+        let Some(first) = certain.next() else { return Ok(None) };
+        match certain.find(|&id| self.origin(id) != self.origin(first)) {
+            None => Ok(Some(first)),
+            Some(second) => Err(Error(format!(
+                "`{}` is declared both at {} and at {}: rename one, or check the file that has \
+                 only the one that is meant",
+                self.sources.text(self.name_of(first)),
+                self.sources.place(self.name_of(first)),
+                self.sources.place(self.name_of(second)),
+            ))),
+        }
+    }
+
+    /// Returns a doubt if it is unknown whether anything imports `target`.
+    pub(super) fn doubt_of_loading(&self, target: usize) -> Option<Doubt> {
+        let mut doubt = None;
+        for (module, links) in self.modules.iter().zip(&self.links) {
+            for Import { path, doubt: own, .. } in &module.imports {
+                let leads_there = |path: &[String]| links.get(path) == Some(&Ok(target));
+                if leads_there(path) || leads_there(&path[..path.len() - 1]) {
+                    doubt = Some((*own)?);
+                }
+            }
+        }
+        doubt
+    }
+
+    /// Describes the first import that leads to no file.
+    pub(super) fn unresolved_import(&self) -> Option<Error> {
+        self.modules.iter().zip(&self.links).find_map(|(module, links)| {
+            module.imports.iter().find_map(|Import { path, place, .. }| {
+                links.get(path)?.as_ref().err()?;
+                let cause = links.get(&path[..path.len() - 1])?.as_ref().err()?;
+                (path[0] != CONSTANTS).then(|| self.cannot_import(path, place, cause))
+            })
+        })
+    }
+
+    fn cannot_import(&self, path: &[String], place: &Token, cause: &str) -> Error {
+        let name = path.join("::");
+        self.sources.error(place, format!("cannot import `{name}`: {cause}"))
+    }
+}
+
+struct Search<'a> {
+    program: &'a Program,
+    meanings: Meanings,
+    /// The modules whose imports are being followed, with the name that is sought in each.
+    trail: Vec<(usize, &'a str)>,
+    steps: usize,
+}
+
+impl<'a> Search<'a> {
+    fn is_empty(&self) -> bool {
+        self.meanings.found.is_empty() && self.meanings.broken.is_none()
+    }
+
+    fn unqualified(&mut self, module: usize, name: &str) {
+        let program = self.program;
+        let alone = [module];
+        let scope = if program.joined.contains(&module) { &program.joined[..] } else { &alone };
+        for &module in scope {
+            self.within(module, name, None);
+        }
+        if self.is_empty() {
+            for &(whole, doubt) in &program.globs[module] {
+                self.declared(whole, name, doubt);
+            }
+        }
+        if self.is_empty() {
+            for &given in &program.given {
+                self.declared(given, name, None);
+            }
+        }
+    }
+
+    fn declared(&mut self, module: usize, name: &str, doubt: Option<Doubt>) {
+        let indices = self.program.modules[module].names.get(name);
+        // A few of any number of duplicates are enough to report them.
+        for &index in indices.into_iter().flatten().take(MAX_NESTING) {
+            let id = Id { module, index };
+            self.meanings.found.push((id, doubt.or(self.program.declaration(id).doubt)));
+        }
+    }
+
+    /// Looks among the declarations and the imports of `module`.
+    fn within(&mut self, module: usize, name: &str, doubt: Option<Doubt>) {
+        let program = self.program;
+        self.declared(module, name, doubt);
+        let imports = program.modules[module].import_names.get(name);
+        for &index in imports.into_iter().flatten() {
+            let Import { name, path, place, doubt: own } = &program.modules[module].imports[index];
+            // The import of a module does not take its name away from an item.
+            if path.len() == 1
+                || program.links[module].get(path).is_some_and(Result::is_ok)
+                    && !self.has_item(module, path)
+            {
+                continue;
+            }
+            self.steps += 1;
+            let cause = if self.trail.contains(&(module, name)) {
+                "the imports form a cycle in which no module declares it; declare it in one"
+            } else if self.trail.len() == MAX_NESTING || self.steps > MAX_NESTING * MAX_NESTING {
+                "it is passed on through more than 32 imports; import it from where it is declared"
+            } else {
+                self.trail.push((module, name));
+                self.item(module, path, place, doubt.or(*own));
+                self.trail.pop();
+                continue;
+            };
+            self.meanings.broken.get_or_insert_with(|| program.cannot_import(path, place, cause));
+            return;
+        }
+    }
+
+    fn has_item(&self, module: usize, path: &[String]) -> bool {
+        let (name, parent) = (&path[path.len() - 1], &path[..path.len() - 1]);
+        matches!(self.program.links[module].get(parent),
+            Some(Ok(parent)) if self.program.modules[*parent].names.contains_key(name))
+    }
+
+    /// Follows a full path that `module` uses.
+    fn item(&mut self, module: usize, path: &[String], place: &Token, doubt: Option<Doubt>) {
+        let program = self.program;
+        let Some((name, parent)) = path.split_last() else { return };
+        let cause = match program.links[module].get(parent) {
+            Some(&Ok(target)) => {
+                let before = self.meanings.found.len();
+                self.within(target, name, doubt);
+                if self.meanings.found.len() > before {
+                    return;
+                }
+                let file = &program.sources.file(program.modules[target].file).name;
+                format!("`{file}` does not declare it; check the name and the defines")
+            }
+            Some(Err(_)) if parent == [CONSTANTS] => no_value(name),
+            Some(Err(cause)) => cause.clone(),
+            None => "the shader imports no such module; use a path that it has".to_owned(),
+        };
+        if self.meanings.broken.is_none() {
+            self.meanings.broken = Some(match doubt {
+                Some(doubt) => program.sources.explain(doubt),
+                None => program.cannot_import(path, place, &cause),
+            });
+            self.meanings.item = doubt.is_none().then(|| name.clone());
+            self.meanings.is_host_constant = parent == [CONSTANTS];
+        }
+    }
+}

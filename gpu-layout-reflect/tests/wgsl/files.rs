@@ -1,0 +1,45 @@
+use super::*;
+
+#[test]
+fn a_reader_notices_edits_and_new_files() {
+    let project =
+        Project::new(&[("main.wgsl", "#import t\nstruct S { a: T, b: u32 }")]).folder("lib");
+    project.write("lib/other.wgsl", "");
+    let mut reader = Reader::default();
+    let mut read = || reader.read(&project.0, &Query::Named("S".into()));
+    assert_refused(read(), &["cannot import `t`"]);
+    project.write("lib/t.wgsl", "alias T = vec2f;");
+    assert_eq!(offsets(read()), [0, 8]);
+    project.write("lib/t.wgsl", "alias T = vec3f;");
+    assert_eq!(offsets(read()), [0, 12]);
+    project.write("t.wgsl", "alias T = vec4f;");
+    assert_eq!(offsets(read()), [0, 16]);
+    project.write("main.wgsl", "#import t\nstruct S { a: u32, b: T }");
+    assert_eq!(members(&read().unwrap())[1].offset, 16);
+    fs::remove_file(project.0.base.join("main.wgsl")).unwrap();
+    assert_refused(read(), &["cannot read `main.wgsl`"]);
+}
+
+#[test]
+fn missing_and_unreadable_inputs_are_refused() {
+    let project = || Project::new(&[("main.wgsl", "struct S { a: u32 }")]);
+    assert_refused(project().file("gone.wgsl").named("S"), &["cannot read `gone.wgsl`"]);
+    assert_refused(project().folder("gone").named("S"), &["no import folder"]);
+    assert_refused(project().file(".").named("S"), &["not a regular file"]);
+    let project = project();
+    project.write("main.wgsl", b"\xff\xfes\0");
+    assert_refused(project.named("S"), &["save it as UTF-8"]);
+}
+
+#[test]
+fn other_languages_are_sent_to_spirv() {
+    for name in ["a.comp", "a.HLSL", "a.metal", "a.cu"] {
+        assert_refused(Project::new(&[(name, "")]).named("S"), &[name, "compile it to SPIR-V"]);
+    }
+}
+
+#[test]
+#[cfg(not(feature = "spirv"))]
+fn spirv_names_its_feature() {
+    assert_refused(read("\x03\x02\x23\x07", &[]), &["the `spirv` feature of gpu-layout"]);
+}
