@@ -1,0 +1,326 @@
+//! Reads the golden files that `Layout::check_golden` writes.
+//!
+//! Spacing means nothing in them, so each line is parsed with all of it removed.
+
+use crate::{Error, Location, Member, Query, Reflection, Scalar, Type};
+use std::collections::{BTreeMap, HashMap};
+use std::fmt::Display;
+use std::sync::Arc;
+
+const FORMAT: &str = "gpu-layoutreference";
+const VERSION: &str = "1";
+const MAX_DEPTH: usize = 32;
+const REWRITE: &str = "write the file anew: run its `check_golden` test with GPU_LAYOUT_UPDATE=1";
+
+/// The types of `pad` and `skip` fields, which mean nothing to a shader.
+const OPAQUE: [&str; 2] = ["pad", "hostonly"];
+
+const SCALARS: [(&str, Scalar, u64); 11] = [
+    ("i8", Scalar::I8, 1),
+    ("u8", Scalar::U8, 1),
+    ("i16", Scalar::I16, 2),
+    ("u16", Scalar::U16, 2),
+    ("f16", Scalar::F16, 2),
+    ("i32", Scalar::I32, 4),
+    ("u32", Scalar::U32, 4),
+    ("f32", Scalar::F32, 4),
+    ("i64", Scalar::I64, 8),
+    ("u64", Scalar::U64, 8),
+    ("f64", Scalar::F64, 8),
+];
+
+/// Returns whether `text` starts as a reference layout of any format version does.
+pub(crate) fn is_reference(text: &str) -> bool {
+    facts(text).next().is_some_and(|(_, fact)| fact.starts_with(FORMAT))
+}
+
+/// Answers `query`. `file` is the name in messages and locations; the caller fills in `files`.
+pub(crate) fn read(text: &str, file: &str, query: &Query) -> Result<Reflection, Error> {
+    let facts: Vec<_> = facts(text).collect();
+    let file = File::parse(&facts, file)?;
+    let (rules, root) = (file.required(file.rules, "rules")?, file.required(file.root, "root")?);
+    let (line, root) = match query {
+        Query::Root => root,
+        Query::Named(name) => file.find(name)?,
+        Query::Binding(..) | Query::PushConstants | Query::Resources => {
+            let fix = "check against its root, or select a struct by name";
+            return Err(file.error(None, "a reference layout has types, but no bindings", fix));
+        }
+    };
+
+    let mut types = Types { file: &file, rules: rules.1, list: Vec::new(), done: HashMap::new() };
+    let (index, _) = types.add(root, line, 0)?;
+    let strides = match file.declarations.get(root) {
+        Some(&(line, Declaration::Struct { size })) => vec![(size, file.location(line))],
+        _ => Vec::new(),
+    };
+    let rules = Some(rules.1.into());
+    Ok(Reflection { types: types.list, root: Some(index), strides, rules, ..Reflection::default() })
+}
+
+/// Returns the lines that state something, with their numbers, without comments and spacing.
+fn facts(text: &str) -> impl Iterator<Item = (u32, String)> {
+    let lines = text.trim_start_matches('\u{FEFF}').lines().flat_map(|line| line.split('\r'));
+    let facts = lines.map(|line| line.split_once('#').map_or(line, |(fact, _)| fact));
+    let facts = facts.map(|fact| fact.split_whitespace().collect::<String>());
+    (1..=u32::MAX).zip(facts).filter(|(_, fact)| !fact.is_empty())
+}
+
+/// Something with the number of the line that states it.
+type Stated<T> = (u32, T);
+
+enum Declaration<'a> {
+    Struct { size: u64 },
+    Enum { repr: &'a str },
+}
+
+enum Entry<'a> {
+    Field { offset: u64, ty: &'a str },
+    Variant,
+}
+
+#[derive(Default)]
+struct File<'a> {
+    name: Arc<str>,
+    rules: Option<Stated<&'a str>>,
+    root: Option<Stated<&'a str>>,
+    declarations: BTreeMap<&'a str, Stated<Declaration<'a>>>,
+    /// The fields or variants of each declaration, by name.
+    entries: BTreeMap<&'a str, BTreeMap<&'a str, Stated<Entry<'a>>>>,
+}
+
+impl<'a> File<'a> {
+    fn parse(facts: &'a [Stated<String>], name: &str) -> Result<Self, Error> {
+        let mut file = Self { name: name.into(), ..Self::default() };
+        let first =
+            facts.first().and_then(|(line, fact)| Some((*line, fact.strip_prefix(FORMAT)?)));
+        match first {
+            Some((_, VERSION)) => {}
+            Some((line, version)) => {
+                let cause =
+                    format!("the format is `{version:.20}`, but this release reads {VERSION}");
+                return Err(file.error(
+                    Some(line),
+                    cause,
+                    format!("update gpu-layout, or {REWRITE}"),
+                ));
+            }
+            None => return Err(file.error(None, "the format line is missing", REWRITE)),
+        }
+
+        for (line, fact) in &facts[1..] {
+            let cause = match file.state(*line, fact) {
+                Some(None) => continue,
+                Some(Some(earlier)) => format!("this line states again what line {earlier} does"),
+                None => format!("this is not a line of format {VERSION}"),
+            };
+            return Err(file.error(Some(*line), cause, REWRITE));
+        }
+        for (owner, entries) in &file.entries {
+            let declaration = file.declarations.get(owner).map(|(_, declaration)| declaration);
+            for (line, entry) in entries.values() {
+                let keyword = match (entry, declaration) {
+                    (Entry::Field { .. }, Some(Declaration::Struct { .. }))
+                    | (Entry::Variant, Some(Declaration::Enum { .. })) => continue,
+                    (Entry::Field { .. }, _) => "struct",
+                    (Entry::Variant, _) => "enum",
+                };
+                let cause = format!("the line `{keyword} {owner:.80}` is missing");
+                return Err(file.error(Some(*line), cause, REWRITE));
+            }
+        }
+        Ok(file)
+    }
+
+    /// Takes note of a well-formed fact, and returns the line that it repeats, if any.
+    fn state(&mut self, line: u32, fact: &'a str) -> Option<Option<u32>> {
+        let Some((subject, rest)) = fact.split_once([':', '=']) else {
+            let (slot, value) = match fact.strip_prefix("rules") {
+                Some(rules) => (&mut self.rules, rules),
+                None => (&mut self.root, fact.strip_prefix("root")?),
+            };
+            return (!value.is_empty()).then(|| slot.replace((line, value)).map(|(line, _)| line));
+        };
+        if let Some((owner, name)) = subject.split_once('.') {
+            let entry = match rest.strip_prefix("offset") {
+                Some(rest) => {
+                    let (offset, rest) = rest.split_once(",size")?;
+                    let (size, ty) = rest.split_once(',')?;
+                    size.parse::<u64>().ok()?;
+                    Entry::Field { offset: offset.parse().ok()?, ty }
+                }
+                None => rest.parse::<i128>().ok().map(|_| Entry::Variant)?,
+            };
+            let earlier = self.entries.entry(owner).or_default().insert(name, (line, entry));
+            return Some(earlier.map(|(line, _)| line));
+        }
+        let (name, declaration) = match subject.strip_prefix("struct") {
+            Some(name) => {
+                let (size, align) = rest.strip_prefix("size")?.split_once(",align")?;
+                align.parse::<u64>().ok()?;
+                (name, Declaration::Struct { size: size.parse().ok()? })
+            }
+            None => (subject.strip_prefix("enum")?, Declaration::Enum { repr: rest }),
+        };
+        Some(self.declarations.insert(name, (line, declaration)).map(|(line, _)| line))
+    }
+
+    fn required<T>(&self, fact: Option<T>, keyword: &str) -> Result<T, Error> {
+        fact.ok_or_else(|| self.error(None, format!("the `{keyword}` line is missing"), REWRITE))
+    }
+
+    /// Finds a struct. Where the file has `S` and `S~1`, the first must be asked for as `S~0`.
+    fn find(&self, name: &str) -> Result<Stated<&'a str>, Error> {
+        if self.declarations.contains_key(&*format!("{name}~1")) {
+            let cause = format!("more than one type is named `{name}`");
+            let fix = format!("select `{name}~0` for the one listed as `{name}`, or `{name}~1`");
+            return Err(self.error(None, cause, fix));
+        }
+        let structs = self.declarations.iter().filter_map(|(&title, (line, declaration))| {
+            matches!(declaration, Declaration::Struct { .. }).then_some((*line, title))
+        });
+        let wanted = name.strip_suffix("~0").unwrap_or(name);
+        structs.clone().find(|&(_, title)| title == wanted).ok_or_else(|| {
+            let names: Vec<_> = structs.map(|(_, title)| format!("`{title}`")).collect();
+            let fix = match &names[..] {
+                [] => "check against its root, as it lists no struct".into(),
+                _ => format!("select one of {}", names.join(", ")),
+            };
+            self.error(None, format!("there is no struct named `{name}`"), fix)
+        })
+    }
+
+    fn location(&self, line: u32) -> Location {
+        Location { file: self.name.clone(), line: Some(line) }
+    }
+
+    fn error(&self, line: Option<u32>, cause: impl Display, fix: impl Display) -> Error {
+        let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+        Error(format!("{}{line}: {cause}\nfix: {fix}", self.name))
+    }
+}
+
+struct Types<'a> {
+    file: &'a File<'a>,
+    rules: &'a str,
+    list: Vec<Type>,
+    /// For each spelling, the type's index and how many levels of structs and arrays it has.
+    done: HashMap<&'a str, (usize, usize)>,
+}
+
+impl<'a> Types<'a> {
+    fn add(&mut self, text: &'a str, line: u32, depth: usize) -> Result<(usize, usize), Error> {
+        let added = match self.done.get(text) {
+            Some(&added) => Some(added),
+            None if depth > MAX_DEPTH => None,
+            None => {
+                let (ty, height) = self.build(text, line, depth)?;
+                self.list.push(ty);
+                self.done.insert(text, (self.list.len() - 1, height));
+                Some((self.list.len() - 1, height))
+            }
+        };
+        added.filter(|(_, height)| depth + height <= MAX_DEPTH).ok_or_else(|| {
+            let cause = format!("types nest more than {MAX_DEPTH} levels deep");
+            self.file.error(Some(line), cause, REWRITE)
+        })
+    }
+
+    fn build(&mut self, text: &'a str, line: u32, depth: usize) -> Result<(Type, usize), Error> {
+        let file = self.file;
+        let unknown = || {
+            let cause = format!(
+                "`{text:.80}` is no type under `{:.80}`, and no line declares it",
+                self.rules
+            );
+            file.error(Some(line), cause, REWRITE)
+        };
+        if let Some(&(line, Declaration::Struct { .. })) = file.declarations.get(text) {
+            return self.structure(text, line, depth);
+        }
+        if let Some(leaf) = self.leaf(text) {
+            return Ok((leaf, 0));
+        }
+        let (element, len, stride) = array(text).or_else(|| self.run(text)).ok_or_else(unknown)?;
+        let (element, height) = self.add(element, line, depth + 1)?;
+        Ok((Type::Array { element, len, stride }, height + 1))
+    }
+
+    fn structure(&mut self, title: &str, line: u32, depth: usize) -> Result<(Type, usize), Error> {
+        let file = self.file;
+        let mut members = Vec::new();
+        let mut height = 0;
+        for (path, (line, entry)) in file.entries.get(title).into_iter().flatten() {
+            let &Entry::Field { offset, ty } = entry else { continue };
+            if OPAQUE.contains(&ty) && !file.declarations.contains_key(ty) {
+                continue;
+            }
+            let (ty, levels) = self.add(ty, *line, depth + 1)?;
+            height = height.max(levels);
+            // A field of a flattened struct is listed by its path, and seen by its own name.
+            let name = path.rsplit_once('.').map_or(*path, |(_, name)| name).into();
+            members.push(Member { name, offset, ty, location: file.location(*line) });
+        }
+        members.sort_by_key(|member| member.offset);
+        let name = title.split_once('~').map_or(title, |(name, _)| name).into();
+        Ok((Type::Struct { name, members, location: file.location(line) }, height + 1))
+    }
+
+    fn leaf(&self, text: &str) -> Option<Type> {
+        let side = |digit: &str| digit.parse().ok().filter(|count| (2..=4).contains(count));
+        if let Some((scalar, _)) = self.scalar(text) {
+            return Some(Type::Lanes(scalar, 1));
+        }
+        if text == "DevicePtr" {
+            return Some(Type::Pointer(None));
+        }
+        let (head, rest) = text.split_once('<')?;
+        let (scalar, rest) = rest.split_once('>')?;
+        let (scalar, _) = self.scalar(scalar)?;
+        if rest.is_empty() {
+            let lanes = if head == "atomic" { 1 } else { side(head.strip_prefix("vec")?)? };
+            return Some(Type::Lanes(scalar, lanes));
+        }
+        let (columns, rows) = head.strip_prefix("mat")?.split_once('x')?;
+        let stride = rest.strip_prefix("stride")?;
+        let by_rows = stride.strip_suffix("row_major");
+        Some(Type::Matrix {
+            scalar,
+            columns: side(columns)?,
+            rows: side(rows)?,
+            row_major: Some(by_rows.is_some()),
+            stride: by_rows.unwrap_or(stride).parse().ok()?,
+        })
+    }
+
+    /// The scalar that a number, a `bool` or an enum is stored as, and its size.
+    fn scalar(&self, text: &str) -> Option<(Scalar, u64)> {
+        let name = match (self.file.declarations.get(text), text) {
+            (Some((_, Declaration::Enum { repr })), _) => repr,
+            (_, "bool") => match self.rules {
+                "Msl" | "Cuda" | "Hip" | "OpenCl" | "Host" | "Packed" => "u8",
+                "Std140" | "Std430" | "ScalarBlock" | "WgslStorage" | "WgslUniform" | "WebGl2"
+                | "HlslCbuffer" | "HlslStructured" => "u32",
+                _ => return None,
+            },
+            _ => text,
+        };
+        SCALARS.iter().find(|(known, ..)| *known == name).map(|&(_, scalar, size)| (scalar, size))
+    }
+
+    /// Splits `N x T`, which is `N` scalars with nothing between them, as [`array`] does.
+    fn run(&self, text: &'a str) -> Option<(&'a str, Option<u64>, u64)> {
+        let (len, element) = text.split_once('x')?;
+        let stride = if element == "DevicePtr" { 8 } else { self.scalar(element)?.1 };
+        Some((element, Some(len.parse().ok()?), stride))
+    }
+}
+
+/// Splits `array<T, N> stride S` into its element, length and stride.
+fn array(text: &str) -> Option<(&str, Option<u64>, u64)> {
+    let (inside, stride) = text.strip_prefix("array<")?.rsplit_once(">stride")?;
+    // In an array with no length, the last comma is the element's, and no number follows it alone.
+    let sized = inside.rsplit_once(',').and_then(|(ty, len)| Some((ty, Some(len.parse().ok()?))));
+    let (element, len) = sized.unwrap_or((inside, None));
+    Some((element, len, stride.parse().ok()?))
+}
