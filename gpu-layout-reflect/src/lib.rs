@@ -130,12 +130,14 @@ impl Reader {
 impl Parsed {
     #[cfg_attr(not(feature = "wgsl"), expect(unused_variables))]
     fn new(shader: &Shader, name: &str, bytes: &[u8]) -> Result<Self, Error> {
+        // The magic number, in either byte order.
+        let is_spirv = matches!(bytes, [3, 2, 0x23, 7, ..] | [7, 0x23, 2, 3, ..]);
         #[cfg(feature = "spirv")]
-        if spirv::is_spirv(bytes) || has_extension(name, &["spv"]) {
+        if is_spirv || has_extension(name, &["spv"]) {
             return Ok(Self::Spirv(Box::new(spirv::Module::parse(bytes, name)?)));
         }
         #[cfg(not(feature = "spirv"))]
-        if matches!(bytes, [3, 2, 0x23, 7, ..] | [7, 0x23, 2, 3, ..]) {
+        if is_spirv {
             return Err(feature_is_off(name, "SPIR-V", "spirv"));
         }
         if has_extension(name, OTHER_LANGUAGES) {

@@ -4,3 +4,4 @@ pub mod corpus;
 #[cfg(unix)]
 pub mod guarded;
 pub mod movers;
+pub mod variants;

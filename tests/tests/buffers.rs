@@ -256,7 +256,7 @@ fn a_partial_update_out_of_range_changes_nothing() {
 #[test]
 fn push_constants_fill_whole_words_up_to_the_budget() {
     assert_eq!(Std430::push_constants(&[LIGHT; 4])[..], lights(4));
-    assert_eq!(PushConstants::<256>::new::<Std430>(&[LIGHT; 8])[..], lights(8));
+    assert_eq!(PushConstants::<256>::new(Std430, &[LIGHT; 8])[..], lights(8));
     assert_eq!(Std430::push_constants(&(1_u16, 2_u16, 3_u8))[..], [1, 0, 2, 0, 3, 0, 0, 0]);
 }
 

@@ -348,7 +348,7 @@ fn writers_and_readers_build_once_fixed() {
 #[test]
 fn push_constants_build_with_the_larger_budget() {
     let bones = [Matrix::<f32, 4, 4>::default(); 3];
-    assert_eq!(gpu_layout::PushConstants::<192>::new::<Std430>(&bones).len(), 192);
+    assert_eq!(gpu_layout::PushConstants::<192>::new(Std430, &bones).len(), 192);
 }
 
 #[test]

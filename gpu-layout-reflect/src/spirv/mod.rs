@@ -1,17 +1,16 @@
-use crate::{Error, Query, Reflection};
+//! Reads layouts and resources from the decorations of a SPIR-V module.
+//!
+//! Only the instructions that declare something are decoded. The rest are skipped by their length,
+//! so a module may use extensions that are newer than this crate.
 
-pub(crate) struct Module;
+mod constants;
+mod decorations;
+mod lines;
+mod module;
+mod names;
+mod query;
+mod resources;
+mod types;
+mod words;
 
-pub(crate) fn is_spirv(_: &[u8]) -> bool {
-    false
-}
-
-impl Module {
-    pub(crate) fn parse(_: &[u8], _: &str) -> Result<Module, Error> {
-        Ok(Module)
-    }
-
-    pub(crate) fn query(&self, _: &Query) -> Result<Reflection, Error> {
-        Ok(Reflection::default())
-    }
-}
+pub(crate) use module::Module;
