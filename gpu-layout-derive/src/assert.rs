@@ -14,6 +14,7 @@ const ON_TYPES: &[&str] = &[
     "size",
     "max_size",
     "align",
+    "load_width",
     "offsets",
     "no_padding",
     "exact",

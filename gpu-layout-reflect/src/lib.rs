@@ -130,14 +130,12 @@ impl Reader {
 impl Parsed {
     #[cfg_attr(not(feature = "wgsl"), expect(unused_variables))]
     fn new(shader: &Shader, name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        // The magic number, in either byte order.
-        let is_spirv = matches!(bytes, [3, 2, 0x23, 7, ..] | [7, 0x23, 2, 3, ..]);
         #[cfg(feature = "spirv")]
-        if is_spirv || has_extension(name, &["spv"]) {
+        if is_spirv(bytes) || has_extension(name, &["spv"]) {
             return Ok(Self::Spirv(Box::new(spirv::Module::parse(bytes, name)?)));
         }
         #[cfg(not(feature = "spirv"))]
-        if is_spirv {
+        if is_spirv(bytes) {
             return Err(feature_is_off(name, "SPIR-V", "spirv"));
         }
         if has_extension(name, OTHER_LANGUAGES) {
@@ -189,4 +187,9 @@ fn has_extension(name: &str, extensions: &[&str]) -> bool {
 #[cfg(not(all(feature = "spirv", feature = "wgsl")))]
 fn feature_is_off(name: &str, language: &str, feature: &str) -> Error {
     Error(format!("to read `{name}` as {language}, turn on the `{feature}` feature of gpu-layout"))
+}
+
+/// Whether `bytes` start with SPIR-V's magic number, in either byte order.
+fn is_spirv(bytes: &[u8]) -> bool {
+    matches!(bytes, [3, 2, 0x23, 7, ..] | [7, 0x23, 2, 3, ..])
 }

@@ -69,6 +69,7 @@ pub use dispatch::{Dispatch, DispatchKey, DispatchTable, NoVariant, Unsupported}
 pub use gpu_layout_derive::{GpuBindings, GpuLayout};
 #[cfg(feature = "ash")]
 pub use integrations::ash;
+pub use integrations::cuda;
 #[cfg(feature = "wgpu-types")]
 pub use integrations::wgpu;
 pub use model::{Field, Kind, Layout, RuleSet, Scalar, Variant};
@@ -126,6 +127,7 @@ pub const fn layout<T: Data + ?Sized, R: Rules>() -> &'static Layout {
 /// |---|---|
 /// | `size = N`, `max_size = N`, `align = N` | the size or alignment is that |
 /// | `offsets(a = N, b.c = N, d[1] = N)` | each field is at that offset |
+/// | `load_width = N` | under `Cuda` or `Hip`, a kernel loads it `N` bytes at a time |
 /// | `no_padding` | every byte belongs to a scalar or a `pad` field |
 /// | `exact(R, ..)` | Rust and each `R` agree on every scalar's place and width, and on the size |
 /// | `same_bytes(A, B, ..)` | those rule sets agree in the same way |

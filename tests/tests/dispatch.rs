@@ -1,6 +1,9 @@
 //! `dispatch!` and its tables, grids, annotations and tables of bindings.
 
-use gpu_layout::bindings::{Binding, BindingKind, Dimension, GridError, GridLimits, SampleType, SamplerKind, Stages, WorkgroupSize};
+use gpu_layout::bindings::{
+    Binding, BindingKind, Dimension, GridError, GridLimits, SampleType, SamplerKind, Stages,
+    WorkgroupSize,
+};
 use gpu_layout::prelude::*;
 use gpu_layout::{DispatchTable, Unsupported};
 use gpu_layout_tests::variants::large::Tile as Large;
@@ -20,7 +23,9 @@ fn bytes<const N: u32, T>(rows: usize) -> usize {
 
 #[test]
 fn each_combination_gets_its_own_arguments() {
-    let all = Large::VARIANTS.iter().flat_map(|&tile| Dtype::VARIANTS.iter().map(move |&dtype| (tile, dtype)));
+    let all = Large::VARIANTS
+        .iter()
+        .flat_map(|&tile| Dtype::VARIANTS.iter().map(move |&dtype| (tile, dtype)));
     let sizes: Vec<_> = all.map(|(tile, dtype)| dispatch!((const N: Large = tile, type T: Dtype = dtype) => bytes::<N, T>(1))).collect();
     assert_eq!(sizes, [128, 256, 512, 256, 512, 1024]);
 }
@@ -65,20 +70,30 @@ fn a_body_can_return_from_its_function() {
 #[test]
 fn tables_hold_functions_and_names() {
     type Key = (Large, Dtype);
-    const KERNELS: DispatchTable<Key, fn(usize) -> usize> = dispatch_table!((const N: Large, type T: Dtype) except [(T64, F16 | F32)] => bytes::<N, T>);
+    const KERNELS: DispatchTable<Key, fn(usize) -> usize> =
+        dispatch_table!((const N: Large, type T: Dtype) except [(T64, F16 | F32)] => bytes::<N, T>);
     const NAMES: DispatchTable<Key, &str> = kernel_names!((Large, Dtype) => "gemm");
     const FOURTH: Option<&str> = NAMES.entries()[3].1;
 
     assert_eq!(KERNELS.get((Large::T128, Dtype::F32)).unwrap()(2), 1024);
-    assert_eq!(KERNELS.iter().map(|(_, kernel)| kernel(1)).collect::<Vec<_>>(), [512, 256, 512, 1024]);
+    assert_eq!(
+        KERNELS.iter().map(|(_, kernel)| kernel(1)).collect::<Vec<_>>(),
+        [512, 256, 512, 1024]
+    );
     assert!(KERNELS.get((Large::T64, Dtype::F32)).is_err());
-    assert_eq!((FOURTH, NAMES.get((Large::T64, Dtype::F64))), (Some("gemm_t128_f16"), Ok("gemm_t64_double")));
+    assert_eq!(
+        (FOURTH, NAMES.get((Large::T64, Dtype::F64))),
+        (Some("gemm_t128_f16"), Ok("gemm_t64_double"))
+    );
 }
 
 #[test]
 fn an_integer_becomes_a_variant_only_if_it_is_one() {
     assert_eq!((Sign::from_int(-1), Sign::Plus.index()), (Ok(Sign::Minus), 1));
-    assert_eq!(Sign::from_int(255_u8).unwrap_err().to_string(), "255 is no value of `Sign`, which has -1, 1");
+    assert_eq!(
+        Sign::from_int(255_u8).unwrap_err().to_string(),
+        "255 is no value of `Sign`, which has -1, 1"
+    );
     assert!(Large::from_int((1_u64 << 32) + 64).is_err());
 }
 
@@ -89,13 +104,25 @@ fn a_grid_rounds_up_and_never_wraps() {
     assert_eq!(size.grid([16_u32, 5, 2]), Ok([2, 2, 1]));
     assert_eq!(size.grid(u32::MAX), Ok([1 << 29, 1, 1]));
     assert_eq!(size.grid([1, 0]), Err(GridError::Empty { axis: 1 }));
-    assert_eq!(size.grid(u64::MAX), Err(GridError::TooManyWorkgroups { axis: 0, needed: 1 << 61, limit: u32::MAX }));
+    assert_eq!(
+        size.grid(u64::MAX),
+        Err(GridError::TooManyWorkgroups { axis: 0, needed: 1 << 61, limit: u32::MAX })
+    );
     assert_eq!(size.grid_within(8 * 65_535, GridLimits::WEBGPU), Ok([65_535, 1, 1]));
     let error = size.grid_within(8 * 65_535 + 1, GridLimits::WEBGPU).unwrap_err();
-    assert_eq!(error.to_string(), "the problem needs 65536 workgroups along x, and the limit is 65535");
+    assert_eq!(
+        error.to_string(),
+        "the problem needs 65536 workgroups along x, and the limit is 65535"
+    );
     let within = |size| WorkgroupSize::new(size).grid_within(1, GridLimits::WEBGPU);
-    assert_eq!(within([1, 1, 65]), Err(GridError::WorkgroupTooWide { axis: 2, size: 65, limit: 64 }));
-    assert_eq!(within([32, 32, 1]), Err(GridError::TooManyInvocations { invocations: 1024, limit: 256 }));
+    assert_eq!(
+        within([1, 1, 65]),
+        Err(GridError::WorkgroupTooWide { axis: 2, size: 65, limit: 64 })
+    );
+    assert_eq!(
+        within([32, 32, 1]),
+        Err(GridError::TooManyInvocations { invocations: 1024, limit: 256 })
+    );
 }
 
 #[derive(Debug, PartialEq)]
@@ -141,7 +168,10 @@ struct Material<'a, B, T> {
 #[test]
 fn a_table_lists_each_field_with_its_slot_kind_and_size() {
     const TABLE: &[Binding] = MaterialBindings::BINDINGS;
-    let slots: Vec<_> = TABLE.iter().map(|binding| (binding.name, binding.set, binding.binding, binding.min_binding_size())).collect();
+    let slots: Vec<_> = TABLE
+        .iter()
+        .map(|binding| (binding.name, binding.set, binding.binding, binding.min_binding_size()))
+        .collect();
     assert_eq!(
         slots,
         [
@@ -154,22 +184,48 @@ fn a_table_lists_each_field_with_its_slot_kind_and_size() {
             ("draw", Binding::NO_SLOT, Binding::NO_SLOT, Some(192)),
         ]
     );
-    assert_eq!((TABLE[0].doc, TABLE[0].stages, TABLE[0].dynamic_offset), ("Where to look from.", Stages::VERTEX, true));
+    assert_eq!(
+        (TABLE[0].doc, TABLE[0].stages, TABLE[0].dynamic_offset),
+        ("Where to look from.", Stages::VERTEX, true)
+    );
     assert_eq!((TABLE[1].stages, TABLE[2].count), (Stages::FRAGMENT | Stages::COMPUTE, Some(8)));
-    assert!(matches!(TABLE[2].kind, BindingKind::Texture { dimension: Dimension::CubeArray, sample: SampleType::Depth, .. }));
+    assert!(matches!(
+        TABLE[2].kind,
+        BindingKind::Texture { dimension: Dimension::CubeArray, sample: SampleType::Depth, .. }
+    ));
     assert!(matches!(TABLE[3].kind, BindingKind::Sampler(SamplerKind::Comparison)));
-    assert!(matches!(TABLE[4].kind, BindingKind::StorageTexture { format: "r32float", reads: true, writes: false, .. }));
+    assert!(matches!(
+        TABLE[4].kind,
+        BindingKind::StorageTexture { format: "r32float", reads: true, writes: false, .. }
+    ));
 
-    let material = Material { camera: &0, samples: 1, shadows: 'a', sampler: 'b', volume: 'c', scene: 'd', draw: (), label: "stone" };
-    assert_eq!((material.draw, material.label, Material::<u8, char>::BINDINGS.len()), ((), "stone", 7));
+    let material = Material {
+        camera: &0,
+        samples: 1,
+        shadows: 'a',
+        sampler: 'b',
+        volume: 'c',
+        scene: 'd',
+        draw: (),
+        label: "stone",
+    };
+    assert_eq!(
+        (material.draw, material.label, Material::<u8, char>::BINDINGS.len()),
+        ((), "stone", 7)
+    );
 }
 
 #[test]
 fn a_table_may_depend_on_a_parameter() {
     #[derive(GpuBindings)]
     #[gpu(language = glsl, workgroup_size(N))]
-    struct Sum<T: GpuLayout, const N: u32>(#[gpu(binding = 0, storage([T]))] std::marker::PhantomData<T>);
-    assert_eq!((Sum::<f64, 32>::BINDINGS[0].min_binding_size(), Sum::<u8, 32>::grid(33)), (Some(8), Ok([2, 1, 1])));
+    struct Sum<T: GpuLayout, const N: u32>(
+        #[gpu(binding = 0, storage([T]))] std::marker::PhantomData<T>,
+    );
+    assert_eq!(
+        (Sum::<f64, 32>::BINDINGS[0].min_binding_size(), Sum::<u8, 32>::grid(33)),
+        (Some(8), Ok([2, 1, 1]))
+    );
 }
 
 #[test]
@@ -177,7 +233,13 @@ fn annotations_come_back_by_their_type() {
     assert!(Camera::ANNOTATIONS.all::<Numa>().eq([&Numa(0), &Numa(3)]));
     assert_eq!(Camera::ANNOTATIONS.get(), Some(&OnDevice { index: 1 }));
     assert_eq!(Camera::ANNOTATIONS.field("near").get::<&str>(), Some(&"metres"));
-    assert_eq!((Camera::ANNOTATIONS.field("view").get::<&str>(), f32::ANNOTATIONS.get::<Numa>()), (None, None));
+    assert_eq!(
+        (Camera::ANNOTATIONS.field("view").get::<&str>(), f32::ANNOTATIONS.get::<Numa>()),
+        (None, None)
+    );
     assert_eq!(MaterialBindings::ANNOTATIONS.get(), Some(&Numa(7)));
-    assert_eq!(Material::<(), ()>::ANNOTATIONS.field("samples").get(), Some(&OnDevice { index: 0 }));
+    assert_eq!(
+        Material::<(), ()>::ANNOTATIONS.field("samples").get(),
+        Some(&OnDevice { index: 0 })
+    );
 }

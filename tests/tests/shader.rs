@@ -18,7 +18,12 @@ struct Particle {
 #[derive(GpuLayout)]
 #[gpu_assert(under(
     WgslUniform,
-    shader("tests/shaders/sim.wgsl", name = "Params", include("tests/shaders/lib"), define(STEPS = 3, WEBGL = false))
+    shader(
+        "tests/shaders/sim.wgsl",
+        name = "Params",
+        include("tests/shaders/lib"),
+        define(STEPS = 3, WEBGL = false)
+    )
 ))]
 struct Params {
     low: Vector<f32, 3>,
@@ -36,7 +41,10 @@ struct Counters {
 }
 
 const _: () = assert_layout!(Counters, shader("tests/shaders/sim.wgsl", name = "Counters"));
-const _: () = assert_layout!((u32, u32), under(Std430, shader("tests/shaders/sim.wgsl", name = "Counters", ignore(filler))));
+const _: () = assert_layout!(
+    (u32, u32),
+    under(Std430, shader("tests/shaders/sim.wgsl", name = "Counters", ignore(filler)))
+);
 
 #[derive(GpuLayout)]
 #[gpu_assert(under(ScalarBlock, shader("tests/shaders/draw.spv", name = "Node")))]
@@ -56,7 +64,14 @@ struct Draw<N: GpuLayout> {
     nodes: DevicePtr<N>,
 }
 
-const _: () = assert_layout!(Draw<Node>, under(Std430, shader("tests/shaders/draw.spv", name = "Draw"), shader("tests/shaders/draw.spv", push_constants)));
+const _: () = assert_layout!(
+    Draw<Node>,
+    under(
+        Std430,
+        shader("tests/shaders/draw.spv", name = "Draw"),
+        shader("tests/shaders/draw.spv", push_constants)
+    )
+);
 
 #[derive(GpuLayout)]
 #[gpu_assert(under(Std140, shader("tests/shaders/draw.spv", set = 0, binding = 0)))]
@@ -68,7 +83,11 @@ struct Blur {
 
 #[derive(GpuBindings)]
 #[gpu(workgroup_size(64))]
-#[gpu_assert(shader("tests/shaders/sim.wgsl", include("tests/shaders/lib"), define(STEPS = 3, WEBGL = false)))]
+#[gpu_assert(shader(
+    "tests/shaders/sim.wgsl",
+    include("tests/shaders/lib"),
+    define(STEPS = 3, WEBGL = false)
+))]
 struct Simulation {
     #[gpu(binding = 0, uniform(Params))]
     _params: (),
@@ -135,11 +154,23 @@ fn every_swap_insertion_change_of_type_and_removal_is_caught() {
         ("bias", "i32"),
     ];
     let mut types: Vec<_> = members.iter().map(|member| member.1).collect();
-    types.extend(["f16", "vec4<f32>", "vec3<u32>", "mat3x4<f32>", "mat4x3<f32>", "array<Inner, 4>", "array<Inner, 6>", "array<Swapped, 5>"]);
+    types.extend([
+        "f16",
+        "vec4<f32>",
+        "vec3<u32>",
+        "mat3x4<f32>",
+        "mat4x3<f32>",
+        "array<Inner, 4>",
+        "array<Inner, 6>",
+        "array<Swapped, 5>",
+    ]);
     let check = |members: &[(&str, &str)]| {
         let body: String = members.iter().map(|(name, ty)| format!("{name}: {ty},\n")).collect();
         let others = "struct Inner { near: f32, far: f32 } struct Swapped { far: f32, near: f32 }";
-        differences(layout::<S, WgslStorage>(), &format!("enable f16; {others}\nstruct S {{\n{body}}}"))
+        differences(
+            layout::<S, WgslStorage>(),
+            &format!("enable f16; {others}\nstruct S {{\n{body}}}"),
+        )
     };
     assert_eq!(check(&members), [""; 0]);
 
@@ -161,7 +192,10 @@ fn every_swap_insertion_change_of_type_and_removal_is_caught() {
     for mutant in mutants {
         let found = check(&mutant);
         assert!(!found.is_empty(), "{mutant:?} passes");
-        assert!(found.iter().all(|text| text.contains("(s.wgsl:") && text.contains("\nfix: ")), "{found:#?}");
+        assert!(
+            found.iter().all(|text| text.contains("(s.wgsl:") && text.contains("\nfix: ")),
+            "{found:#?}"
+        );
     }
 }
 
@@ -176,7 +210,10 @@ fn each_kind_of_difference_has_both_sides_and_the_line() {
         ]
     );
     assert_eq!(
-        first_lines(layout::<Counters, Host>(), "struct S {\ndead: u32,\nalive: u32,\nspare: u32,\n}"),
+        first_lines(
+            layout::<Counters, Host>(),
+            "struct S {\ndead: u32,\nalive: u32,\nspare: u32,\n}"
+        ),
         [
             "`Counters::alive` is at byte 0 in Rust, but the shader's `S::alive` is at byte 4 (s.wgsl:3)",
             "`Counters::dead` is at byte 4 in Rust, but the shader's `S::dead` is at byte 0 (s.wgsl:2)",
@@ -184,14 +221,22 @@ fn each_kind_of_difference_has_both_sides_and_the_line() {
         ]
     );
     assert_eq!(
-        first_lines(layout::<Counters, Host>(), "struct S { alive: u32, dead: u32 }\nstruct All { all: array<S, 2> }"),
-        ["the elements of an array of `Counters` are 16 bytes apart in Rust, but 8 in the shader's (s.wgsl:2)"]
+        first_lines(
+            layout::<Counters, Host>(),
+            "struct S { alive: u32, dead: u32 }\nstruct All { all: array<S, 2> }"
+        ),
+        [
+            "the elements of an array of `Counters` are 16 bytes apart in Rust, but 8 in the shader's (s.wgsl:2)"
+        ]
     );
 }
 
 #[test]
 fn a_longer_rust_struct_is_fine_where_the_shader_has_no_array_of_it() {
-    assert_eq!(differences(layout::<Counters, Host>(), "struct S { alive: u32, dead: u32 }"), [""; 0]);
+    assert_eq!(
+        differences(layout::<Counters, Host>(), "struct S { alive: u32, dead: u32 }"),
+        [""; 0]
+    );
 }
 
 #[test]
@@ -205,8 +250,14 @@ fn packed_bits_match_the_words_that_hold_them() {
         #[gpu(words)]
         key: u64,
     }
-    assert_eq!(differences(layout::<S, WgslStorage>(), "struct S { packed: u32, key: vec2u }"), [""; 0]);
-    assert_eq!(differences(layout::<S, WgslStorage>(), "struct S { packed: f32, key: vec2u }").len(), 1);
+    assert_eq!(
+        differences(layout::<S, WgslStorage>(), "struct S { packed: u32, key: vec2u }"),
+        [""; 0]
+    );
+    assert_eq!(
+        differences(layout::<S, WgslStorage>(), "struct S { packed: f32, key: vec2u }").len(),
+        1
+    );
 }
 
 #[test]
@@ -220,14 +271,21 @@ fn long_arrays_are_compared_by_one_period() {
     let list = layout::<(u32, Vec<Vector<f32, 3>>), WgslStorage>();
     assert_eq!(differences(list, "struct S { len: u32, items: array<vec3f> }"), [""; 0]);
     assert!(!differences(list, "struct S { len: u32, items: array<f32> }").is_empty());
-    assert!(!differences(list, "struct E { @size(32) a: vec3f } struct S { len: u32, items: array<E> }").is_empty());
+    assert!(
+        !differences(
+            list,
+            "struct E { @size(32) a: vec3f } struct S { len: u32, items: array<E> }"
+        )
+        .is_empty()
+    );
 }
 
 #[test]
 fn a_matrix_in_the_other_order_and_a_wrong_pointee_are_caught() {
     let mut shader = Shader::from_file("tests/shaders/draw.spv");
     type ByColumns = (Matrix<f32, 4, 3>, Vector<f32, 3>, bool, u64);
-    let error = shader.check(layout::<ByColumns, ScalarBlock>(), Select::PushConstants).unwrap_err();
+    let error =
+        shader.check(layout::<ByColumns, ScalarBlock>(), Select::PushConstants).unwrap_err();
     assert!(error.differences()[0].contains("one side stores it by rows"), "{error}");
 
     #[derive(GpuLayout)]
@@ -251,46 +309,71 @@ fn a_check_that_cannot_run_fails() {
         Err(ShaderError::Unreadable(reason)) => reason,
         other => panic!("{other:?}"),
     };
-    let sim = || Shader::from_file("tests/shaders/sim.wgsl").include("tests/shaders/lib").define("STEPS", 3);
+    let sim = || {
+        Shader::from_file("tests/shaders/sim.wgsl").include("tests/shaders/lib").define("STEPS", 3)
+    };
     assert!(reason(sim(), "Params").contains("WEBGL"));
     assert!(reason(sim(), "Parameters").contains("Particle"));
     assert!(reason(Shader::from_file("tests/shaders/none.wgsl"), "Params").contains("none.wgsl"));
-    assert_eq!(sim().define("WEBGL", true).ignore("unused").check(params, Select::Name("Params")), Ok(()));
+    assert_eq!(
+        sim().define("WEBGL", true).ignore("unused").check(params, Select::Name("Params")),
+        Ok(())
+    );
 }
 
 #[test]
 fn a_golden_file_is_a_reference_that_catches_drift() {
     let path = concat!(env!("CARGO_TARGET_TMPDIR"), "/no-such.layout");
-    assert!(matches!(Shader::from_file(path).check(layout::<Blur, Std140>(), Select::Root), Err(ShaderError::Unreadable(_))));
+    assert!(matches!(
+        Shader::from_file(path).check(layout::<Blur, Std140>(), Select::Root),
+        Err(ShaderError::Unreadable(_))
+    ));
 
     const FILE: &str = "tests/shaders/blur.layout";
     layout::<Blur, Std140>().check_golden(FILE).unwrap();
     assert_layout!(Blur, reference("tests/shaders/blur.layout"));
     let error = Shader::from_file(FILE).check(layout::<Blur, Std430>(), Select::Root).unwrap_err();
-    assert!(error.differences()[0].contains("with stride 4") && error.differences()[0].contains("with stride 16"), "{error}");
+    assert!(
+        error.differences()[0].contains("with stride 4")
+            && error.differences()[0].contains("with stride 16"),
+        "{error}"
+    );
 }
 
 #[test]
 fn bindings_are_compared_by_slot_kind_access_type_and_workgroup_size() {
     let source = std::fs::read_to_string("tests/shaders/sim.wgsl").unwrap();
     let check = |from: &str, to: &str| {
-        let shader = Shader::from_source("s.wgsl", source.replace(from, to)).include("tests/shaders/lib");
+        let shader =
+            Shader::from_source("s.wgsl", source.replace(from, to)).include("tests/shaders/lib");
         shader.define("STEPS", 3).define("WEBGL", false).check_bindings::<Simulation>()
     };
     assert_eq!(check("", ""), Ok(()));
     for (from, to, expected) in [
-        ("@binding(1)", "@binding(2)", "is at set 0, binding 1 in Rust, but at set 0, binding 2 in the shader (s.wgsl:24)"),
-        ("read_write", "read", "is a writable storage buffer in Rust, but the shader's `particles` at set 0, binding 1 is a read-only"),
+        (
+            "@binding(1)",
+            "@binding(2)",
+            "is at set 0, binding 1 in Rust, but at set 0, binding 2 in the shader (s.wgsl:24)",
+        ),
+        (
+            "read_write",
+            "read",
+            "is a writable storage buffer in Rust, but the shader's `particles` at set 0, binding 1 is a read-only",
+        ),
         ("<uniform>", "<storage>", "is a uniform buffer in Rust"),
         ("array<u32>", "array<f32>", "is `u32` under WgslStorage, but the shader's"),
         ("mass: f32", "mass: i32", "mass` is `f32`"),
         ("size(64)", "size(8, 8)", "is 64 x 1 x 1 in Rust, but 8 x 8 x 1 for `main`"),
         ("@group(1)", "// ", "has nothing there"),
-        ("@compute", "@group(2) @binding(0) var extra: sampler;\n@compute", "the shader has `extra`, a sampler at set 2, binding 0"),
+        (
+            "@compute",
+            "@group(2) @binding(0) var extra: sampler;\n@compute",
+            "the shader has `extra`, a sampler at set 2, binding 0",
+        ),
     ] {
         let error = check(from, to).unwrap_err();
         assert!(error.to_string().contains(expected), "{from}: {error}");
     }
     assert!(Shader::from_file("tests/shaders/draw.spv").check_bindings::<Simulation>().is_err());
-    assert_eq!(Drawing::BINDINGS[0].min_binding_size(), Some(72));
+    assert_eq!(Drawing::BINDINGS[0].min_binding_size(), Some(80));
 }

@@ -1,7 +1,5 @@
 //! The binary form: words, instructions and strings.
 
-use super::{MAGIC, is_spirv};
-
 pub(super) const HEADER_WORDS: usize = 5;
 
 /// Many instructions can refer to one string, and its copies must stay linear in the input.
@@ -10,13 +8,13 @@ const MAX_STRING_BYTES: usize = 1024;
 /// Returns the words of a module in the host's byte order. They include a whole header.
 pub(super) fn decode(bytes: &[u8]) -> Result<Vec<u32>, &'static str> {
     let (words, rest) = bytes.as_chunks();
-    if !is_spirv(bytes) {
+    if !crate::is_spirv(bytes) {
         Err("it does not start with the magic number")
     } else if words.len() < HEADER_WORDS {
         Err("it ends inside its header")
     } else if !rest.is_empty() {
         Err("its length is not a multiple of 4 bytes")
-    } else if words[0] == MAGIC.to_le_bytes() {
+    } else if words[0] == spirv::MAGIC_NUMBER.to_le_bytes() {
         Ok(words.iter().copied().map(u32::from_le_bytes).collect())
     } else {
         Ok(words.iter().copied().map(u32::from_be_bytes).collect())

@@ -78,7 +78,7 @@ impl Table {
 
     const fn resource<'a>(
         &self,
-        resource: &Resource<'_>,
+        resource: &Resource<'a>,
         interface: &Interface<'a>,
     ) -> Outcome<'a> {
         let (mut in_slot, mut namesake, mut rest) = (None, None, self.0);

@@ -47,7 +47,7 @@ pub enum Error {
         /// The alignment that the data needs.
         align: usize,
     },
-    /// A buffer of columns is laid out for another number of rows.
+    /// A device array or a buffer of columns is laid out for another number of rows.
     RowCount {
         /// The rows that the buffer has.
         expected: usize,

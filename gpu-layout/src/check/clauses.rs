@@ -54,6 +54,32 @@ pub const fn align(layout: &Layout, name: &str, expected: usize) {
     fail(&text)
 }
 
+#[track_caller]
+pub const fn load_width(layout: &Layout, name: &str, expected: usize) {
+    let width = match layout.load_width() {
+        _ if !require_valid(layout, name) => return,
+        Some(width) if width == expected => return,
+        Some(width) => width,
+        None => fail(&Text::of(
+            "`{}` has no load width {}\nfix: write `under(Cuda, load_width = {})`",
+            &[Str(name), under(layout.rules).arg(), Num(expected)],
+        )),
+    };
+    let mut text = Text::of(
+        "`{}` has a load width of {} {}, but `load_width = {}` is asserted\n\
+         a load is as wide as the type's alignment, {}, and at most 16 bytes\nfix: ",
+        &[Str(name), Num(width), under(layout.rules).arg(), Num(expected), Num(layout.room.align)],
+    );
+    if width < expected && expected <= 16 && expected.is_power_of_two() {
+        text.fill(
+            "add `#[repr(align({}))]`, and `alignas({})` in the kernel, or ",
+            &[Num(expected), Num(expected)],
+        );
+    }
+    text.fill("assert `load_width = {}`", &[Num(width)]);
+    fail(&text)
+}
+
 /// `hint` is a guess at the field's declaration index.
 #[track_caller]
 pub const fn offset(layout: &Layout, name: &str, path: &str, hint: usize, expected: usize) {

@@ -23,7 +23,7 @@ pub struct Annotations {
     fields: &'static [(&'static str, Values)],
 }
 
-type Values = &'static [&'static (dyn Any + Sync)];
+type Values = &'static [&'static (dyn Any + Send + Sync)];
 
 impl Annotations {
     /// No values.

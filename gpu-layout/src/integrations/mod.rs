@@ -1,9 +1,10 @@
-//! Other crates' types. Each module is a feature.
+//! Other crates' types. Each module is a feature, or adds to itself with one.
 
 #[cfg(feature = "ash")]
 pub mod ash;
 #[cfg(feature = "bitflags")]
 pub(crate) mod bitflags;
+pub mod cuda;
 #[cfg(feature = "glam")]
 mod glam;
 #[cfg(feature = "mint")]

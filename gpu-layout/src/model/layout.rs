@@ -1,5 +1,5 @@
 use super::text::Text;
-use super::{Fault, Field, Problem, Role, RuleSet, Scalar, path, round_up};
+use super::{Fault, Field, Language, Problem, Role, RuleSet, Scalar, path, round_up};
 use core::fmt;
 
 /// Where every part of a type lies under one rule set. [`layout`](crate::layout) returns it.
@@ -219,6 +219,21 @@ impl Layout {
         match self.runtime_array() {
             Some(array) => round_up(self.room.size + array.stride, self.room.align),
             None => self.room.size,
+        }
+    }
+
+    /// Under `Cuda` and `Hip`, returns how many bytes a kernel loads at a time to read a whole value.
+    ///
+    /// A load must be aligned to its width, and is at most 16 bytes wide.
+    /// ```
+    /// # use gpu_layout::prelude::*;
+    /// assert_eq!(layout::<Vector<f32, 3>, Cuda>().load_width(), Some(4));
+    /// assert_eq!(layout::<Vector<f32, 4>, Cuda>().load_width(), Some(16));
+    /// ```
+    pub const fn load_width(&self) -> Option<usize> {
+        match self.rules.language {
+            Language::Cuda | Language::Hip => Some(super::smaller(self.room.align, 16)),
+            _ => None,
         }
     }
 

@@ -52,12 +52,27 @@ impl fmt::Display for Layout {
             0 => write!(f, "no bytes wasted")?,
             wasted => write!(f, "{wasted} of {size} bytes wasted on padding")?,
         }
+        if let Some(width) = self.load_width().filter(|_| self.runtime_array().is_none()) {
+            write!(f, "\nload width {width}: a value takes {}", loads(size / width))?;
+            let wider = size.next_power_of_two().min(16);
+            if wider > width && matches!(self.kind, Kind::Struct) {
+                let grown = size.next_multiple_of(wider);
+                write!(f, "; `#[repr(align({wider}))]` would make it {}", loads(grown / wider))?;
+                if grown > size {
+                    write!(f, " and {grown} bytes")?;
+                }
+            }
+        }
         if let Some((order, smaller)) = better_order(self) {
             let names: Vec<_> = order.iter().map(|field| field.name).collect();
             write!(f, "\nthis order takes {smaller} bytes: {}", names.join(", "))?;
         }
         Ok(())
     }
+}
+
+fn loads(count: usize) -> String {
+    format!("{count} load{}", if count == 1 { "" } else { "s" })
 }
 
 /// The padding inside a type that has no rows of its own, and the field's doc comment.

@@ -334,13 +334,19 @@ impl<T: Columnar, R: Rules> SoaLayout<T, R> {
     /// Reads the buffer into a [`Soa`].
     pub fn read(&self, bytes: &[u8]) -> Result<Soa<T>, Error> {
         const { require_defaults(Self::ROW) };
-        let places = self.check(bytes)?;
         let mut soa = Soa::new();
+        self.append_to(bytes, &mut soa).map(|()| soa)
+    }
+
+    /// Reads the buffer into new rows at the end of a [`Soa`].
+    pub fn append_to(&self, bytes: &[u8], soa: &mut Soa<T>) -> Result<(), Error> {
+        const { require_defaults(Self::ROW) };
+        let places = self.check(bytes)?;
         soa.try_reserve(self.len)?;
         // SAFETY: the bytes are checked, the list has room, and a `READ` fills each of its columns.
-        unsafe { self.columns::<READ>(soa.raw, places) };
-        soa.raw.len = self.len;
-        Ok(soa)
+        unsafe { self.columns::<READ>(Raw { start: soa.raw.len, ..soa.raw }, places) };
+        soa.raw.len += self.len;
+        Ok(())
     }
 
     /// Overwrites a [`Soa`] of the same length, and leaves its skipped fields alone.
@@ -450,8 +456,16 @@ impl Visitor for OneColumn {
     }
 }
 
-impl<T> Rows<'_, T> {
-    fn len(&self) -> usize {
+impl<T: Columnar> Rows<'_, T> {
+    #[cfg(feature = "cuda")]
+    pub(crate) fn slice(&self, range: Range<usize>) -> Self {
+        match self {
+            Self::Structs(rows) => Self::Structs(&rows[range]),
+            Self::Columns(soa) => Self::Columns(soa.slice(range)),
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
         match self {
             Self::Structs(rows) => rows.len(),
             Self::Columns(soa) => soa.raw.len,

@@ -1,0 +1,146 @@
+//! Device memory that knows its type.
+
+use super::CudaError;
+use super::driver::byte_len;
+use crate::soa::{Columnar, SoaLayout};
+use crate::{Cuda, DevicePtr, GpuLayout, layout};
+use cudarc::driver::{CudaSlice, CudaStream, CudaView, CudaViewMut};
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+/// `cudaMalloc` aligns to this, and so does every column.
+pub(super) const COLUMN_ALIGNMENT: usize = 256;
+
+/// An array of `T` on a device, packed under [`Cuda`]. A [`Stager`](super::Stager) fills and reads it.
+pub struct DeviceArray<T> {
+    pub(super) bytes: CudaSlice<u8>,
+    pub(super) len: usize,
+    elements: PhantomData<fn(T) -> T>,
+}
+
+/// The columns of some rows of `T` in one buffer on a device, packed under [`Cuda`].
+pub struct DeviceSoa<T> {
+    pub(super) bytes: CudaSlice<u8>,
+    pub(super) layout: SoaLayout<T, Cuda>,
+}
+
+/// Allocates `len` bytes, which the caller fills before anything reads them.
+pub(super) fn allocate(stream: &Arc<CudaStream>, len: usize) -> Result<CudaSlice<u8>, CudaError> {
+    // SAFETY: any bytes are valid `u8`s, and the readers check what they make of them.
+    Ok(unsafe { stream.alloc(len) }?)
+}
+
+impl<T: GpuLayout> DeviceArray<T> {
+    pub(super) const STRIDE: usize = layout::<T, Cuda>().stride();
+
+    pub(super) fn unfilled(stream: &Arc<CudaStream>, len: usize) -> Result<Self, CudaError> {
+        const { layout::<[T], Cuda>() };
+        Ok(Self {
+            bytes: allocate(stream, byte_len(len, Self::STRIDE)?)?,
+            len,
+            elements: PhantomData,
+        })
+    }
+
+    /// Allocates `len` elements whose bytes are zero, for a kernel to fill.
+    pub fn zeroed(stream: &Arc<CudaStream>, len: usize) -> Result<Self, CudaError> {
+        let mut array = Self::unfilled(stream, len)?;
+        super::fill_bytes(stream, &mut array.bytes, 0)?;
+        Ok(array)
+    }
+
+    /// Returns the number of elements.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Returns whether there are no elements.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+}
+
+impl<T: Columnar> DeviceSoa<T> {
+    /// Returns the number of rows, and where the columns are.
+    pub fn layout(&self) -> SoaLayout<T, Cuda> {
+        self.layout
+    }
+}
+
+macro_rules! typed_buffers {
+    ($($name:ident),+) => {$(
+        impl<T> $name<T> {
+            /// Returns the memory, for cudarc or [`copy_bytes`](super::copy_bytes).
+            pub fn bytes(&self) -> CudaView<'_, u8> {
+                self.bytes.as_view()
+            }
+
+            /// Returns the memory, to change.
+            pub fn bytes_mut(&mut self) -> CudaViewMut<'_, u8> {
+                self.bytes.as_view_mut()
+            }
+        }
+
+        impl<T> fmt::Debug for $name<T> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_struct(stringify!($name)).field("bytes", &self.bytes.len()).finish_non_exhaustive()
+            }
+        }
+    )+};
+}
+
+typed_buffers!(DeviceArray, DeviceSoa);
+
+/// Device memory that a kernel can be given: a [`DeviceArray`], a [`DeviceSoa`], or a slice or view
+/// of cudarc's.
+pub trait DeviceBuffer: Sealed {
+    /// What the kernel gets: a pointer, or a struct of one for each column.
+    type Address: GpuLayout;
+
+    #[doc(hidden)]
+    fn address(&self, base: u64) -> Self::Address;
+}
+
+pub trait Sealed {
+    type Memory: super::region::Access;
+
+    fn memory(&self) -> &Self::Memory;
+    fn memory_mut(&mut self) -> &mut Self::Memory;
+}
+
+macro_rules! device_buffers {
+    ($([$($generics:tt)*] $ty:ty: $memory:ty = |$this:ident| $place:expr => $address:ty = |$base:ident| $make:expr;)+) => {$(
+        impl<$($generics)*> Sealed for $ty {
+            type Memory = $memory;
+
+            fn memory(&self) -> &$memory {
+                let $this = self;
+                &$place
+            }
+
+            fn memory_mut(&mut self) -> &mut $memory {
+                let $this = self;
+                &mut $place
+            }
+        }
+
+        impl<$($generics)*> DeviceBuffer for $ty {
+            type Address = $address;
+
+            fn address(&self, $base: u64) -> $address {
+                #[allow(unused_variables)]
+                let $this = self;
+                $make
+            }
+        }
+    )+};
+}
+
+device_buffers! {
+    [T: GpuLayout] DeviceArray<T>: CudaSlice<u8> = |array| array.bytes => DevicePtr<[T]> = |base| DevicePtr::new(base);
+    [T: Columnar] DeviceSoa<T>: CudaSlice<u8> = |soa| soa.bytes => T::Ptrs = |base| soa.layout.ptrs(base).expect("the driver aligns allocations");
+    [T: GpuLayout + bytemuck::Pod] CudaSlice<T>: Self = |slice| *slice => DevicePtr<[T]> = |base| DevicePtr::new(base);
+    [T: GpuLayout + bytemuck::Pod] CudaView<'_, T>: Self = |view| *view => DevicePtr<[T]> = |base| DevicePtr::new(base);
+    [T: GpuLayout + bytemuck::Pod] CudaViewMut<'_, T>: Self = |view| *view => DevicePtr<[T]> = |base| DevicePtr::new(base);
+}
