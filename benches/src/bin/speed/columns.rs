@@ -3,8 +3,8 @@
 use crate::Options;
 use crate::timing::{Table, race, repeated};
 use glam::*;
-use soa_rs::Soars;
 use gpu_layout::prelude::{Cuda, GpuLayout, SoaLayout};
+use soa_rs::Soars;
 use std::hint::black_box;
 
 macro_rules! shapes {
@@ -110,7 +110,10 @@ pub fn run(options: &Options) {
     let mut tables = titles.map(|title| Table::new(title, options.sizes.iter().map(|size| size.0)));
     for (shape, measure) in SHAPES.iter().filter(|shape| options.wants_shape(shape.0)) {
         for (_, size) in &options.sizes {
-            tables.iter_mut().zip(measure(*size)).for_each(|(table, ratio)| table.add(shape, ratio));
+            tables
+                .iter_mut()
+                .zip(measure(*size))
+                .for_each(|(table, ratio)| table.add(shape, ratio));
         }
     }
     tables.iter().for_each(Table::print);

@@ -60,7 +60,7 @@ pub struct CopyConfig {
 /// # Ok::<(), cuda::CudaError>(())
 /// ```
 pub fn copy_bytes<'a>(
-    stream: &'a CudaStream,
+    stream: &CudaStream,
     source: impl Into<Region<'a>>,
     destination: impl Into<RegionMut<'a>>,
 ) -> Result<(), CudaError> {
@@ -107,7 +107,7 @@ type OldBatch = unsafe extern "C" fn(
 /// It needs CUDA 12.8, and another stream than the default one. With
 /// [`SourceOrder::DuringCall`], the call need not wait for a source that is an ordinary slice.
 pub fn copy_bytes_with<'a>(
-    stream: &'a CudaStream,
+    stream: &CudaStream,
     source: impl Into<Region<'a>>,
     destination: impl Into<RegionMut<'a>>,
     config: CopyConfig,
@@ -155,10 +155,10 @@ pub fn copy_bytes_with<'a>(
 }
 
 /// Checks a copy, calls `queue` with its addresses and length, and waits if the memory demands it.
-fn copy<'a>(
-    stream: &'a CudaStream,
-    source: Region<'a>,
-    destination: RegionMut<'a>,
+fn copy(
+    stream: &CudaStream,
+    mut source: Region<'_>,
+    mut destination: RegionMut<'_>,
     is_read_at_once: bool,
     queue: impl FnOnce(u64, u64, usize) -> Result<(), CudaError>,
 ) -> Result<(), CudaError> {
@@ -173,7 +173,7 @@ fn copy<'a>(
         return Ok(());
     }
 
-    let (from, to) = ((source.open)(stream), (destination.open)(stream));
+    let (from, to) = (source.memory.open(stream), destination.memory.open(stream));
     // This also reports an error in the waits that opening has queued.
     stream.context().bind_to_thread()?;
     queue(to.address + to_offset, from.address + from_offset, needed)?;
@@ -185,13 +185,13 @@ fn copy<'a>(
 
 /// Sets every byte of `destination` to `byte`, in the order of `stream`.
 pub fn fill_bytes<'a>(
-    stream: &'a CudaStream,
+    stream: &CudaStream,
     destination: impl Into<RegionMut<'a>>,
     byte: u8,
 ) -> Result<(), CudaError> {
-    let destination = destination.into();
+    let mut destination = destination.into();
     let (offset, len) = destination.window?.bytes();
-    let to = (destination.open)(stream);
+    let to = destination.memory.open(stream);
     stream.context().bind_to_thread()?;
     // SAFETY: the address has `len` bytes that may have any value. Borrowed memory is the host's,
     // and no queued work uses it; other memory stays valid until the fill ends.

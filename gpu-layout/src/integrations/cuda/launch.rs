@@ -95,6 +95,8 @@ impl<'a> Launch<'a> {
     /// Compares the count, sizes and offsets of the arguments with the kernel's parameters.
     ///
     /// The driver reports nothing else, so a `u32` passes for a `float`. It needs CUDA 12.4.
+    /// The list ends where the driver refuses an index, which `compute-sanitizer` reports unless it
+    /// is given `--report-api-errors no`.
     pub fn check(&self) -> Result<(), CudaError> {
         type ParamInfo =
             unsafe extern "C" fn(CUfunction, usize, *mut usize, *mut usize) -> CUresult;

@@ -198,21 +198,30 @@ impl Window {
     }
 }
 
-type Open<'a> = Box<dyn FnOnce(&'a CudaStream) -> Use<'a> + 'a>;
+/// A reference to memory, which is read if the reference is shared and written if it is mutable.
+pub(super) trait Open {
+    fn open<'a>(&'a mut self, stream: &'a CudaStream) -> Use<'a>;
+}
 
 macro_rules! regions {
     ($($(#[$doc:meta])* $name:ident = $reference:ty, $bound:ident, $open:ident;)+) => {$(
         $(#[$doc])*
         #[must_use]
         pub struct $name<'a> {
-            pub(super) open: Open<'a>,
+            pub(super) memory: Box<dyn Open + 'a>,
             /// A wrong range or view is reported by the copy, before anything is queued.
             pub(super) window: Result<Window, CudaError>,
         }
 
         impl<'a, M: $bound + ?Sized> From<$reference> for $name<'a> {
             fn from(memory: $reference) -> Self {
-                Self { window: Window::of(memory.extent()), open: Box::new(move |stream| memory.$open(stream)) }
+                Self { window: Window::of(memory.extent()), memory: Box::new(memory) }
+            }
+        }
+
+        impl<'a, M: $bound + ?Sized> Open for $reference {
+            fn open<'b>(&'b mut self, stream: &'b CudaStream) -> Use<'b> {
+                M::$open(self, stream)
             }
         }
 

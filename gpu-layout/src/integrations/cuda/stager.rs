@@ -17,8 +17,10 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::vec::Vec;
 
-/// One thread is fastest while a chunk stays in its cache. Several need enough to share.
-const CHUNK_BYTES: usize = if cfg!(feature = "rayon") { 16 << 20 } else { 1 << 20 };
+/// Enough for streaming stores, and for several threads to share.
+const CHUNK_BYTES: usize = 16 << 20;
+/// A copy of fewer bytes than this costs mostly its call.
+const LEAST_SPLIT: usize = 128 << 10;
 
 /// Moves typed data to and from a device through pinned memory, which it keeps for reuse.
 ///
@@ -109,9 +111,9 @@ impl Stager {
         Self { ring: Ring::new(stream.clone()), chunk_bytes: CHUNK_BYTES }
     }
 
-    /// Sets how many bytes are packed before they are sent. Three such chunks get pinned.
+    /// Sets the most bytes that are packed before they are sent. Three such chunks get pinned.
     ///
-    /// The default is 1 MiB, and 16 MiB with the feature `rayon`.
+    /// The default is 16 MiB.
     #[must_use]
     pub fn with_chunk_bytes(self, chunk_bytes: usize) -> Self {
         Self { chunk_bytes, ..self }
@@ -228,7 +230,9 @@ impl Stager {
         shape: &S,
         count: usize,
     ) -> impl Iterator<Item = Range<usize>> + use<S> {
-        let step = (self.chunk_bytes / shape.row_bytes().max(1)).max(1);
+        // Even a short transfer is cut, so that packing and copying overlap.
+        let bytes = self.chunk_bytes.min(LEAST_SPLIT.max(count * shape.row_bytes() / 4));
+        let step = (bytes / shape.row_bytes().max(1)).max(1);
         (0..count).step_by(step).map(move |start| start..count.min(start.saturating_add(step)))
     }
 
