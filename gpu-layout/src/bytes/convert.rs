@@ -134,27 +134,3 @@ const fn as_pod(sent: &Layout, in_rust: &Layout, memory: Memory) -> Layout {
     };
     leaves::opaque(sent.rules, "pod", memory).refused(Problem::Misuse(misuse))
 }
-
-/// A description of another type's memory.
-///
-/// # Safety
-/// `Self` must be `repr(transparent)` over `For`, or an array of such, and add no invariant.
-pub unsafe trait StandIn: GpuLayout {
-    /// The other type.
-    type For;
-}
-
-// SAFETY: see the definition.
-unsafe impl<C: Conversion> StandIn for Converted<C> {
-    type For = C::Field;
-}
-
-// SAFETY: see the definition.
-unsafe impl<F: Pod, S: GpuLayout> StandIn for AsPod<F, S> {
-    type For = F;
-}
-
-// SAFETY: it is an array of such.
-unsafe impl<S: StandIn, const N: usize> StandIn for [S; N] {
-    type For = [S::For; N];
-}

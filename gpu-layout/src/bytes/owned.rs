@@ -1,6 +1,6 @@
 //! Types that keep their data on the heap: a trailing `Vec`, and `Box`.
 
-use super::convert::{StandIn, hooked};
+use super::convert::{AsPod, Conversion, Converted, hooked};
 use super::plan::{Job, READ, UPDATE, WRITE};
 use super::run::{Element, Inner, one};
 use super::slices::many;
@@ -23,6 +23,30 @@ pub struct VecOf<Field, S>(Field, PhantomData<S>);
 
 // SAFETY: as for `Vec`, and an `S` describes the memory of an `S::For`.
 describe!(unsafe impl [S: StandIn] VecOf<Vec<S::For>, S> = &vec::<S::For, S, R, V>());
+
+/// A description of another type's memory.
+///
+/// # Safety
+/// `Self` must be `repr(transparent)` over `For`, or an array of such, and add no invariant.
+pub unsafe trait StandIn: GpuLayout {
+    /// The other type.
+    type For;
+}
+
+// SAFETY: see the definition.
+unsafe impl<C: Conversion> StandIn for Converted<C> {
+    type For = C::Field;
+}
+
+// SAFETY: see the definition.
+unsafe impl<F: bytemuck::Pod, S: GpuLayout> StandIn for AsPod<F, S> {
+    type For = F;
+}
+
+// SAFETY: it is an array of such.
+unsafe impl<S: StandIn, const N: usize> StandIn for [S; N] {
+    type For = [S::For; N];
+}
 
 /// The layout of a `Vec<T>`, where `S` describes the memory of a `T`.
 const fn vec<T, S: GpuLayout, R: HasRules, V: View>() -> Layout {

@@ -11,7 +11,9 @@ pub(crate) mod text;
 pub(crate) use fault::{Fault, Problem};
 pub use field::{Field, VertexUse};
 pub(crate) use field::{Role, Split};
-pub(crate) use layout::{Footprint, Hooks, Tail, flag};
+#[cfg(feature = "alloc")]
+pub(crate) use layout::Tail;
+pub(crate) use layout::{Footprint, Hooks, flag};
 pub use layout::{Kind, Layout, Variant};
 pub(crate) use rule_set::Language;
 pub use rule_set::RuleSet;

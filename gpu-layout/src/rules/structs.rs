@@ -326,7 +326,7 @@ const fn close(
         {
             all.room_as_array = room;
         }
-        if all.room.extent % 16 != 0 {
+        if !all.room.extent.is_multiple_of(16) {
             all.flags |= cursors.0.last_flags & flag::ENDS_IN_HALF_MATRIX;
         }
         if cursors.0.end == 0 && !pinned && !tail {
@@ -359,7 +359,7 @@ const fn room_at(
             Ok(room) => room,
             Err(problem) => return Err(problem),
         };
-        if header.asked_size.is_some() && room.size % room.align != 0 {
+        if header.asked_size.is_some() && !room.size.is_multiple_of(room.align) {
             return Err(Problem::SizeNotAligned { asked: room.size, align: room.align });
         }
         room = Footprint::solid(round_up(room.size, room.align), room.align);

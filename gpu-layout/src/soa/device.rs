@@ -240,7 +240,7 @@ impl<T: Columnar, R: Rules> SoaLayout<T, R> {
     /// `base` must be aligned as the columns' elements are.
     pub fn ptrs(&self, base: u64) -> Result<T::Ptrs, Error> {
         let align = const { require_columns(Self::ROW, Trail::of(Self::ROW)) };
-        if base % align as u64 != 0 {
+        if !base.is_multiple_of(align as u64) {
             return Err(Error::Misaligned { address: base, align });
         }
         base.checked_add(self.size as u64).ok_or(Error::Overflow)?;
@@ -390,9 +390,8 @@ impl<T: Columnar, R: Rules> SoaLayout<T, R> {
         }
         let (places, mut outcome) = (self.places(bytes.as_ptr()), Ok(()));
         // SAFETY: `bytes` holds every column, and a `CHECK` reads only those.
-        if const { Self::ROW.has(flag::ENUM) }
-            && !unsafe { self.columns::<CHECK>(Raw::EMPTY, places) }
-        {
+        let is_valid = || unsafe { self.columns::<CHECK>(Raw::EMPTY, places) };
+        if const { Self::ROW.has(flag::ENUM) } && !is_valid() {
             self.each_column(|_, field, range| {
                 outcome = outcome.and_then(|()| invalid_in_column(field, bytes, range))
             });

@@ -4,13 +4,14 @@
 //!
 //! | Option | Effect |
 //! |---|---|
-//! | `repacked`, `held-out`, `equal`, `soa` | only those tables |
+//! | `repacked`, `held-out`, `equal`, `soa`, `interfaces` | only those tables |
 //! | `--simd=avx2`, `--simd=portable` | a lesser back end |
 //! | `--sizes=1,4,12KB` | other sizes; a number up to 16 counts elements |
 //! | `--shape=text` | only shapes whose name has that text |
 //! | `--verbose` | nanoseconds too |
 
 mod columns;
+mod interfaces;
 mod packing;
 mod shapes;
 mod timing;
@@ -85,8 +86,9 @@ fn main() {
         group(&mut tables);
         tables.print();
     }
-    if options.wants("soa") {
-        println!("\n## soa");
-        columns::run(&options);
+    let others: [(_, fn(&Options)); 2] = [("soa", columns::run), ("interfaces", interfaces::run)];
+    for (name, run) in others.into_iter().filter(|other| options.wants(other.0)) {
+        println!("\n## {name}");
+        run(&options);
     }
 }

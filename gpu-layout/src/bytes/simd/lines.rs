@@ -25,7 +25,7 @@ impl<B: Backend, const MODE: Mode> Lines<B, MODE> {
     #[inline(always)]
     pub unsafe fn new(to: *mut u8, aligned: bool) -> Self {
         let skip =
-            if aligned && to.addr() % B::SHAPE.lane == 0 { to.addr() % Self::WIDTH } else { 0 };
+            if aligned && to.addr().is_multiple_of(B::SHAPE.lane) { to.addr() % Self::WIDTH } else { 0 };
         // SAFETY: the kernel's contract.
         unsafe {
             Self {

@@ -178,7 +178,7 @@ unsafe fn run_blocks(
     let Ready(program, kernel) = match (x86::level(), &choices.avx512[way], &choices.avx2[way]) {
         (Level::Avx512, Some(ready), _) => ready,
         // These lanes cannot be moved to an aligned line, which streaming needs.
-        _ if streaming && to.addr() % Avx2::SHAPE.lane != 0 => return 0,
+        _ if streaming && !to.addr().is_multiple_of(Avx2::SHAPE.lane) => return 0,
         (Level::Avx2 | Level::Avx512, _, Some(ready)) => ready,
         _ => return 0,
     };

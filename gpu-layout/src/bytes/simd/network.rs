@@ -153,7 +153,7 @@ impl Network {
             strands = later;
             // Where lanes are wide, masked stores may be slow, so leaves must be whole vectors.
             let is_whole = shape.lane == 1 || strand.stride.is_power_of_two() || job != WRITE;
-            if (strand.grain | row_size) % shape.lane != 0
+            if !(strand.grain | row_size).is_multiple_of(shape.lane)
                 || 2 * strand.stride > shape.width
                 || !is_whole
             {

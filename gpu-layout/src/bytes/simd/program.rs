@@ -102,6 +102,7 @@ const IDENTITY: [[u8; MAX_WIDTH]; 2] = {
 };
 
 impl Shuffle {
+    #[cfg(feature = "alloc")]
     pub const fn identity(shape: Shape) -> Self {
         Self { index: IDENTITY[shape.lane / 4], ..NO_SHUFFLE }
     }
@@ -331,9 +332,9 @@ impl Deal {
             let len = if run.bool_size != 0 || run.len < room { run.len } else { room };
             let bytes = u64::MAX >> (64 - len) << from;
             window.mask |= bytes;
-            if run.bool_size != 0 {
+            if let Some(position) = if scatters { to } else { from }.checked_div(run.bool_size) {
                 window.used |= 1 << from;
-                window.bools |= 1 << (if scatters { to } else { from } / run.bool_size);
+                window.bools |= 1 << position;
             } else {
                 window.used |= bytes;
             }

@@ -41,9 +41,9 @@ pub fn limit(most: Level) -> Level {
             cfg!(target_feature = $feature)
         };
     }
-    let best = match (has!("avx2"), has!("avx512f") && has!("avx512bw") && has!("avx512vbmi")) {
-        (true, true) => Level::Avx512,
-        (true, false) => Level::Avx2,
+    let best = match (has!("avx2"), [has!("avx512f"), has!("avx512bw"), has!("avx512vbmi")]) {
+        (true, [true, true, true]) => Level::Avx512,
+        (true, _) => Level::Avx2,
         (false, _) => Level::Portable,
     };
     LEVEL.store(best.min(most) as u8, Ordering::Relaxed);
