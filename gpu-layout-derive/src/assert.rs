@@ -109,8 +109,10 @@ impl Clauses {
                 push(keyword.span(), rules, Check::SameAs(whole(&group("(OtherType)")?, errors)?))
             }
             "shader" | "reference" => {
-                let request = Request::parse(&keyword, &group("(\"path/to/file\", ..)")?, errors)?;
-                push(keyword.span(), rules, Check::Shader(request));
+                let content = group("(\"path/to/file\", ..)")?;
+                if let Some(request) = Request::parse(&keyword, &content, errors) {
+                    push(keyword.span(), rules, Check::Shader(request));
+                }
             }
             "offsets" => {
                 let mut position = 0;

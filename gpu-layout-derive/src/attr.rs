@@ -147,9 +147,12 @@ impl Attrs {
         let text = key.to_string();
         let (place, known) = target.describe();
         if !known.contains(&text.as_str()) {
-            let mut others = [Target::Field, Target::Struct, Target::Enum, Target::Variant]
-                .into_iter()
-                .map(Target::describe);
+            // What is misplaced on an enum most likely belongs on a struct.
+            let likeliest = if target == Target::Enum { Target::Struct } else { Target::Field };
+            let mut others =
+                [likeliest, Target::Field, Target::Struct, Target::Enum, Target::Variant]
+                    .into_iter()
+                    .map(Target::describe);
             return Err(match others.find(|(_, known)| known.contains(&text.as_str())) {
                 Some((right, _)) => {
                     Error::new(key.span(), format!("`{text}` belongs on {right}, not on {place}"))
@@ -252,7 +255,10 @@ pub(crate) fn list<T>(
 ) -> Result<Vec<T>> {
     let content;
     parenthesized!(content in input);
-    Ok(content.parse_terminated(item, Token![,])?.into_iter().collect())
+    let items = content.parse_terminated(item, Token![,]);
+    // syn would report what is left after a mistake as a second one.
+    content.parse::<TokenStream>()?;
+    Ok(items?.into_iter().collect())
 }
 
 impl Repr {

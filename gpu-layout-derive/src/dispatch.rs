@@ -30,9 +30,13 @@ impl Expander<'_> {
             variant.attrs.shader_name(&plain(&variant.original.ident).to_lowercase())
         });
         let types = variants.iter().zip(&indices).filter_map(|(variant, index)| {
-            let ty = variant.attrs.stand_in.as_ref()?;
+            // A variant without a type has been reported, and borrows another's to add no errors.
+            let ty = std::iter::once(variant)
+                .chain(variants)
+                .find_map(|variant| variant.attrs.stand_in.as_ref())?;
             Some(quote!(impl #private::VariantType<#index> for #ident { type Type = #ty; }))
         });
+        let has_types = variants.iter().any(|variant| variant.attrs.has("ty"));
         let is_open =
             item.original.attrs.iter().any(|attribute| attribute.path().is_ident("non_exhaustive"));
         let name = format_ident!(
@@ -57,7 +61,7 @@ impl Expander<'_> {
             #export
             macro_rules! #name {
                 ($krate:tt $mode:tt [$($known:tt)*] $($input:tt)*) => {
-                    $krate::__private::dispatch!($krate $mode [$($known)* (#is_open #(#idents #labels)*)] $($input)*)
+                    $krate::__private::dispatch!($krate $mode [$($known)* (#is_open #has_types #(#idents #labels)*)] $($input)*)
                 };
             }
             #[doc(hidden)]
@@ -78,6 +82,7 @@ struct Axis {
 /// The variants of an enum, each with its part of a kernel name.
 struct Known {
     is_open: bool,
+    has_types: bool,
     variants: Vec<(Ident, String)>,
 }
 
@@ -94,7 +99,11 @@ struct Call {
 pub(crate) fn expand_macro(input: TokenStream) -> TokenStream {
     let expanded =
         Call::parse.parse2(input.clone()).and_then(|call| match call.axes.get(call.known.len()) {
-            Some(Axis { path, .. }) => Ok(quote!(#path!(#input))),
+            Some(Axis { path, .. }) => {
+                // Without `#[gpu(dispatch)]` rustc only misses a macro. This adds the reason.
+                let krate = &call.krate;
+                Ok(quote!({ let _ = <#path as #krate::Dispatch>::VARIANTS; #path!(#input) }))
+            }
             None => call.expand(),
         });
     expanded.unwrap_or_else(Error::into_compile_error)
@@ -123,7 +132,7 @@ impl Call {
         if !(1..=MAX_ENUMS).contains(&axes.len()) {
             return Err(Error::new(
                 parentheses.span.join(),
-                format!("list one to {MAX_ENUMS} enums here"),
+                format!("list 1 to {MAX_ENUMS} enums here"),
             ));
         }
 
@@ -149,7 +158,7 @@ impl Call {
     }
 
     fn expand(&self) -> Result<TokenStream> {
-        self.check_patterns()?;
+        self.validate()?;
         let count = self
             .known
             .iter()
@@ -164,7 +173,10 @@ impl Call {
         };
         let (krate, body) = (&self.krate, &self.body);
         let prefix = if self.mode == "names" {
-            syn::parse2::<LitStr>(body.clone())?.value()
+            let advice = "write the names' prefix as a string literal, such as `\"gemm\"`";
+            syn::parse2::<LitStr>(body.clone())
+                .map_err(|error| Error::new(error.span(), advice))?
+                .value()
         } else {
             String::new()
         };
@@ -233,8 +245,13 @@ impl Call {
         self.except.iter().flatten().any(|pattern| pattern.iter().zip(&variants).all(matches))
     }
 
-    fn check_patterns(&self) -> Result<()> {
+    fn validate(&self) -> Result<()> {
         let mut errors = crate::errors::Errors::default();
+        for (Axis { binds, path, .. }, known) in self.axes.iter().zip(&self.known) {
+            if matches!(binds, Some((true, _))) && !known.has_types {
+                errors.at(path, "the variants of this enum stand for no types; add `#[gpu(ty = ..)]` to each, or write `const` in place of `type`");
+            }
+        }
         for pattern in self.except.iter().flatten() {
             if pattern.len() != self.axes.len() {
                 let span =
@@ -242,8 +259,9 @@ impl Call {
                 errors.add(Error::new(
                     span,
                     format!(
-                        "each pattern needs {} parts, one for each enum; write `_` for any variant",
-                        self.axes.len()
+                        "a pattern needs one part for each enum, which is {}, but this has {}; write `_` for any variant",
+                        self.axes.len(),
+                        pattern.len()
                     ),
                 ));
                 continue;
@@ -284,7 +302,12 @@ impl Axis {
     /// The same, then `= value`. The value ends at a comma that the next axis, or nothing, follows.
     fn with_value(input: ParseStream<'_>) -> Result<Self> {
         let mut axis = Self::bound(input)?;
-        input.parse::<Token![=]>()?;
+        if input.parse::<Token![=]>().is_err() || input.is_empty() || input.peek(Token![,]) {
+            return Err(Error::new_spanned(
+                &axis.path,
+                "add the run-time value after the enum, as in `const N: Tile = tile`",
+            ));
+        }
         let is_at_end = || {
             let ahead = input.fork();
             input.is_empty()
@@ -315,7 +338,9 @@ impl Known {
     fn parse(input: ParseStream<'_>) -> Result<Self> {
         let content;
         parenthesized!(content in input);
-        let mut known = Self { is_open: content.parse::<LitBool>()?.value, variants: Vec::new() };
+        let (is_open, has_types) =
+            (content.parse::<LitBool>()?.value, content.parse::<LitBool>()?.value);
+        let mut known = Self { is_open, has_types, variants: Vec::new() };
         while !content.is_empty() {
             known.variants.push((content.parse()?, content.parse::<LitStr>()?.value()));
         }

@@ -51,7 +51,9 @@ pub(crate) fn unknown(word: &Ident, what: &str, known: &[&str]) -> Error {
     let text = word.to_string();
     let nearest = known.iter().map(|known| (distance(&text, known), known)).min();
     let advice = match nearest {
-        Some((edits, known)) if edits <= 2 => format!("did you mean `{known}`?"),
+        Some((edits, known)) if edits <= 2 && 2 * edits <= text.len() => {
+            format!("did you mean `{known}`?")
+        }
         _ => format!("write one of `{}`", known.join("`, `")),
     };
     Error::new(word.span(), format!("`{text}` is not {what}; {advice}"))

@@ -19,7 +19,7 @@ pub(crate) fn expand(item: &Item<'_>) -> TokenStream {
         Body::Enum(variants) if item.attrs.has("dispatch") => {
             tokens.extend(expander.dispatch(variants))
         }
-        _ if item.attrs.has("soa") => tokens.extend(expander.soa()),
+        _ if item.attrs.has("soa") => tokens.extend(expander.soa(true)),
         _ => {}
     }
     tokens
@@ -31,6 +31,21 @@ pub(crate) fn fallback(item: &Item<'_>, error: syn::Error) -> TokenStream {
     let private = &expander.private;
     let mut tokens = error.into_compile_error();
     tokens.extend(expander.impls(&quote!(#private::reported(__R::RULES)), &[]));
+    let is_plain = |variant: &Variant<'_>| matches!(variant.original.fields, syn::Fields::Unit);
+    let has_column = |field: &Field<'_>| !field.attrs.has("pad");
+    match &item.body {
+        Body::Enum(variants) if item.attrs.has("dispatch") && variants.iter().all(is_plain) => {
+            tokens.extend(expander.dispatch(variants));
+        }
+        Body::Struct(fields)
+            if item.attrs.has("soa")
+                && fields.iter().any(has_column)
+                && item.original.generics.params.is_empty() =>
+        {
+            tokens.extend(expander.soa(false));
+        }
+        _ => {}
+    }
     tokens
 }
 
@@ -102,6 +117,12 @@ impl<'a> Expander<'a> {
             })
     }
 
+    /// Whether the impl may know no more of the field's type than that it is `GpuLayout`.
+    fn is_opaque(&self, field: &Field<'_>) -> bool {
+        matches!(&field.original.ty, syn::Type::Path(path) if path.qself.is_some())
+            || self.item.is_generic() && self.is_generic(self.sent_type(field))
+    }
+
     /// Bounds the fields' types, not the parameters, so that a marker parameter needs no layout.
     pub fn bounds(&self) -> Vec<TokenStream> {
         let (krate, own_name) = (&self.krate, &self.item.original.ident);
@@ -157,7 +178,7 @@ impl<'a> Expander<'a> {
             (bits, false) => quote!(, #private::Viewed<#bits>),
             (bits, true) => quote!(, #private::Viewed<#bits, __V>),
         };
-        if self.is_generic(&ty) {
+        if self.is_opaque(field) {
             quote!(#private::Of::<#ty, #rules #view>::LAYOUT)
         } else {
             quote!(<#ty as #private::Describe<#rules #view>>::LAYOUT)
@@ -170,7 +191,8 @@ impl<'a> Expander<'a> {
         let (ty, offset) = (&field.original.ty, quote!(::core::mem::offset_of!(Self, #member)));
         // Most fields take the first form, which is the quickest to compile.
         let mut tokens =
-            if attrs.keys.is_empty() && !self.item.attrs.repr.transparent && !self.is_generic(ty) {
+            if attrs.keys.is_empty() && !self.item.attrs.repr.transparent && !self.is_opaque(field)
+            {
                 quote!(#private::field::<#ty, __R>(#name, #offset))
             } else {
                 let layout = self.field_layout(field, &quote!(__R));

@@ -26,7 +26,20 @@ impl Request {
         let query = self.query(wanted)?;
         let reflection =
             READER.lock().unwrap_or_else(PoisonError::into_inner).read(&shader, &query);
-        let reflection = reflection.map_err(|error| Error::new(self.path.span(), error))?;
+        let reflection = reflection.map_err(|error| {
+            // Naming the variable says where a relative path starts.
+            let message = match shader.base.to_str() {
+                Some(base) if shader.base.parent().is_some() => {
+                    let separator = std::path::MAIN_SEPARATOR;
+                    error.0.replace(
+                        &format!(" {base}{separator}"),
+                        &format!(" $CARGO_MANIFEST_DIR{separator}"),
+                    )
+                }
+                _ => error.0,
+            };
+            Error::new(self.path.span(), message)
+        })?;
 
         let files = reflection.files.iter().map(|file| file.to_string_lossy());
         let rules = reflection.rules.as_deref().and_then(|name| syn::parse_str(name).ok());
@@ -132,7 +145,10 @@ fn scalar_name(scalar: Scalar) -> Ident {
 }
 
 fn option(value: &Option<impl ToTokens>) -> TokenStream {
-    value.as_ref().map_or_else(|| quote!(None), |value| quote!(Some(#value)))
+    value.as_ref().map_or_else(
+        || quote!(::core::option::Option::None),
+        |value| quote!(::core::option::Option::Some(#value)),
+    )
 }
 
 fn at(location: &Location) -> TokenStream {

@@ -29,9 +29,12 @@ pub(crate) struct Request {
 }
 
 impl Request {
-    /// Parses what is between the clause's parentheses.
-    pub fn parse(keyword: &Ident, input: ParseStream<'_>, errors: &mut Errors) -> Result<Self> {
-        let mut path = None;
+    /// Parses what is between the clause's parentheses. After a mistake there is no request.
+    pub fn parse(keyword: &Ident, input: ParseStream<'_>, errors: &mut Errors) -> Option<Self> {
+        let usage = format!(
+            "start with the path as a string literal: `{keyword}(\"path/to/file\", option, ..)`"
+        );
+        let mut is_first = true;
         let mut request = Self {
             span: keyword.span(),
             path: LitStr::new("", keyword.span()),
@@ -46,46 +49,71 @@ impl Request {
         };
         let mut is_valid = true;
         errors.each(input, |input, _| {
-            let parsed = match path {
-                None => input.parse().map(|literal| path = Some(literal)),
-                Some(_) => request.option(input),
+            let parsed = if std::mem::take(&mut is_first) {
+                input
+                    .parse()
+                    .map(|path| request.path = path)
+                    .map_err(|error| Error::new(error.span(), &usage))
+            } else {
+                request.option(input)
             };
             is_valid &= parsed.is_ok();
             parsed
         });
-        match path.filter(|_| is_valid) {
-            Some(path) => Ok(Self { path, ..request }),
-            None => Err(Error::new(
-                keyword.span(),
-                format!("write this clause as `{keyword}(\"path/to/file\", option, ..)`"),
-            )),
+        if is_first {
+            errors.at(keyword, usage);
         }
+        (is_valid && !is_first).then_some(request)
     }
 
     fn option(&mut self, input: ParseStream<'_>) -> Result<()> {
         let key = Ident::parse_any(input)?;
-        let number =
-            || input.parse::<Token![=]>().and_then(|_| input.parse::<LitInt>()?.base10_parse());
+        let usage =
+            |example: &str| Error::new(key.span(), format!("write this as `{key}{example}`"));
+        let number = || {
+            let literal = input.parse::<Token![=]>().and_then(|_| input.parse::<LitInt>());
+            literal.map_err(|_| Error::new(key.span(), format!("write a literal, as in `{key} = 0`; a macro cannot see a constant's value")))?.base10_parse()
+        };
         let repeated = match key.to_string().as_str() {
             "name" => self
                 .name
-                .replace(input.parse::<Token![=]>().and_then(|_| input.parse::<LitStr>())?.value())
+                .replace(
+                    input
+                        .parse::<Token![=]>()
+                        .and_then(|_| input.parse::<LitStr>())
+                        .map_err(|_| usage(" = \"Struct\""))?
+                        .value(),
+                )
                 .is_some(),
             "set" | "group" => self.set.replace(number()?).is_some(),
             "binding" => self.binding.replace(number()?).is_some(),
             "push_constants" => std::mem::replace(&mut self.push_constants, true),
+            "files" | "include" if !input.peek(syn::token::Paren) => {
+                return Err(usage("(\"path\", ..)"));
+            }
+            "ignore" | "define" if !input.peek(syn::token::Paren) => {
+                return Err(usage("(NAME, ..)"));
+            }
             "files" => extend(&mut self.files, input, word)?,
             "include" => extend(&mut self.folders, input, word)?,
             "ignore" => extend(&mut self.ignored, input, word)?,
             "define" => {
-                extend(&mut self.defines, input, define)?;
-                let mut names = std::collections::HashSet::new();
-                !self.defines.iter().all(|(name, _)| names.insert(name))
+                for (name, value) in crate::attr::list(input, define)? {
+                    if self.defines.iter().any(|(earlier, _)| *earlier == name) {
+                        return Err(Error::new(
+                            key.span(),
+                            format!("`{name}` is defined twice; remove one"),
+                        ));
+                    }
+                    self.defines.push((name, value));
+                }
+                false
             }
             _ => return Err(unknown(&key, "an option of this clause", OPTIONS)),
         };
         if repeated {
-            Err(Error::new(key.span(), format!("a `{key}` is given twice; remove one")))
+            let key = if key == "group" { Ident::new("set", key.span()) } else { key };
+            Err(Error::new(key.span(), format!("`{key}` is given twice; remove one")))
         } else {
             Ok(())
         }

@@ -3,8 +3,8 @@
 use crate::ast::{Field, plain};
 use crate::expand::Expander;
 use crate::types::{map_tokens, ungrouped};
-use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Member, Type};
 
 /// What a field is to the columns.
@@ -29,7 +29,8 @@ fn part(field: &Field<'_>) -> Part {
 }
 
 impl Expander<'_> {
-    pub fn soa(&self) -> TokenStream {
+    /// For a struct that is not valid, the addresses have no pointee, which adds no errors.
+    pub fn soa(&self, is_valid: bool) -> TokenStream {
         let Self { item, krate, private } = self;
         let (ident, generics) = (&item.original.ident, &item.original.generics);
         let (parameters, arguments, _) = generics.split_for_impl();
@@ -66,7 +67,7 @@ impl Expander<'_> {
             tokens.extend(self.companion(
                 &name,
                 summary,
-                &TokenStream::new(),
+                (&TokenStream::new(), false),
                 &borrowing,
                 &conditions,
                 &members,
@@ -88,7 +89,10 @@ impl Expander<'_> {
         }
 
         let ptrs = format_ident!("{}Ptrs", ident);
-        let members = self.members(&fields, |field, part| self.pointer(field, part));
+        let members = self.members(&fields, |field, part| match part {
+            Part::Column if !is_valid => Some(quote!(#krate::DevicePtr<()>)),
+            _ => self.pointer(field, part),
+        });
         let crate_path = item.attrs.krate.iter();
         let derives = quote! {
             #[derive(#krate::GpuLayout)]
@@ -98,7 +102,7 @@ impl Expander<'_> {
         tokens.extend(self.companion(
             &ptrs,
             "A device address for each column of",
-            &derives,
+            (&derives, is_valid),
             generics,
             &conditions,
             &members,
@@ -137,7 +141,7 @@ impl Expander<'_> {
                 _ => {
                     pieces.push(quote!(#private::Piece::of::<#ty>()));
                     loads.push(quote!(#member: __cursor.read::<#ty>()));
-                    stores.push(quote!(__cursor.write(self.#member)));
+                    stores.push(quote!(__cursor.write::<#ty>(self.#member)));
                 }
             }
         }
@@ -161,7 +165,32 @@ impl Expander<'_> {
                 }
             }
         });
+        tokens.extend(generics.params.is_empty().then(|| self.checks()));
         tokens
+    }
+
+    /// Refuses `Drop`, and a split field without columns. A generic struct is refused where it is used.
+    fn checks(&self) -> TokenStream {
+        let private = &self.private;
+        let split = self.closed_splits().map(|ty| self.without_self(ty.to_token_stream()));
+        let ident = &self.item.original.ident;
+        let message = format!(
+            "`{}` needs to be dropped, but rows in columns are plain copies\n\
+             fix: remove its `impl Drop` and any field that is not `Copy`, or remove `soa`",
+            plain(ident)
+        );
+        let span = Span::call_site().located_at(ident.span());
+        let no_drop =
+            quote_spanned!(span=> ::core::assert!(!::core::mem::needs_drop::<#ident>(), #message));
+        quote!(const _: () = { #(let _ = <#split as #private::Columnar>::PARTS;)* #no_drop };)
+    }
+
+    /// The types of the split fields, if the struct has no parameters.
+    fn closed_splits(&self) -> impl Iterator<Item = &Type> {
+        let is_closed = self.item.original.generics.params.is_empty();
+        let split =
+            self.item.fields().iter().filter(move |field| is_closed && part(field) == Part::Split);
+        split.map(|field| &field.original.ty)
     }
 
     fn soa_bounds(&self, fields: &[(&Field<'_>, Part)]) -> Vec<TokenStream> {
@@ -171,7 +200,14 @@ impl Expander<'_> {
             (ty, Part::Split) => quote!(#ty: #private::Columnar),
             (ty, _) => quote!(#ty: ::core::marker::Copy),
         });
-        self.bounds().into_iter().chain(own).map(|bound| self.without_self(bound)).collect()
+        // With the binder, rustc assumes a bound that is false, so only `checks` reports it.
+        let split = self.closed_splits().map(|ty| quote!(for<'__b> #ty: #private::Columnar));
+        self.bounds()
+            .into_iter()
+            .chain(own)
+            .chain(split)
+            .map(|bound| self.without_self(bound))
+            .collect()
     }
 
     /// The type of a field of the struct of addresses.
@@ -221,18 +257,17 @@ impl Expander<'_> {
         &self,
         name: &Ident,
         summary: &str,
-        attributes: &TokenStream,
+        (attributes, renames): (&TokenStream, bool),
         generics: &syn::Generics,
         conditions: &TokenStream,
         members: &[(&Field<'_>, TokenStream)],
     ) -> TokenStream {
         let visibility = &self.item.original.vis;
         let doc = format!("{summary} [`{}`].", plain(&self.item.original.ident));
-        let is_ptrs = name.to_string().ends_with("Ptrs");
         let fields = members.iter().map(|(field, ty)| {
             let (visibility, docs) = (&field.original.vis, &field.attrs.docs);
             let name = field.original.ident.iter();
-            let rename = field.attrs.rename.iter().filter(|_| is_ptrs);
+            let rename = field.attrs.rename.iter().filter(|_| renames);
             quote!(#(#[doc = #docs])* #(#[gpu(rename = #rename)])* #visibility #(#name:)* #ty)
         });
         let body = match members.first() {

@@ -79,6 +79,7 @@ macro_rules! kernel_names {
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot choose a kernel",
+    label = "not an enum with `#[gpu(dispatch)]`",
     note = "add `#[gpu(dispatch)]` to the enum"
 )]
 pub trait Dispatch: GpuLayout + Copy + 'static {
@@ -103,10 +104,6 @@ pub trait Dispatch: GpuLayout + Copy + 'static {
 }
 
 /// The `#[gpu(ty = ..)]` of the `INDEX`th variant.
-#[diagnostic::on_unimplemented(
-    message = "the variants of `{Self}` stand for no types",
-    note = "add `#[gpu(ty = ..)]` to each variant, or write `const` in place of `type`"
-)]
 pub trait VariantType<const INDEX: usize> {
     /// The type.
     type Type;

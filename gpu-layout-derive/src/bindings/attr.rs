@@ -91,6 +91,7 @@ impl Attrs {
                 });
                 Ok(())
             });
+            attrs.is_broken |= parsed.is_err();
             parsed.unwrap_or_else(|error| errors.add(error));
         }
         attrs
@@ -111,7 +112,7 @@ impl Attrs {
         }
         let content;
         parenthesized!(content in input);
-        self.shaders.push(Request::parse(&keyword, &content, errors)?);
+        self.shaders.extend(Request::parse(&keyword, &content, errors));
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use super::attr::{Attrs, KINDS};
 use crate::errors::Errors;
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::Error;
 
 const DIMENSIONS: [(&str, &str); 6] = [
@@ -35,8 +35,21 @@ pub(super) fn validate<'a>(
     let first =
         attrs.keys.iter().find(|(text, _)| KINDS.contains(&text.as_str()) || text == "skip");
     let Some((kind, key)) = first else {
-        if !attrs.is_broken {
-            errors.at(field, "this field has no binding; add one, such as `#[gpu(set = 0, binding = 0, uniform(Type))]`, or `#[gpu(skip)]`");
+        // A field's own span would start at its doc comment.
+        let place = field
+            .ident
+            .as_ref()
+            .map_or_else(|| field.ty.to_token_stream(), ToTokens::to_token_stream);
+        if attrs.get("binding").is_some() && !attrs.is_broken {
+            errors.at(
+                place,
+                format!(
+                    "this binding has no kind; add one of `{}`, as in `uniform(Type)`",
+                    KINDS.join("`, `")
+                ),
+            );
+        } else if !attrs.is_broken {
+            errors.at(place, "this field has no binding; add one, such as `#[gpu(set = 0, binding = 0, uniform(Type))]`, or `#[gpu(skip)]`");
         }
         return None;
     };
@@ -48,7 +61,9 @@ pub(super) fn validate<'a>(
         }
     }
     for (one, other) in [("readonly", "writeonly"), ("count", "dynamic_offset")] {
-        if let (Some(_), Some(key)) = (attrs.get(one), attrs.get(other)) {
+        // An option that the kind does not take is reported above.
+        let both_fit = kind != "skip" && [one, other].iter().all(|key| options(kind).contains(key));
+        if let (true, Some(_), Some(key)) = (both_fit, attrs.get(one), attrs.get(other)) {
             errors.at(key, format!("`{other}` does not go with `{one}`; remove one"));
         }
     }

@@ -2,9 +2,9 @@
 
 use super::{Binding, BindingKind, SampleType, SamplerKind, WorkgroupSize};
 use crate::check::fail;
-use crate::model::Layout;
 use crate::model::text::Arg::{Num, Str};
 use crate::model::text::{Text, Trail, same_text};
+use crate::model::{Kind, Layout};
 use crate::shader::compare::shader;
 use crate::shader::data::{Declared, Interface, Resource, ResourceKind};
 use crate::shader::{is_listed, same_name};
@@ -21,8 +21,8 @@ pub const fn shader_bindings(
         match outcome {
             Outcome::Same => {}
             Outcome::Differs(text) => fail(&text),
-            Outcome::Buffer(layout, declared) => {
-                shader(layout, Trail::of(layout).text.as_str(), &declared)
+            Outcome::Buffer(layout, name, declared) => {
+                shader(layout, name.text.as_str(), &declared)
             }
         }
         step += 1;
@@ -42,8 +42,8 @@ impl crate::Shader {
             let texts = outcomes.flat_map(|outcome| match outcome {
                 Outcome::Same => std::vec![],
                 Outcome::Differs(text) => std::vec![text.to_string()],
-                Outcome::Buffer(layout, declared) => {
-                    crate::shader::run_time::differences(layout, &declared)
+                Outcome::Buffer(layout, name, declared) => {
+                    crate::shader::run_time::differences(layout, name, &declared)
                 }
             });
             texts.collect()
@@ -58,7 +58,7 @@ enum Outcome<'a> {
     Same,
     Differs(Text),
     /// Both sides have a buffer, whose types are still to be compared.
-    Buffer(&'static Layout, Declared<'a>),
+    Buffer(&'static Layout, Trail, Declared<'a>),
 }
 
 impl Table {
@@ -146,7 +146,13 @@ impl Table {
                 &[Str(binding.name), Num(count as usize), theirs.arg(), at.arg()],
             ))
         } else if let (Some(layout), Some(root)) = (binding.layout(), resource.ty) {
-            Outcome::Buffer(layout, Declared { root, at: resource.at, ..interface.declared })
+            // Only a struct's name says which buffer is meant.
+            let name = if let Kind::Struct = layout.kind {
+                Trail::of(layout)
+            } else {
+                Trail::new(binding.name)
+            };
+            Outcome::Buffer(layout, name, Declared { root, at: resource.at, ..interface.declared })
         } else {
             Outcome::Same
         }

@@ -255,11 +255,15 @@ pub const fn binding(
         }
         _ => {}
     }
-    if matches!(count, Some(0))
-        || matches!(slot, Some((Binding::NO_SLOT, _) | (_, Binding::NO_SLOT)))
-    {
+    if matches!(count, Some(0)) {
         fail(&Text::of(
-            "`{}` has a `count` of zero, or a slot of `u32::MAX`\nfix: change that number",
+            "`{}` has `count = 0`\nfix: give the length of the binding array, or remove `count` for one resource",
+            &[Str(name)],
+        ));
+    }
+    if matches!(slot, Some((Binding::NO_SLOT, _) | (_, Binding::NO_SLOT))) {
+        fail(&Text::of(
+            "`{}` has a set or binding of `u32::MAX`, which stands for no slot\nfix: use a smaller number",
             &[Str(name)],
         ));
     }

@@ -79,10 +79,19 @@ pub(crate) const fn refusal_of_bytes(layout: &Layout, name: &str) -> Option<Text
 #[track_caller]
 pub(crate) const fn require_defaults(made: &Layout) {
     if made.has(flag::NO_DEFAULT) {
+        let (mut layout, mut path) = (made, Trail::of(made));
+        while let Some(part) = part_with(layout, flag::NO_DEFAULT, path) {
+            (layout, path) = part;
+        }
+        // A transparent struct leaves no entry for a skipped field.
+        let what = match layout.kind {
+            Kind::Opaque => "is skipped and has no `Default`",
+            _ => "has a skipped field without `Default`, in a `repr(transparent)` struct",
+        };
         fail(&Text::of(
-            "`{}` is skipped and has no `Default`, so a reader cannot make it\n\
-             fix: implement `Default` for its type, or use `read_into` with an existing value",
-            &[innermost(made, flag::NO_DEFAULT).arg()],
+            "`{}` {}, so a reader cannot make it\n\
+             fix: implement `Default` for the field's type, or use `read_into` with an existing value",
+            &[path.arg(), Str(what)],
         ));
     }
 }

@@ -116,7 +116,9 @@ impl Shader {
             Select::PushConstants => reflect::Query::PushConstants,
             Select::Root => reflect::Query::Root,
         };
-        self.compare(&query, |interface| differences(layout, &interface.declared))
+        self.compare(&query, |interface| {
+            differences(layout, Trail::of(layout), &interface.declared)
+        })
     }
 
     /// Reads what `query` asks for, and lends it to `find` in the form that comparisons take.
@@ -163,11 +165,10 @@ impl Shader {
 }
 
 /// Lists every difference, in the type and in those that its addresses lead to.
-pub(crate) fn differences(layout: &Layout, declared: &Declared<'_>) -> Vec<String> {
+pub(crate) fn differences(layout: &Layout, name: Trail, declared: &Declared<'_>) -> Vec<String> {
     let (mut found, mut said, mut followed) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
-    let mut pending = Vec::from([(layout, *declared)]);
-    while let Some((layout, declared)) = pending.pop() {
-        let name = Trail::of(layout);
+    let mut pending = Vec::from([(layout, name, *declared)]);
+    while let Some((layout, name, declared)) = pending.pop() {
         if let Some(text) = crate::check::refusal::refusal_of_bytes(layout, name.text.as_str()) {
             found.push(text.to_string());
             continue;
@@ -184,7 +185,11 @@ pub(crate) fn differences(layout: &Layout, declared: &Declared<'_>) -> Vec<Strin
                     if !matches!(pointee.kind, crate::Kind::Opaque)
                         && followed.insert((pointee.identity, root))
                     {
-                        pending.push((pointee, Declared { root, strides: &[], ..declared }));
+                        pending.push((
+                            pointee,
+                            Trail::of(pointee),
+                            Declared { root, strides: &[], ..declared },
+                        ));
                     }
                 }
             }

@@ -8,4 +8,5 @@ struct Draw {
 fn main() {
     Std430::push_constants(&Draw::default());
     Std430::push_constants(&vec![0_u32]);
+    gpu_layout::PushConstants::<64>::new(Std430, &Draw::default());
 }

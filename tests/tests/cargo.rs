@@ -1,0 +1,164 @@
+//! What only a real cargo shows: rebuilds after an edit, machine code, and an older edition.
+#![cfg(not(miri))]
+
+mod fixtures;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// A package of edition 2021. All share one target folder, so dependencies are built once.
+struct Scratch(PathBuf);
+
+impl Scratch {
+    fn new(name: &str, more_manifest: &str) -> Self {
+        let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+        let scratch = Self(Self::root().join(name));
+        let manifest = format!(
+            "[package]\nname = {name:?}\nedition = '2021'\n\
+             [workspace]\n\
+             [profile.dev]\ndebug = false\ndebug-assertions = false\nincremental = false\n\
+             [dependencies]\ngpu-layout = {{ path = {:?}, features = ['wgsl'] }}\n{more_manifest}",
+            workspace.join("gpu-layout"),
+        );
+        scratch.write("Cargo.toml", &manifest);
+        // It pins the versions that are already downloaded.
+        fs::copy(workspace.join("Cargo.lock"), scratch.0.join("Cargo.lock")).unwrap();
+        scratch
+    }
+
+    fn root() -> PathBuf {
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch")
+    }
+
+    fn write(&self, file: &str, text: &str) {
+        let path = self.0.join(file);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    /// Returns the standard output, or the errors if the command fails.
+    fn try_cargo(&self, arguments: &str) -> Result<String, String> {
+        let output = Command::new(env!("CARGO"))
+            .args(["--offline", "--quiet", "--color=never"])
+            .args(arguments.split(' '))
+            .current_dir(&self.0)
+            .env("CARGO_TARGET_DIR", Self::root().join("target"))
+            // Flags for a sanitizer or for coverage would change the code that is counted.
+            .env("CARGO_ENCODED_RUSTFLAGS", "")
+            .output()
+            .unwrap();
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) }
+    }
+
+    #[track_caller]
+    fn cargo(&self, arguments: &str) -> String {
+        self.try_cargo(arguments).unwrap_or_else(|errors| panic!("cargo {arguments}:\n{errors}"))
+    }
+}
+
+#[test]
+fn editing_only_an_imported_shader_fails_the_check() {
+    let scratch = Scratch::new("drift", "");
+    scratch.write(
+        "src/lib.rs",
+        r#"#[derive(gpu_layout::GpuLayout)]
+        #[repr(C)]
+        #[gpu_assert(shader("shaders/main.wgsl", name = "Camera"))]
+        pub struct Camera { near: f32, far: f32 }"#,
+    );
+    scratch.write("shaders/main.wgsl", "#import range\nstruct Camera { range: Range }");
+    let original = "struct Range {\n    near: f32,\n    far: f32,\n}";
+    scratch.write("shaders/range.wgsl", original);
+    scratch.cargo("check");
+
+    scratch.write("shaders/range.wgsl", &original.replace("far: f32", "far: u32"));
+    let errors = scratch.try_cargo("check").unwrap_err();
+    assert!(
+        errors.contains("`Camera::far` is `f32`") && errors.contains("range.wgsl:3"),
+        "{errors}"
+    );
+
+    scratch.write("shaders/range.wgsl", original);
+    scratch.cargo("check");
+}
+
+#[test]
+fn a_new_variant_reaches_dispatch_in_another_crate() {
+    let scratch = Scratch::new("variants", "");
+    // A package's program is a crate apart from its library.
+    scratch.write(
+        "src/main.rs",
+        r#"use gpu_layout::prelude::*;
+        use variants::Tile;
+        fn area<const N: u32>() -> u32 { N * N }
+        fn main() {
+            for &tile in Tile::VARIANTS {
+                print!("{} ", dispatch!((const N: Tile = tile) => area::<N>()));
+            }
+        }"#,
+    );
+    for (variants, areas) in [("T2 = 2, T4 = 4", "4 16 "), ("T2 = 2, T4 = 4, T8 = 8", "4 16 64 ")] {
+        let attributes =
+            "#[derive(Clone, Copy, gpu_layout::GpuLayout)] #[repr(u32)] #[gpu(dispatch)]";
+        scratch.write("src/lib.rs", &format!("{attributes} pub enum Tile {{ {variants} }}"));
+        assert_eq!(scratch.cargo("run"), areas);
+    }
+}
+
+#[test]
+fn dispatch_takes_as_many_instructions_as_a_match() {
+    const KERNELS: &str = "
+        use gpu_layout::prelude::*;
+        #[derive(Clone, Copy, GpuLayout)] #[repr(u32)] #[gpu(dispatch)]
+        pub enum Tile { T32 = 32, T64 = 64, T128 = 128 }
+        #[derive(Clone, Copy, GpuLayout)] #[repr(u32)] #[gpu(dispatch)]
+        pub enum Dtype { #[gpu(ty = f32)] F32, #[gpu(ty = f64)] F64 }
+        #[inline(never)]
+        fn launch<const N: u32, T>(rows: usize) -> usize {
+            std::hint::black_box([rows, N as usize, size_of::<T>()])[0]
+        }
+        #[no_mangle]
+        pub fn choose(tile: Tile, dtype: Dtype, rows: usize) -> usize";
+    const BY_MACRO: &str =
+        "dispatch!((const N: Tile = tile, type T: Dtype = dtype) => launch::<N, T>(rows))";
+    const BY_HAND: &str = "match (tile, dtype) {
+        (Tile::T32, Dtype::F32) => launch::<32, f32>(rows),
+        (Tile::T32, Dtype::F64) => launch::<32, f64>(rows),
+        (Tile::T64, Dtype::F32) => launch::<64, f32>(rows),
+        (Tile::T64, Dtype::F64) => launch::<64, f64>(rows),
+        (Tile::T128, Dtype::F32) => launch::<128, f32>(rows),
+        (Tile::T128, Dtype::F64) => launch::<128, f64>(rows),
+    }";
+
+    // In one crate, LLVM would merge the two functions and leave nothing to compare.
+    let scratch = Scratch::new("assembly", "");
+    let [by_macro, by_hand] = [BY_MACRO, BY_HAND].map(|body| {
+        scratch.write("src/lib.rs", &format!("{KERNELS} {{ {body} }}"));
+        _ = fs::remove_file(scratch.0.join("out.s"));
+        scratch.cargo("rustc --lib -- -Copt-level=3 -Ccodegen-units=1 --emit=asm=out.s");
+        let assembly = fs::read_to_string(scratch.0.join("out.s")).unwrap();
+        assert!(assembly.contains("choose:"), "{assembly}");
+        // Labels are not indented, and directives start with a dot.
+        let words =
+            assembly.lines().filter_map(|line| line.strip_prefix('\t')?.split_whitespace().next());
+        words
+            .filter(|word| word.starts_with(char::is_alphabetic))
+            .map(String::from)
+            .collect::<Vec<_>>()
+    });
+    println!("{} instructions with `dispatch!`, {} by hand", by_macro.len(), by_hand.len());
+    assert!(by_hand.len() > 12, "six kernels and the choice between them: {by_hand:?}");
+    assert_eq!(by_macro.len(), by_hand.len(), "{by_macro:?}\n{by_hand:?}");
+}
+
+#[test]
+fn the_hygiene_tests_pass_in_edition_2021() {
+    let scratch = Scratch::new("edition", "");
+    scratch.write("tests/hygiene.rs", include_str!("hygiene.rs"));
+    fixtures::copy_shaders(&scratch.0.join("tests/shaders"));
+    let report = scratch.cargo("test --test hygiene");
+    let count = include_str!("hygiene.rs").matches("#[test]").count();
+    assert!(report.contains(&format!("ok. {count} passed")), "{report}");
+}
