@@ -51,8 +51,10 @@ struct Rgba(f32, f32, f32, f32);
 
 #[derive(GpuLayout)]
 #[repr(C, align(16))]
-#[gpu_assert(under(Cuda, load_width = 16), under(Hip, load_width = 16))]
+#[gpu_assert(under(Cuda, load_width = 16))]
 struct Aligned(f32, f32, f32, f32);
+
+const _: () = assert_layout!(Aligned, under(Hip, load_width = 16));
 
 #[test]
 fn the_load_width_is_the_alignment_up_to_16_bytes() {

@@ -53,7 +53,6 @@ impl crate::Shader {
 
 struct Table(&'static [Binding], Option<WorkgroupSize>);
 
-#[expect(clippy::large_enum_variant, reason = "the compiler's interpreter cannot allocate")]
 enum Outcome<'a> {
     Same,
     Differs(Text),
