@@ -5,7 +5,7 @@ use crate::check::fail;
 use crate::describe::{GpuLayout, Of};
 use crate::model::text::{Arg, Text, Trail};
 use crate::model::{Kind, Layout, Scalar};
-use crate::{Error, Rules, Std430, VertexFormat, VertexLayout};
+use crate::{Error, Rules, Std430, VertexAttribute, VertexFormat, VertexLayout};
 use alloc::vec::Vec;
 use ash::vk;
 
@@ -53,6 +53,8 @@ pub fn pool_sizes<B: GpuBindings>(copies: u32) -> Result<Vec<vk::DescriptorPoolS
             .and_then(|added| added.checked_add(sizes[index].descriptor_count));
         sizes[index].descriptor_count = total.ok_or(Error::Overflow)?;
     }
+    // Vulkan forbids a size of zero.
+    sizes.retain(|size| size.descriptor_count > 0);
     Ok(sizes)
 }
 
@@ -98,21 +100,27 @@ impl From<&vk::PhysicalDeviceLimits> for GridLimits {
 
 /// Returns the descriptions of a vertex buffer at `binding` and of its attributes.
 ///
-/// A `dvec3` or `dvec4` takes two locations in Vulkan, so the next field needs its own `location`.
+/// # Panics
+/// If an attribute is of `bf16`, for which Vulkan has no format.
+#[track_caller]
 pub fn vertex_input(
     layout: &VertexLayout,
     binding: u32,
     input_rate: vk::VertexInputRate,
 ) -> Result<(vk::VertexInputBindingDescription, Vec<vk::VertexInputAttributeDescription>), Error> {
     let stride = u32::try_from(layout.stride()).map_err(|_| Error::Overflow)?;
-    let attributes =
-        layout.attributes().iter().map(|attribute| vk::VertexInputAttributeDescription {
-            location: attribute.location,
-            binding,
-            format: attribute.format.to_vulkan().unwrap_or(vk::Format::UNDEFINED),
-            offset: attribute.offset as u32,
-        });
-    Ok((vk::VertexInputBindingDescription { binding, stride, input_rate }, attributes.collect()))
+    let mut attributes = Vec::new();
+    for &VertexAttribute { name, location, offset, format } in layout.attributes() {
+        let Some(format) = format.to_vulkan() else {
+            panic!(
+                "`{name}` is of `{}`, and Vulkan has no such vertex format\nfix: use `f16` or `f32`",
+                format.scalar.name()
+            )
+        };
+        let offset = offset as u32;
+        attributes.push(vk::VertexInputAttributeDescription { location, binding, format, offset });
+    }
+    Ok((vk::VertexInputBindingDescription { binding, stride, input_rate }, attributes))
 }
 
 impl VertexFormat {
@@ -261,4 +269,17 @@ const fn require_constants(layout: &'static Layout) -> &'static Layout {
         index += 1;
     }
     layout
+}
+
+#[cfg(all(test, feature = "half"))]
+mod tests {
+    use super::*;
+    use crate::{Packed, Vector, vertex_layout};
+
+    #[test]
+    #[should_panic = "is of `bf16`, and Vulkan has no such vertex format"]
+    fn a_vertex_format_that_vulkan_lacks_is_refused() {
+        let layout = vertex_layout::<Vector<half::bf16, 2>, Packed>();
+        let _ = vertex_input(&layout, 0, vk::VertexInputRate::VERTEX);
+    }
 }
