@@ -33,7 +33,7 @@ fn main() {
             "#[repr({repr})] {}",
             if has_columns { "#[derive(Clone, Copy)] #[gpu(soa)]" } else { "" }
         );
-        let items: String = structs.iter().map(|item| rust_struct(item, &attributes)).collect();
+        let items: String = structs.iter().map(|item| rust_struct(item, id, &attributes)).collect();
         _ = writeln!(modules, "pub mod {id} {{ use super::*; {items} }}");
 
         let root = format!("{id}::{}", text(&structs[structs.len() - 1]["name"]));
@@ -78,7 +78,7 @@ fn entry(record: &Value, root: &str, index: usize, turn: usize) -> String {
     format!("Under {{ layout: <{root} as Describe<{rules}>>::LAYOUT, expected: {expected} }},")
 }
 
-fn rust_struct(item: &Value, attributes: &str) -> String {
+fn rust_struct(item: &Value, id: &str, attributes: &str) -> String {
     let (mut fields, mut names) = (String::new(), String::new());
     for field in list(&item["fields"]) {
         let (name, ty) = (text(&field["name"]), text(&field["type"]));
@@ -87,8 +87,10 @@ fn rust_struct(item: &Value, attributes: &str) -> String {
         _ = write!(names, "{name}: {},", rust_type(ty));
     }
     let name = text(&item["name"]);
+    // One shader file declares every case, so their names must differ.
     format!(
-        "#[derive(GpuLayout)] {attributes} pub struct {name} {{ {fields} }} leaves!({name} {{ {names} }});"
+        "#[derive(GpuLayout)] #[gpu(rename = \"{name}_{id}\")] {attributes} \
+         pub struct {name} {{ {fields} }} leaves!({name} {{ {names} }});"
     )
 }
 

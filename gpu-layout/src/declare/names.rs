@@ -26,7 +26,7 @@ const GLSL: &str = "accelerationStructureEXT active atomic_uint attribute buffer
     demote devicecoherent discard external filter fixed flat highp in inout input interface invariant layout \
     long lowp mediump noinline nonprivate noperspective out output partition patch precise precision \
     queuefamilycoherent readonly resource restrict sample sampler samplerShadow shadercallcoherent shared short \
-    smooth subgroupcoherent subroutine superp uniform varying void workgroupcoherent writeonly";
+    smooth subgroupcoherent subroutine superp uniform varying void subpassInput subpassInputMS isubpassInput isubpassInputMS usubpassInput usubpassInputMS workgroupcoherent writeonly";
 
 /// The keywords and reserved words of HLSL.
 const HLSL: &str = "AppendStructuredBuffer BlendState Buffer ByteAddressBuffer CompileShader ComputeShader \
@@ -40,26 +40,34 @@ const HLSL: &str = "AppendStructuredBuffer BlendState Buffer ByteAddressBuffer C
     triangle triangleadj uniform unorm vector vertexfragment vertices";
 
 /// The keywords of C and C++, and the macros that their headers or compilers define.
-const C_FAMILY: &str = "EOF INFINITY NAN NULL alignas alignof and and_eq assert auto bitand bitor catch co_await \
+const C_FAMILY: &str = "EOF INFINITY MAXFLOAT NAN NULL alignas alignof and and_eq assert auto bitand bitor catch co_await \
     co_return co_yield compl concept const_cast consteval constexpr constinit decltype delete dynamic_cast errno \
     explicit export friend linux mutable new noexcept not not_eq nullptr offsetof operator or or_eq private \
-    protected register reinterpret_cast requires restrict signed size_t static_assert static_cast stderr stdin \
+    protected register reinterpret_cast requires restrict ptrdiff_t signed size_t static_assert static_cast stderr stdin \
     stdout thread_local throw try typeid typename typeof unix virtual void wchar_t xor xor_eq";
 
-const MSL: &str = "array constant device fragment kernel metal object_data ray_data thread threadgroup \
+const MSL: &str = "array atomic atomic_int atomic_uint atomic_ulong matrix packed_float3 constant device fragment kernel metal object_data ray_data thread threadgroup \
     threadgroup_imageblock vertex";
 
+const CUDA: &str = "blockDim blockIdx dim3 gridDim texture2D threadIdx warpSize";
+
 const OPENCL: &str = "complex constant event_t generic global imaginary kernel local pipe quad read_only read_write \
-    sampler_t vec_step write_only";
+    image1d_array_t image1d_buffer_t image1d_t image2d_array_t image2d_t image3d_t sampler_t vec_step write_only";
 
 /// Type names that sizes such as `3`, `4x4` or `16_t` may follow.
-const TYPE_STEMS: &str = "bfloat bool bvec char dmat double dvec dword float fvec half hvec int ivec long longlong mat \
+const TYPE_STEMS: &str = "bfloat bool bvec char dmat double dvec dword float fvec half hvec int ivec long longlong mat min10float min12int min16float min16int min16uint \
     short uchar uint ulong ulonglong ushort uvec vec";
 
 /// In GLSL and HLSL, the starts of type names that go on with a dimension such as `2D` or `Cube`.
 const RESOURCE_STEMS: &str =
     "RWTexture Texture iimage image isampler itexture sampler texture uimage usampler utexture";
 
+/// The starts of the macros of `math.h`, `float.h` and `limits.h`, and what follows them.
+const MACRO_STEMS: &str =
+    "CHAR DBL FLT HALF HUGE INT LLONG LONG M RAND SCHAR SHRT SIZE UCHAR UINT ULLONG ULONG USHRT";
+const MACRO_ENDS: &str = "1_PI 2_PI 2_SQRTPI BIT DIG E EPSILON LN10 LN2 LOG10E LOG2E MAX MIN PI PI_2 PI_4 SQRT1_2 SQRT2 VAL VALF";
+
+/// No rule here may match a name with `_` after it, since that is the escape.
 fn is_reserved(name: &str, language: Language) -> bool {
     let lists: &[&str] = match language {
         Language::Wgsl => &[WGSL],
@@ -67,12 +75,14 @@ fn is_reserved(name: &str, language: Language) -> bool {
         Language::Hlsl => &[HLSL, C_FAMILY],
         Language::Msl => &[MSL, C_FAMILY],
         Language::OpenCl => &[OPENCL, C_FAMILY],
-        _ => &[C_FAMILY],
+        _ => &[CUDA, C_FAMILY],
     };
     let is_listed =
         |list: &str, word: &str| list.split_ascii_whitespace().any(|listed| listed == word);
     let is_sized = |rest: &str| {
-        rest.bytes().all(|byte| byte.is_ascii_digit() || b"x_tfhiu".contains(&byte))
+        rest.trim_end_matches("_t")
+            .bytes()
+            .all(|byte| byte.is_ascii_digit() || b"xfhiu".contains(&byte))
             && rest.starts_with(|c: char| c.is_ascii_digit())
     };
     // `f32`, or the start of `f32vec3`.
@@ -92,6 +102,7 @@ fn is_reserved(name: &str, language: Language) -> bool {
             })
     };
     let is_resource = matches!(language, Language::Glsl | Language::Hlsl)
+        && !name.contains('_')
         && RESOURCE_STEMS.split_ascii_whitespace().filter_map(|stem| name.strip_prefix(stem)).any(
             |rest| {
                 ["1D", "2D", "3D", "Cube", "Buffer"]
@@ -99,7 +110,16 @@ fn is_reserved(name: &str, language: Language) -> bool {
                     .any(|dimension| rest.starts_with(dimension))
             },
         );
+    let is_macro = language.is_c()
+        && name.split_once('_').is_some_and(|(stem, end)| {
+            is_listed(MACRO_STEMS, stem) && is_listed(MACRO_ENDS, end.trim_end_matches("_F"))
+        });
+    let is_extension = language == Language::Glsl
+        && name.starts_with(|first: char| first.is_ascii_lowercase())
+        && (name.ends_with("EXT") || name.ends_with("NV"));
     is_listed(EVERYWHERE, name)
+        || is_macro
+        || is_extension
         || lists.iter().any(|list| is_listed(list, name))
         || is_resource
         || is_type(name)
@@ -137,6 +157,20 @@ pub(crate) fn identifier(name: &str, language: Language, taken: impl Fn(&str) ->
     let candidates =
         [text, stem.clone()].into_iter().chain((2_u32..).map(|number| format!("{stem}{number}")));
     { candidates }.find(|name| !is_reserved(name, language) && !taken(name)).unwrap_or(stem)
+}
+
+/// Returns `name` as an identifier at file scope, where it must not clash with what is built in.
+pub(crate) fn global(name: &str, language: Language) -> String {
+    let built_in = match language {
+        Language::Wgsl => {
+            "function immediate private read read_write storage uniform workgroup write"
+        }
+        Language::Cuda | Language::Hip | Language::Msl => {
+            "abs clock cos exp floor free index log max min pow rand random round sin sqrt std surface tan texture time"
+        }
+        _ => "",
+    };
+    identifier(name, language, |name| built_in.split(' ').any(|word| word == name))
 }
 
 /// Turns a Rust type such as `a::Pair<f32, b::Px>` into `_f32_Px`, to tell its instances apart.

@@ -191,6 +191,13 @@ impl Writer {
 
         let align = if raise { room.align } else { body.align };
         let size = round_up(body.end, align);
+        // naga forgets the `@align`s inside a struct, so each member of that type repeats them.
+        let align = match language {
+            Language::Wgsl => {
+                members.iter().map(|(_, spelled)| spelled.room.align).fold(1, usize::max)
+            }
+            _ => align,
+        };
         Spelled::plain(
             name.into(),
             Footprint {

@@ -1,11 +1,11 @@
 //! Spells types, and declares each named one before its first use.
 
 use super::DeclareError;
-use super::names::{arguments, comment, identifier};
+use super::names::{arguments, comment, global, identifier};
 use super::structs::Member;
 use super::syntax::extension;
 use crate::model::{Footprint, Kind, Language, Layout, RuleSet, Scalar, Variant, flag};
-use crate::rules::{Memory, arrays, leaves};
+use crate::rules::{Memory, arrays, leaves, mix};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -59,6 +59,11 @@ fn brackets(dimensions: &[Option<usize>]) -> String {
         .iter()
         .map(|len| format!("[{}]", len.map(|len| len.to_string()).unwrap_or_default()))
         .collect()
+}
+
+/// Whether values of this type, one after another, may start inside a 32-bit word.
+fn splits_words(layout: &Layout) -> bool {
+    layout.has(flag::SUB_WORD) && layout.room.array_align(layout.rules) < 4
 }
 
 /// The text of a file, and what it has declared.
@@ -150,7 +155,7 @@ impl Writer {
     /// The identifier of a struct or enum.
     pub fn name_of(&self, layout: &Layout) -> String {
         let arguments = layout.rust_type.map(|name| arguments(name())).unwrap_or_default();
-        identifier(&format!("{}{arguments}", layout.name), self.language, |_| false)
+        global(&format!("{}{arguments}", layout.name), self.language)
     }
 
     /// Declares `layout` and everything that it leads to.
@@ -207,13 +212,21 @@ impl Writer {
             Kind::Vector(scalar, lanes) => self.scalar(scalar, lanes),
             Kind::Matrix { .. } => self.matrix(layout, false),
             Kind::Array { element, len, stride } => {
+                if splits_words(element) {
+                    self.refuse(format!(
+                        "a shader cannot index `{}`, whose elements share words\nfix: use `u32` elements",
+                        layout.type_name()
+                    ));
+                }
                 let element = self.element(element, stride);
                 self.array(element, len)
             }
             Kind::Struct | Kind::Opaque => {
                 let name = self.name_of(layout);
                 if self.claim(&name, layout.identity) {
-                    let spelled = self.structure(&name, layout);
+                    // What a newtype adds is for its holder to fill.
+                    let room = layout.own_room.unwrap_or(layout.room);
+                    let spelled = self.structure(&name, &Layout { room, ..*layout });
                     self.structs.insert(name.clone(), spelled);
                 }
                 // After a clash of names there is no entry, and the text is never used.
@@ -270,29 +283,50 @@ impl Writer {
     /// A type whose arrays have this `stride`: `layout` itself, or else a struct around it.
     pub fn element(&mut self, layout: &Layout, stride: usize) -> Spelled {
         if !layout.has(flag::LOOSE | flag::SUB_WORD) {
-            let spelled = self.matrix(layout, layout.has(flag::ENDS_IN_HALF_MATRIX));
+            // Slang ignores `row_major` on an array, and DXC does not.
+            let is_contested = layout.has(flag::ENDS_IN_HALF_MATRIX)
+                || self.language == Language::Hlsl
+                    && matches!(layout.kind, Kind::Matrix { row_major: true, .. });
+            let spelled = self.matrix(layout, is_contested);
             if spelled.room.stride(self.rules) == stride
                 && spelled.room.extent <= layout.room.extent
             {
                 return spelled;
             }
         }
-        let words = arguments(&format!("<{}", self.plain_name(layout)));
-        let name = identifier(&format!("Padded{words}_{stride}"), self.language, |_| false);
-        if self.claim(&name, layout.identity) {
+        let (name, is_new) = self.claim_helper("Padded", layout, &format!("_{stride}"));
+        if is_new {
             let mut members = Vec::new();
             self.add_members(&mut members, Member::new("value", 0), layout);
-            let room = Footprint { size: stride, ..layout.room };
+            let room = Footprint { size: stride, ..arrays::as_element(layout, layout.room) };
             let spelled = self.emit_struct(&name, "", members, room);
             self.structs.insert(name.clone(), spelled);
         }
         self.structs.get(&name).cloned().unwrap_or_else(|| Spelled::plain(name, layout.room))
     }
 
+    /// Claims a name for a type of our own making around `layout`, and says whether it is new.
+    ///
+    /// Attributes are not in a type's name, so a number tells such types apart.
+    fn claim_helper(&mut self, prefix: &str, layout: &Layout, suffix: &str) -> (String, bool) {
+        let Footprint { size, extent, align } = layout.room;
+        let meaning = [size, extent, align]
+            .iter()
+            .fold(layout.identity, |hash, &number| mix(hash, number as u128));
+        let wanted =
+            format!("{prefix}{}{suffix}", arguments(&format!("<{}", self.plain_name(layout))));
+        let name = identifier(&wanted, self.language, |name| {
+            self.names.get(name).is_some_and(|&known| known != meaning)
+        });
+        let is_new = self.claim(&name, meaning);
+        (name, is_new)
+    }
+
     /// Any type's name, with a struct's arguments in it.
     fn plain_name(&self, layout: &Layout) -> String {
         match layout.kind {
             Kind::Struct => self.name_of(layout),
+            Kind::Pointer(pointee) => format!("Ptr {}", self.plain_name(pointee())),
             Kind::Array { element, len, .. } => format!(
                 "{} {}",
                 self.plain_name(element),
@@ -342,7 +376,7 @@ impl Writer {
 
     /// Returns the declaration of a constant, or nothing if the same one is declared already.
     pub fn constant(&mut self, name: &str, scalar: Scalar, value: &str) -> String {
-        let name = identifier(name, self.language, |_| false);
+        let name = global(name, self.language);
         if self.rules.missing_scalars & scalar.bit() != 0 {
             self.refuse(format!(
                 "the constant `{name}` is `{}`, which {} lacks\nfix: use a 32-bit type",
@@ -352,24 +386,50 @@ impl Writer {
         }
         self.scalar(scalar, 1);
         let text = self.language.constant(&name, scalar, value);
-        let meaning = text.bytes().fold(0, |hash, byte| crate::rules::mix(hash, byte.into()));
+        let meaning = text.bytes().fold(0, |hash, byte| mix(hash, byte.into()));
         if self.claim(&name, meaning) { text } else { String::new() }
+    }
+
+    /// Whether `layout` is or holds a struct whose declaration has begun and not ended.
+    fn holds_unfinished(&self, layout: &Layout, seen: &mut BTreeSet<String>) -> bool {
+        match layout.kind {
+            Kind::Array { element, .. } => self.holds_unfinished(element, seen),
+            Kind::Struct => {
+                let name = self.name_of(layout);
+                !self.structs.contains_key(&name)
+                    && (self.is_taken(&name)
+                        || seen.insert(name)
+                            && layout
+                                .fields()
+                                .iter()
+                                .any(|field| self.holds_unfinished(field.layout, seen)))
+            }
+            _ => false,
+        }
     }
 
     pub fn pointer(&mut self, pointee: &'static Layout) -> Spelled {
         let address = Spelled::plain(String::new(), leaves::plain(self.rules, Scalar::U64).room);
         let is_typed = !matches!(pointee.kind, Kind::Opaque)
             && crate::check::refusal::refusal_of_bytes(pointee, "").is_none();
-        if self.language == Language::Hlsl || !is_typed {
+        let target = match pointee.kind {
+            Kind::Array { element, len: None, .. } => element,
+            _ => pointee,
+        };
+        // C can point to a struct that is not complete yet, but not to an array of one.
+        let is_struct = matches!(target.kind, Kind::Struct) && target.own_room.is_none();
+        if self.language == Language::Hlsl
+            || !is_typed
+            || splits_words(target)
+            || self.language.is_c()
+                && !is_struct
+                && self.holds_unfinished(target, &mut BTreeSet::new())
+        {
             return Spelled { note: "device address".into(), ..self.scalar(Scalar::U64, 1) };
         }
         if self.language == Language::Glsl {
-            let block = identifier(
-                &format!("Ptr{}", arguments(&format!("<{}", self.plain_name(pointee)))),
-                self.language,
-                |_| false,
-            );
-            if self.claim(&block, pointee.identity) {
+            let (block, is_new) = self.claim_helper("Ptr", pointee, "");
+            if is_new {
                 self.require(extension("buffer_reference"));
                 self.item(&format!("layout(buffer_reference) buffer {block};\n"));
                 self.pointees.push((block.clone(), pointee));
@@ -377,11 +437,7 @@ impl Writer {
             return Spelled { base: block, ..address };
         }
 
-        let target = match pointee.kind {
-            Kind::Array { element, len: None, .. } => element,
-            _ => pointee,
-        };
-        let mut spelled = if let Kind::Struct = target.kind {
+        let mut spelled = if is_struct {
             let name = self.name_of(target);
             if !self.structs.contains_key(&name) && self.announced.insert(name.clone()) {
                 self.item(&format!("struct {name};\n"));

@@ -38,6 +38,8 @@ pub struct Layout {
     pub(crate) room: Footprint,
     /// The room taken if each bare array inside is read as an array, not a vector or matrix.
     pub(crate) room_as_array: Footprint,
+    /// The room of the type itself, if a transparent newtype's attributes have changed `room`.
+    pub(crate) own_room: Option<Footprint>,
     /// The end of the last scalar or pad.
     pub(crate) used: usize,
     /// The bytes that scalars and pads cover.
@@ -264,6 +266,12 @@ impl Layout {
     /// Returns whether the shader sees this integer as an atomic.
     pub const fn is_atomic(&self) -> bool {
         self.has(flag::ATOMIC)
+    }
+
+    /// For tests that model what a shader sees.
+    #[doc(hidden)]
+    pub const fn __shares_a_word(&self) -> bool {
+        self.has(flag::SUB_WORD)
     }
 
     pub(crate) const fn has(&self, any_of: u32) -> bool {

@@ -24,6 +24,17 @@ pub(crate) const fn room(
     Footprint { size, extent, align: element.array_align(rules) }
 }
 
+/// The `room` of `element` in an array.
+///
+/// A declaration needs fillers to reach the stride of a newtype with `align` or `size`, and no
+/// field can lie among those.
+pub(crate) const fn as_element(element: &Layout, room: Footprint) -> Footprint {
+    match element.own_room {
+        Some(_) => Footprint::solid(room.stride(element.rules), room.align),
+        None => room,
+    }
+}
+
 pub(crate) const fn placement(element: u128, len: usize, stride: usize) -> u128 {
     mix(mix(element, (len & MAX_SIZE) as u128), if len == 1 { 0 } else { stride as u128 })
 }
@@ -92,15 +103,20 @@ const fn if_stride_allowed(layout: Layout, element: &Layout, several: bool) -> L
 
 /// An array that is known to be an array.
 pub(crate) const fn plain(element: &'static Layout, len: usize, memory: Memory) -> Layout {
+    // Parts of a word cannot be indexed, whether `words` is on the array or in a newtype.
+    if element.has(flag::SUB_WORD) {
+        return loose(element, len, memory);
+    }
     let (rules, stride) = (element.rules, element.stride());
     let mut layout = outline(element, Some(len), stride, memory);
     if layout.fault.is_some() {
         return layout;
     }
     let other_stride = element.room_as_array.stride(rules);
-    layout.take_room(room(rules, &element.room, len, stride));
+    layout.take_room(room(rules, &as_element(element, element.room), len, stride));
     if !rules.host && (len == 1 || stride == other_stride) {
-        layout.room_as_array = room(rules, &element.room_as_array, len, other_stride);
+        layout.room_as_array =
+            room(rules, &as_element(element, element.room_as_array), len, other_stride);
     }
     count_up(&mut layout, element, len, stride);
     if_stride_allowed(layout, element, len > 1)
@@ -153,9 +169,6 @@ pub(crate) const fn read(
             && memory.size.is_multiple_of(4)
         {
             return leaves::words(scalars, view, memory.size, memory);
-        }
-        if viewed.has(flag::SUB_WORD) {
-            return loose(viewed, len, memory);
         }
     } else if view & (MATRIX | ROW_MAJOR) != 0 {
         if let grid @ Some(_) = as_grid(element, len) {

@@ -27,6 +27,7 @@ pub(crate) const fn opaque(rules: &'static RuleSet, name: &'static str, memory: 
         placed: 0,
         room,
         room_as_array: room,
+        own_room: None,
         used: room.size,
         filled: room.size,
         host_size: memory.size,

@@ -453,6 +453,9 @@ pub const fn transparent(header: Header, mut fields: &[Field]) -> Layout {
                 if room.align > larger(layout.room.align, header.rules.aggregate_align) {
                     layout.flags |= flag::RAISED;
                 }
+                if layout.own_room.is_none() {
+                    layout.own_room = Some(layout.room);
+                }
                 layout.room = room;
             }
             Err(problem) => return layout.refused(problem),

@@ -6,7 +6,7 @@ use crate::bytes::columns::is_split;
 use crate::declare::ShaderFile;
 use crate::declare::writer::Writer;
 use crate::describe::Of;
-use crate::model::{Kind, Language, Layout, flag};
+use crate::model::{Language, Layout, flag};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -71,9 +71,7 @@ fn list_moves(
     let fields: Vec<_> = row.0.fields().iter().filter(|field| field.is_data()).collect();
     let (members, pointers) = (writer.members(row.0), writer.members(ptrs.0));
     let is_one_member = |field: &&crate::Field| {
-        let has_own_stride = !matches!(field.layout.kind, Kind::Scalar(_) | Kind::Vector(..))
-            || field.layout.room.size <= 2 * field.layout.filled;
-        field.origin.is_none() && !field.layout.has(flag::LOOSE | flag::SUB_WORD) && has_own_stride
+        field.origin.is_none() && !field.layout.has(flag::LOOSE | flag::SUB_WORD)
     };
     if pointers.len() != fields.len() || !fields.iter().all(is_one_member) {
         return writer.refuse(format!(
@@ -91,6 +89,14 @@ fn list_moves(
         if is_split(field) {
             list_moves(writer, (field.layout, &in_row), (addresses.layout, &in_ptrs), moves);
             continue;
+        }
+        if writer.language == Language::Msl && spelled.base.starts_with("atomic_") {
+            return writer.refuse(format!(
+                "Metal cannot copy a row of `{}`, since `{}` is atomic\n\
+                 fix: declare its struct of addresses alone, and use the columns directly",
+                row.0.type_name(),
+                field.name()
+            ));
         }
         let items = if writer.language == Language::Glsl { ".items" } else { "" };
         let is_wrapped = writer.element(field.layout, field.layout.stride()).base != spelled.base;

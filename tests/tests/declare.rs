@@ -1,0 +1,161 @@
+//! The text of declarations. `tests/compilers` gives such text to real compilers.
+#![allow(dead_code)]
+
+use gpu_layout::GoldenError;
+use gpu_layout::prelude::*;
+use half::f16;
+use std::{fs, path::Path};
+
+/// A lamp.
+#[derive(GpuLayout)]
+struct Light {
+    color: Vector<f32, 4>,
+    /// In lumens.
+    #[gpu(size = 16)]
+    power: f32,
+    class: u32,
+}
+
+#[test]
+fn wgsl_has_attributes() {
+    let expected = "\
+// A lamp.
+struct Light {
+    color: vec4<f32>,
+    // In lumens.
+    @size(16) power: f32,
+    class_: u32,
+}
+";
+    assert_eq!(declare::<Light, WgslStorage>(), expected);
+}
+
+#[test]
+fn glsl_has_fillers() {
+    let expected = "\
+// A lamp.
+struct Light {
+    vec4 color;
+    // In lumens.
+    float power;
+    uint _gpu_pad0[3];
+    uint class_;
+};
+";
+    assert_eq!(declare::<Light, Std430>(), expected);
+}
+
+#[test]
+fn a_constant_buffer_has_no_arrays_of_fillers() {
+    let expected = "\
+// A lamp.
+struct Light {
+    float4 color;
+    // In lumens.
+    float power;
+    uint _gpu_pad0;
+    uint _gpu_pad1;
+    uint _gpu_pad2;
+    uint class_;
+};
+";
+    assert_eq!(declare::<Light, HlslCbuffer>(), expected);
+}
+
+const CUDA: &str = r#"// A lamp.
+struct Light {
+    float4 color;
+    // In lumens.
+    float power;
+    unsigned char _gpu_pad0[12];
+    unsigned int class_;
+};
+static_assert(sizeof(Light) == 48, "the size of Light must be 48");
+static_assert(alignof(Light) == 16, "the alignment of Light must be 16");
+static_assert(__builtin_offsetof(Light, color) == 0, "the offset of Light.color must be 0");
+static_assert(__builtin_offsetof(Light, power) == 16, "the offset of Light.power must be 16");
+static_assert(__builtin_offsetof(Light, class_) == 32, "the offset of Light.class_ must be 32");
+"#;
+
+#[test]
+fn the_c_family_asserts_its_layout() {
+    assert_eq!(declare::<Light, Cuda>(), CUDA);
+    assert_eq!(declare::<Light, Hip>(), CUDA);
+    let metal = CUDA.replace("unsigned ", "u");
+    assert_eq!(declare::<Light, Msl>(), metal);
+    let opencl = metal
+        .replace("struct", "typedef struct")
+        .replace("};", "} Light;")
+        .replace("static_assert", "_Static_assert")
+        .replace("alignof", "_Alignof");
+    assert_eq!(declare::<Light, OpenCl>(), opencl);
+}
+
+#[test]
+fn a_file_declares_each_thing_once() {
+    #[derive(GpuLayout)]
+    struct Scene {
+        lights: [Light; 2],
+    }
+    let file = ShaderFile::<Std430>::new().constant("N", 2_u32).declare::<Scene>();
+    let text = file.build().unwrap();
+    assert!(text.find("struct Light").unwrap() < text.find("struct Scene").unwrap());
+    assert_eq!(file.declare::<Light>().declare::<Scene>().constant("N", 2_u32).build(), Ok(text));
+}
+
+#[test]
+fn a_file_starts_with_what_its_types_need() {
+    #[derive(GpuLayout)]
+    struct Halves(f16, f16);
+    fn head<R: Rules>() -> String {
+        let text = ShaderFile::<R>::new().declare::<Halves>().build().unwrap();
+        text.lines().skip(1).take_while(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+    }
+    assert_eq!(head::<WgslStorage>(), "enable f16;");
+    assert_eq!(head::<Cuda>(), "#include <cuda_fp16.h>");
+    assert_eq!(head::<Msl>(), "#include <metal_stdlib>\nusing namespace metal;");
+    assert_eq!(head::<OpenCl>(), "#pragma OPENCL EXTENSION cl_khr_fp16 : enable");
+    assert!(head::<Hip>().ends_with("#ifndef __HIPCC_RTC__\n#include <hip/hip_fp16.h>\n#endif"));
+    assert_eq!(
+        head::<ScalarBlock>(),
+        "#extension GL_EXT_scalar_block_layout : require\n\
+         #extension GL_EXT_shader_explicit_arithmetic_types_float16 : require\n\
+         #extension GL_EXT_shader_16bit_storage : require"
+    );
+}
+
+#[test]
+fn two_types_of_one_name_are_an_error() {
+    #[derive(GpuLayout)]
+    #[gpu(rename = "Light")]
+    struct Other(u32);
+    let error = ShaderFile::<Msl>::new().declare::<Light>().declare::<Other>().build().unwrap_err();
+    assert!(error.to_string().contains("both be called `Light` in Msl"), "{error}");
+}
+
+#[test]
+fn metal_refuses_to_copy_rows_with_atomics() {
+    #[derive(Clone, Copy, GpuLayout)]
+    #[gpu(soa)]
+    struct Bin {
+        #[gpu(atomic)]
+        hits: u32,
+    }
+    let error = ShaderFile::<Msl>::new().soa::<Bin>().build().unwrap_err();
+    assert!(error.to_string().contains("`hits` is atomic"), "{error}");
+    assert!(ShaderFile::<Cuda>::new().soa::<Bin>().build().unwrap().contains("Bin_load"));
+}
+
+#[test]
+fn a_stale_file_fails_with_a_diff_whatever_its_line_ends() {
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("light.wgsl");
+    let file = ShaderFile::<WgslStorage>::new().declare::<Light>();
+    let windows = format!("\u{FEFF}{}", file.build().unwrap().replace('\n', "\r\n"));
+    fs::write(&path, &windows).unwrap();
+    file.check_golden(&path).unwrap();
+
+    fs::write(&path, windows.replace("u32", "i32")).unwrap();
+    let Err(GoldenError::Changed(_, diff)) = file.check_golden(&path) else { panic!("it passed") };
+    let words: Vec<_> = diff.split_whitespace().collect();
+    assert_eq!(words, ["-", "class_:", "i32,", "+", "class_:", "u32,"]);
+}
