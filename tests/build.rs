@@ -60,7 +60,8 @@ fn entry(record: &Value, root: &str, index: usize, turn: usize) -> String {
         _ if measured.get("invalid").is_some() => "Expected::Invalid".into(),
         _ => {
             // Compiling every writer would take minutes, so each case has those of a few rule sets.
-            let has_movers = (index + turn) % RULES.len() == 0 || key == "cuda" && index < 67;
+            let has_movers =
+                (index + turn).is_multiple_of(RULES.len()) || key == "cuda" && index < 67;
             let is_element = key != "wgsl_uniform"
                 || measured["size"].as_u64().is_some_and(|size| size.is_multiple_of(16));
             let movers = if has_movers && is_element {

@@ -154,7 +154,7 @@ impl Generator {
             (7..10, _) if depth < 2 => {
                 let (element, len) = (self.any(depth + 1), self.rng.usize(1..=3));
                 let (element, view) = match element.view {
-                    "" if element.text.starts_with('N') => (element, ""),
+                    "" if element.text.trim_start_matches('[').starts_with('N') => (element, ""),
                     "" => (element, "array,"),
                     _ => (self.sealed(element, ""), ""),
                 };
