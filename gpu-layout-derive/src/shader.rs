@@ -11,10 +11,6 @@ const OPTIONS: &[&str] =
     &["name", "set", "group", "binding", "push_constants", "files", "include", "define", "ignore"];
 
 /// What a clause says.
-#[cfg_attr(
-    not(feature = "reference"),
-    expect(dead_code, reason = "without a reader, a clause is only an error")
-)]
 pub(crate) struct Request {
     pub span: Span,
     pub path: LitStr,

@@ -60,6 +60,8 @@ mod integrations;
 
 pub use bindings::GpuBindings;
 #[cfg(feature = "alloc")]
+pub use bindings::declare_bindings;
+#[cfg(feature = "alloc")]
 pub use bytes::DynamicBuffer;
 pub use bytes::{Data, DataMut, Destination, Error, FieldPath, FieldSlot, PushConstants, Rules};
 #[cfg(feature = "alloc")]
@@ -95,7 +97,7 @@ pub mod prelude {
     };
     #[cfg(feature = "alloc")]
     pub use crate::{
-        ShaderFile, declare,
+        ShaderFile, declare, declare_bindings,
         soa::{Columnar, Soa, SoaLayout},
     };
 }

@@ -62,7 +62,13 @@ struct Light {
     assert_eq!(declare::<Light, HlslCbuffer>(), expected);
 }
 
-const CUDA: &str = r#"// A lamp.
+const CUDA: &str = r#"#ifdef __CUDACC_RTC__
+#define gpu_layout_offsetof(T, m) __INTADDR__(&((T *)0)->m)
+#else
+#define gpu_layout_offsetof(T, m) __builtin_offsetof(T, m)
+#endif
+
+// A lamp.
 struct Light {
     float4 color;
     // In lumens.
@@ -72,9 +78,9 @@ struct Light {
 };
 static_assert(sizeof(Light) == 48, "the size of Light must be 48");
 static_assert(alignof(Light) == 16, "the alignment of Light must be 16");
-static_assert(__builtin_offsetof(Light, color) == 0, "the offset of Light.color must be 0");
-static_assert(__builtin_offsetof(Light, power) == 16, "the offset of Light.power must be 16");
-static_assert(__builtin_offsetof(Light, class_) == 32, "the offset of Light.class_ must be 32");
+static_assert(gpu_layout_offsetof(Light, color) == 0, "the offset of Light.color must be 0");
+static_assert(gpu_layout_offsetof(Light, power) == 16, "the offset of Light.power must be 16");
+static_assert(gpu_layout_offsetof(Light, class_) == 32, "the offset of Light.class_ must be 32");
 "#;
 
 #[test]

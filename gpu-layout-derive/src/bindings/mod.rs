@@ -237,6 +237,10 @@ impl Table<'_> {
         let (indices, (members, types)): (Vec<_>, (Vec<_>, Vec<_>)) = resources
             .map(|(index, (field, _))| (index, (&field.member, &field.original.ty)))
             .unzip();
+        let pushed = bound
+            .iter()
+            .filter(|(_, kind)| *kind == "push_constants")
+            .map(|(field, _)| &field.member);
         let mut with_api = self.input.generics.clone();
         with_api.params.push(syn::parse_quote!(__A: #krate::bindings::Api));
         let (parameters, arguments) =
@@ -250,7 +254,11 @@ impl Table<'_> {
                 fn resource(&self, __index: ::core::primitive::usize) -> ::core::option::Option<__A::Resource<'_>> {
                     match __index {
                         #(#indices => ::core::option::Option::Some(#krate::bindings::Handle::<__A>::resource(&self.#members)),)*
-                        _ => ::core::option::Option::None,
+                        _ => {
+                            // A field of push constants would count as never read.
+                            #(let _ = &self.#pushed;)*
+                            ::core::option::Option::None
+                        }
                     }
                 }
             }

@@ -4,8 +4,8 @@ use super::table::glsl_format;
 use super::{Binding, BindingKind, Dimension, GpuBindings, SampleType, SamplerKind};
 use crate::bytes::Rules;
 use crate::declare::ShaderFile;
-use crate::declare::names::{comment, identifier};
-use crate::declare::writer::Writer;
+use crate::declare::names::{comment, global, identifier};
+use crate::declare::writer::{Writer, anonymous};
 use crate::model::{Kind, Language, Layout, Scalar, flag};
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -29,7 +29,7 @@ use alloc::string::{String, ToString};
 /// On what [`ShaderFile::build`] returns as an error.
 #[track_caller]
 pub fn declare_bindings<B: GpuBindings, R: Rules>() -> String {
-    ShaderFile::<R>::new().bindings::<B>().declarations()
+    ShaderFile::<R>::new().bindings::<B>().writer.into_text()
 }
 
 impl<R: Rules> ShaderFile<R> {
@@ -49,7 +49,7 @@ impl<R: Rules> ShaderFile<R> {
                 return self;
             }
             writer.use_rules(rules);
-            let name = identifier(binding.name, writer.language, |_| false);
+            let name = global(binding.name, writer.language);
             let text = match writer.language {
                 Language::Wgsl => wgsl(writer, binding, &name),
                 Language::Glsl => glsl(writer, binding, &name),
@@ -62,8 +62,13 @@ impl<R: Rules> ShaderFile<R> {
             writer.use_rules(R::RULES);
         }
 
-        let sizes = B::WORKGROUP_SIZE.iter().flat_map(|size| ["X", "Y", "Z"].into_iter().zip(size.get()));
-        let constants: String = sizes.map(|(axis, size)| writer.constant(&format!("WORKGROUP_SIZE_{axis}"), Scalar::U32, &size.to_string())).collect();
+        let sizes =
+            B::WORKGROUP_SIZE.iter().flat_map(|size| ["X", "Y", "Z"].into_iter().zip(size.get()));
+        let constants: String = sizes
+            .map(|(axis, size)| {
+                writer.constant(&format!("WORKGROUP_SIZE_{axis}"), Scalar::U32, &size.to_string())
+            })
+            .collect();
         if !constants.is_empty() {
             writer.item(&constants);
         }
@@ -80,16 +85,38 @@ fn lacks(writer: &mut Writer, binding: &Binding, what: &str) -> String {
 fn wgsl(writer: &mut Writer, binding: &Binding, name: &str) -> String {
     let (space, ty) = match binding.kind {
         BindingKind::Uniform { layout } => ("<uniform>", writer.spell(layout).base),
-        BindingKind::Storage { layout, read_only: true } => ("<storage, read>", writer.spell(layout).base),
-        BindingKind::Storage { layout, read_only: false } => ("<storage, read_write>", writer.spell(layout).base),
-        BindingKind::PushConstants { layout } => return format!("var<immediate> {name}: {};", writer.spell(layout).base),
-        BindingKind::Texture { combined: true, .. } => return lacks(writer, binding, "combined with a sampler"),
+        BindingKind::Storage { layout, read_only: true } => {
+            ("<storage, read>", writer.spell(layout).base)
+        }
+        BindingKind::Storage { layout, read_only: false } => {
+            ("<storage, read_write>", writer.spell(layout).base)
+        }
+        BindingKind::PushConstants { layout } => {
+            return format!("var<immediate> {name}: {};", writer.spell(layout).base);
+        }
+        BindingKind::Texture { combined: true, .. } => {
+            return lacks(writer, binding, "combined with a sampler");
+        }
         BindingKind::Texture { dimension, sample, multisampled, .. } => {
-            let shape = format!("{}{}", if multisampled { "multisampled_" } else { "" }, dimension.name());
-            ("", if sample == SampleType::Depth { format!("texture_depth_{shape}") } else { format!("texture_{shape}<{}>", sample.name()) })
+            let shape =
+                format!("{}{}", if multisampled { "multisampled_" } else { "" }, dimension.name());
+            (
+                "",
+                if sample == SampleType::Depth {
+                    format!("texture_depth_{shape}")
+                } else {
+                    format!("texture_{shape}<{}>", sample.name())
+                },
+            )
         }
         BindingKind::StorageTexture { dimension, format, reads, writes } => {
-            let access = if !writes { "read" } else if reads { "read_write" } else { "write" };
+            let access = if !writes {
+                "read"
+            } else if reads {
+                "read_write"
+            } else {
+                "write"
+            };
             ("", format!("texture_storage_{}<{format}, {access}>", dimension.name()))
         }
         BindingKind::Sampler(SamplerKind::Comparison) => ("", "sampler_comparison".into()),
@@ -138,20 +165,42 @@ fn length(binding: &Binding) -> String {
 }
 
 fn glsl(writer: &mut Writer, binding: &Binding, name: &str) -> String {
-    let slot = if binding.is_push_constants() { "push_constant".into() } else { format!("set = {}, binding = {}", binding.set, binding.binding) };
+    let slot = if binding.is_push_constants() {
+        "push_constant".into()
+    } else {
+        format!("set = {}, binding = {}", binding.set, binding.binding)
+    };
     let length = length(binding);
     let prefix = |scalar: Scalar| if scalar == Scalar::F32 { "" } else { &scalar.name()[..1] };
     let (layout, storage) = match binding.kind {
-        BindingKind::Uniform { layout } | BindingKind::PushConstants { layout } => (layout, "uniform"),
-        BindingKind::Storage { layout, read_only } => (layout, if read_only { "readonly buffer" } else { "buffer" }),
+        BindingKind::Uniform { layout } | BindingKind::PushConstants { layout } => {
+            (layout, "uniform")
+        }
+        BindingKind::Storage { layout, read_only } => {
+            (layout, if read_only { "readonly buffer" } else { "buffer" })
+        }
         BindingKind::Texture { dimension, sample, multisampled, combined } => {
-            let (kind, prefix) = (if combined { "sampler" } else { "texture" }, prefix(sample_scalar(sample)));
-            return format!("layout({slot}) uniform {prefix}{kind}{} {name}{length};", shape(dimension, multisampled));
+            let (kind, prefix) =
+                (if combined { "sampler" } else { "texture" }, prefix(sample_scalar(sample)));
+            return format!(
+                "layout({slot}) uniform {prefix}{kind}{} {name}{length};",
+                shape(dimension, multisampled)
+            );
         }
         BindingKind::StorageTexture { dimension, format, reads, writes } => {
-            let access = if !writes { "readonly " } else if reads { "" } else { "writeonly " };
-            let (qualifier, prefix) = (glsl_format(format).unwrap_or_default(), prefix(format_scalar(format)));
-            return format!("layout({slot}, {qualifier}) uniform {access}{prefix}image{} {name}{length};", shape(dimension, false));
+            let access = if !writes {
+                "readonly "
+            } else if reads {
+                ""
+            } else {
+                "writeonly "
+            };
+            let (qualifier, prefix) =
+                (glsl_format(format).unwrap_or_default(), prefix(format_scalar(format)));
+            return format!(
+                "layout({slot}, {qualifier}) uniform {access}{prefix}image{} {name}{length};",
+                shape(dimension, false)
+            );
         }
         BindingKind::Sampler(kind) => {
             let shadow = if kind == SamplerKind::Comparison { "Shadow" } else { "" };
@@ -164,38 +213,79 @@ fn glsl(writer: &mut Writer, binding: &Binding, name: &str) -> String {
     };
 
     // Where it can, the block's one member has the field's name, and the block needs no instance.
-    let is_inline = binding.count.is_none() && !(matches!(layout.kind, Kind::Struct) && layout.has(flag::TAIL));
-    let members = writer.block_members(layout, if is_inline { name } else if layout.has(flag::TAIL) { "items" } else { "value" });
+    let is_inline =
+        binding.count.is_none() && !(matches!(layout.kind, Kind::Struct) && layout.has(flag::TAIL));
+    let members = writer.block_members(layout, if is_inline { name } else { anonymous(layout) });
     let instance = if is_inline { String::new() } else { format!(" {name}{length}") };
     if storage == "uniform" && !binding.is_push_constants() && writer.block_layout() == "std430" {
         writer.require("#extension GL_EXT_scalar_block_layout : require".into());
     }
     let block = identifier(&format!("{name}_block"), writer.language, |name| writer.is_taken(name));
-    format!("layout({slot}, {}) {storage} {block} {{\n{members}}}{instance};", writer.block_layout())
+    format!(
+        "layout({slot}, {}) {storage} {block} {{\n{members}}}{instance};",
+        writer.block_layout()
+    )
 }
 
 fn hlsl(writer: &mut Writer, binding: &Binding, name: &str) -> String {
-    let texel = |scalar: Scalar, lanes: usize| format!("{}{}", Language::Hlsl.scalar(scalar), ["", "", "2", "3", "4"][lanes]);
+    let texel = |scalar: Scalar, lanes: usize| {
+        format!("{}{}", Language::Hlsl.scalar(scalar), ["", "", "2", "3", "4"][lanes])
+    };
     let (ty, register) = match binding.kind {
-        BindingKind::Uniform { layout } | BindingKind::PushConstants { layout } if layout.rules.registers => {
-            (format!("ConstantBuffer<{}>", writer.as_struct(layout, layout.stride()).base), 'b')
+        BindingKind::Uniform { layout } | BindingKind::PushConstants { layout }
+            if layout.rules.registers =>
+        {
+            let ty = match layout.kind {
+                Kind::Struct => writer.spell(layout),
+                _ => writer.wrapped(layout, layout.stride()),
+            };
+            (format!("ConstantBuffer<{}>", ty.base), 'b')
         }
         BindingKind::Storage { layout, read_only } if !layout.rules.registers => {
             let element = structured_element(writer, layout);
-            if read_only { (format!("StructuredBuffer<{element}>"), 't') } else { (format!("RWStructuredBuffer<{element}>"), 'u') }
+            if read_only {
+                (format!("StructuredBuffer<{element}>"), 't')
+            } else {
+                (format!("RWStructuredBuffer<{element}>"), 'u')
+            }
         }
-        BindingKind::Uniform { .. } | BindingKind::PushConstants { .. } | BindingKind::Storage { .. } => {
+        BindingKind::Uniform { .. }
+        | BindingKind::PushConstants { .. }
+        | BindingKind::Storage { .. } => {
             return lacks(writer, binding, "a buffer of that kind");
         }
-        BindingKind::Texture { combined: true, .. } => return lacks(writer, binding, "combined with a sampler"),
+        BindingKind::Texture { combined: true, .. } => {
+            return lacks(writer, binding, "combined with a sampler");
+        }
         BindingKind::Texture { dimension, sample, multisampled, .. } => {
             let lanes = if sample == SampleType::Depth { 1 } else { 4 };
-            (format!("Texture{}<{}>", shape(dimension, multisampled), texel(sample_scalar(sample), lanes)), 't')
+            (
+                format!(
+                    "Texture{}<{}>",
+                    shape(dimension, multisampled),
+                    texel(sample_scalar(sample), lanes)
+                ),
+                't',
+            )
         }
         BindingKind::StorageTexture { dimension, format, .. } => {
-            let lanes = format.chars().take_while(|letter| *letter != 'u' && *letter != 's' && *letter != 'f').filter(|letter| "rgba".contains(*letter)).count();
-            let range = ["unorm ", "snorm "].into_iter().find(|range| format.ends_with(range.trim_end())).unwrap_or_default();
-            (format!("RWTexture{}<{range}{}>", shape(dimension, false), texel(format_scalar(format), lanes)), 'u')
+            let lanes = format
+                .chars()
+                .take_while(|letter| *letter != 'u' && *letter != 's' && *letter != 'f')
+                .filter(|letter| "rgba".contains(*letter))
+                .count();
+            let range = ["unorm ", "snorm "]
+                .into_iter()
+                .find(|range| format.ends_with(range.trim_end()))
+                .unwrap_or_default();
+            (
+                format!(
+                    "RWTexture{}<{range}{}>",
+                    shape(dimension, false),
+                    texel(format_scalar(format), lanes)
+                ),
+                'u',
+            )
         }
         BindingKind::Sampler(SamplerKind::Comparison) => ("SamplerComparisonState".into(), 's'),
         BindingKind::Sampler(_) => ("SamplerState".into(), 's'),
@@ -206,7 +296,9 @@ fn hlsl(writer: &mut Writer, binding: &Binding, name: &str) -> String {
         return format!("[[vk::push_constant]] {ty} {name};");
     }
     let (set, number, length) = (binding.set, binding.binding, length(binding));
-    format!("[[vk::binding({number}, {set})]] {ty} {name}{length} : register({register}{number}, space{set});")
+    format!(
+        "[[vk::binding({number}, {set})]] {ty} {name}{length} : register({register}{number}, space{set});"
+    )
 }
 
 /// A structured buffer is always an array, so a single value is its one element.
@@ -217,7 +309,7 @@ fn structured_element(writer: &mut Writer, layout: &Layout) -> String {
     };
     match element.kind {
         // A template argument has no place for lengths or for a matrix's order.
-        Kind::Array { .. } | Kind::Matrix { .. } => writer.as_struct(element, element.stride()).base,
+        Kind::Array { .. } | Kind::Matrix { .. } => writer.wrapped(element, element.stride()).base,
         _ => writer.element(element, element.stride()).base,
     }
 }

@@ -41,10 +41,7 @@ pub fn declare<T: Data + ?Sized, R: Rules>() -> String {
     };
     let mut writer = Writer::new(R::RULES);
     writer.declare(Root::<T, R>::LAYOUT);
-    match writer.error {
-        Some(error) => panic!("{error}"),
-        None => writer.text,
-    }
+    writer.into_text()
 }
 
 #[track_caller]
@@ -181,6 +178,7 @@ impl<R: Rules> ShaderFile<R> {
         let members = scratch.members(layout);
         let text = scratch.assertions(&scratch.name_of(layout), &members, layout.room, true);
         if !self.writer.text.contains(&text) {
+            self.writer.define_offsetof();
             self.writer.item(&text);
         }
         self

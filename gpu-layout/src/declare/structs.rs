@@ -10,6 +10,14 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+const OFFSETOF: &str = "\
+#ifdef __CUDACC_RTC__
+#define gpu_layout_offsetof(T, m) __INTADDR__(&((T *)0)->m)
+#else
+#define gpu_layout_offsetof(T, m) __builtin_offsetof(T, m)
+#endif
+";
+
 /// A member before it has a type.
 #[derive(Clone)]
 pub(crate) struct Member {
@@ -157,8 +165,7 @@ impl Writer {
         if matches!(layout.kind, Kind::Struct) && layout.has(flag::TAIL) {
             members = self.members(layout);
         } else {
-            let name = if layout.has(flag::TAIL) { "items" } else { single };
-            self.add_members(&mut members, Member::new(name, 0), layout);
+            self.add_members(&mut members, Member::new(single, 0), layout);
         }
         self.body(&members, Footprint::solid(0, layout.room.align)).text
     }
@@ -185,9 +192,10 @@ impl Writer {
             (_, false) => format!("struct {name} {{\n{text}}};\n"),
         };
         if language.is_c() {
+            self.define_offsetof();
             item += &self.assertions(name, &members, room, false);
         }
-        self.item(&item);
+        self.struct_item(name, item);
 
         let align = if raise { room.align } else { body.align };
         let size = round_up(body.end, align);
@@ -208,6 +216,13 @@ impl Writer {
         )
     }
 
+    /// Defines what [`assertions`](Self::assertions) need in CUDA, where NVRTC has no `offsetof`.
+    pub fn define_offsetof(&mut self) {
+        if self.language == Language::Cuda && self.claim_text("gpu_layout_offsetof", OFFSETOF) {
+            self.item(OFFSETOF);
+        }
+    }
+
     /// `static_assert`s of a struct's size, alignment and offsets; with `sizes`, its members' too.
     pub fn assertions(
         &self,
@@ -221,6 +236,11 @@ impl Writer {
         } else {
             ("static_assert", "alignof")
         };
+        let offset_of = if self.language == Language::Cuda {
+            "gpu_layout_offsetof"
+        } else {
+            "__builtin_offsetof"
+        };
         let line = |expression: String, value: usize, what: String| {
             format!("{check}({expression} == {value}, \"{what} must be {value}\");\n")
         };
@@ -232,9 +252,8 @@ impl Writer {
         text +=
             &line(format!("{align_of}({name})"), room.align, format!("the alignment of {name}"));
         for (Member { name: member, offset, .. }, spelled) in members {
-            // NVRTC has no `offsetof`.
             text += &line(
-                format!("__builtin_offsetof({name}, {member})"),
+                format!("{offset_of}({name}, {member})"),
                 *offset,
                 format!("the offset of {name}.{member}"),
             );

@@ -61,6 +61,15 @@ fn brackets(dimensions: &[Option<usize>]) -> String {
         .collect()
 }
 
+/// The name of a block's only member, where nothing else gives it one.
+pub(crate) fn anonymous(layout: &Layout) -> &'static str {
+    if layout.has(flag::TAIL) { "items" } else { "value" }
+}
+
+fn hash(text: &str) -> u128 {
+    text.bytes().fold(0, |hash, byte| mix(hash, byte.into()))
+}
+
 /// Whether values of this type, one after another, may start inside a 32-bit word.
 fn splits_words(layout: &Layout) -> bool {
     layout.has(flag::SUB_WORD) && layout.room.array_align(layout.rules) < 4
@@ -78,6 +87,8 @@ pub(crate) struct Writer {
     /// Every name at file scope, with a hash of what it means.
     names: BTreeMap<String, u128>,
     structs: BTreeMap<String, Spelled>,
+    /// The text of each struct, and the rule set that it was last needed under.
+    struct_texts: BTreeMap<String, (&'static str, String)>,
     /// Types that an address points to, which must be declared after the struct that holds it.
     pointees: Vec<(String, &'static Layout)>,
     announced: BTreeSet<String>,
@@ -94,13 +105,20 @@ impl Writer {
             error: None,
             names: BTreeMap::new(),
             structs: BTreeMap::new(),
+            struct_texts: BTreeMap::new(),
             pointees: Vec::new(),
             announced: BTreeSet::new(),
         };
-        if writer.block_layout() == "scalar" {
-            writer.require(extension("scalar_block_layout"));
-        }
+        writer.use_rules(rules);
         writer
+    }
+
+    /// Switches to another rule set of the same language.
+    pub fn use_rules(&mut self, rules: &'static RuleSet) {
+        self.rules = rules;
+        if self.block_layout() == "scalar" {
+            self.require(extension("scalar_block_layout"));
+        }
     }
 
     /// GLSL's name for the rules.
@@ -123,6 +141,15 @@ impl Writer {
         }
     }
 
+    /// The declarations alone. Panics on an error.
+    #[track_caller]
+    pub fn into_text(self) -> String {
+        match self.error {
+            Some(error) => panic!("{error}"),
+            None => self.text,
+        }
+    }
+
     pub fn refuse(&mut self, message: String) {
         self.error.get_or_insert(DeclareError(message));
     }
@@ -133,6 +160,24 @@ impl Writer {
             self.text.push('\n');
         }
         self.text += text;
+    }
+
+    /// Adds a struct's declaration, unless another rule set has given the same one.
+    pub fn struct_item(&mut self, name: &str, text: String) {
+        match self.struct_texts.insert(name.into(), (self.rules.name, text.clone())) {
+            None => self.item(&text),
+            Some((_, known)) if known == text => {}
+            Some((other, _)) => self.refuse(format!(
+                "`{name}` needs one declaration under {other} and another under {}\n\
+                 fix: give each use a struct of its own, or declare them in two files",
+                self.rules.name
+            )),
+        }
+    }
+
+    /// Claims a name whose meaning is the text that declares it.
+    pub fn claim_text(&mut self, name: &str, text: &str) -> bool {
+        self.claim(name, hash(text))
     }
 
     pub fn is_taken(&self, name: &str) -> bool {
@@ -168,7 +213,7 @@ impl Writer {
     pub fn finish_pointees(&mut self) {
         while let Some((block, pointee)) = self.pointees.pop() {
             if self.language == Language::Glsl {
-                let members = self.block_members(pointee, "value");
+                let members = self.block_members(pointee, anonymous(pointee));
                 let (rules, align) = (self.block_layout(), pointee.align());
                 self.item(&format!("layout(buffer_reference, {rules}, buffer_reference_align = {align}) buffer {block} {{\n{members}}};\n"));
             } else {
@@ -223,6 +268,10 @@ impl Writer {
             }
             Kind::Struct | Kind::Opaque => {
                 let name = self.name_of(layout);
+                // Offsets differ between rule sets, so there the texts are compared.
+                if self.struct_texts.get(&name).is_some_and(|known| known.0 != self.rules.name) {
+                    self.names.remove(&name);
+                }
                 if self.claim(&name, layout.identity) {
                     // What a newtype adds is for its holder to fill.
                     let room = layout.own_room.unwrap_or(layout.room);
@@ -294,6 +343,11 @@ impl Writer {
                 return spelled;
             }
         }
+        self.wrapped(layout, stride)
+    }
+
+    /// A struct of `stride` bytes whose one member is `layout`.
+    pub fn wrapped(&mut self, layout: &Layout, stride: usize) -> Spelled {
         let (name, is_new) = self.claim_helper("Padded", layout, &format!("_{stride}"));
         if is_new {
             let mut members = Vec::new();
@@ -312,7 +366,9 @@ impl Writer {
         let Footprint { size, extent, align } = layout.room;
         let meaning = [size, extent, align]
             .iter()
-            .fold(layout.identity, |hash, &number| mix(hash, number as u128));
+            .fold(layout.identity ^ hash(self.rules.name), |hash, &number| {
+                mix(hash, number as u128)
+            });
         let wanted =
             format!("{prefix}{}{suffix}", arguments(&format!("<{}", self.plain_name(layout))));
         let name = identifier(&wanted, self.language, |name| {
@@ -386,8 +442,7 @@ impl Writer {
         }
         self.scalar(scalar, 1);
         let text = self.language.constant(&name, scalar, value);
-        let meaning = text.bytes().fold(0, |hash, byte| mix(hash, byte.into()));
-        if self.claim(&name, meaning) { text } else { String::new() }
+        if self.claim_text(&name, &text) { text } else { String::new() }
     }
 
     /// Whether `layout` is or holds a struct whose declaration has begun and not ended.

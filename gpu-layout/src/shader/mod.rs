@@ -5,6 +5,7 @@
 pub(crate) mod compare;
 pub mod data;
 mod locate;
+mod repeats;
 #[cfg(feature = "reflect")]
 pub(crate) mod run_time;
 

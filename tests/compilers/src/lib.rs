@@ -13,6 +13,7 @@ mod wgsl;
 use gpu_layout::Layout;
 use gpu_layout::prelude::*;
 use parts::Part;
+pub use tool::Scratch;
 
 /// Compiles `text` as the language of `R`. The error is the compiler's output.
 pub fn compile<R: Rules>(text: &str) -> Result<(), String> {

@@ -12,6 +12,7 @@ pub struct Scratch {
 }
 
 impl Scratch {
+    /// Makes a folder in which `file` holds `text`.
     pub fn with(file: &'static str, text: &str) -> Self {
         static COUNT: AtomicUsize = AtomicUsize::new(0);
         let number = COUNT.fetch_add(1, Ordering::Relaxed);
@@ -40,12 +41,19 @@ impl Scratch {
         Err(format!("`{command}` failed on {}:\n{}", kept.display(), start.join("\n")))
     }
 
+    /// Adds a file.
     pub fn write(&self, file: &str, text: &str) {
         fs::write(self.folder.join(file), text).unwrap();
     }
 
+    /// Returns a file's text.
     pub fn read(&self, file: &str) -> String {
         fs::read_to_string(self.folder.join(file)).unwrap()
+    }
+
+    /// Returns the path of a file in the folder.
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.folder.join(file)
     }
 
     /// Leaves the source on disk, and returns its path.

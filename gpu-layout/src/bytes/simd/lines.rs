@@ -24,8 +24,11 @@ impl<B: Backend, const MODE: Mode> Lines<B, MODE> {
     /// Unless they are to be `aligned`, and can be, lines simply start at `to`.
     #[inline(always)]
     pub unsafe fn new(to: *mut u8, aligned: bool) -> Self {
-        let skip =
-            if aligned && to.addr().is_multiple_of(B::SHAPE.lane) { to.addr() % Self::WIDTH } else { 0 };
+        let skip = if aligned && to.addr().is_multiple_of(B::SHAPE.lane) {
+            to.addr() % Self::WIDTH
+        } else {
+            0
+        };
         // SAFETY: the kernel's contract.
         unsafe {
             Self {
