@@ -9,3 +9,11 @@ mod vulkan;
 pub use gpu::Gpu;
 #[cfg(feature = "vulkan")]
 pub use vulkan::{Buffer, Vulkan};
+
+#[cfg(all(doctest, feature = "gpu", feature = "vulkan"))]
+mod manual {
+    #[doc = include_str!("../../docs/bindings.md")]
+    mod bindings {}
+    #[doc = include_str!("../../docs/bytes.md")]
+    mod bytes {}
+}

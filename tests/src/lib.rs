@@ -3,5 +3,7 @@
 pub mod corpus;
 #[cfg(unix)]
 pub mod guarded;
+#[cfg(doctest)]
+mod manual;
 pub mod movers;
 pub mod variants;

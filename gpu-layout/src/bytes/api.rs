@@ -1,9 +1,9 @@
 //! The safe writers and readers.
 
+use super::batches::in_batches;
 use super::data::{Data, DataMut, Root};
 use super::destination::{Destination, claim};
-use super::plan::{READ, UPDATE, WRITE};
-use super::run::{Element, one};
+use super::plan::{READ, UPDATE};
 use super::{Error, PushConstants};
 use crate::check::clauses::require_verbatim;
 use crate::check::refusal::{require_bytes, require_defaults};
@@ -108,16 +108,13 @@ pub trait Rules: HasRules {
         let values = values.into_iter();
         let count = values.len();
         let to = claim(out, Root::<[T], Self>::len(count)?)?;
-        Ok(values.take(count).fold(0, |written, value| {
+        let mut written = 0;
+        in_batches(values.take(count), |batch| {
             // SAFETY: `to` has room for `count` elements, and `take` passes on no more.
-            unsafe {
-                one::<Element<T::In<Self, ()>, Self>, WRITE>(
-                    (&raw const value).cast(),
-                    to.add(written),
-                )
-            };
-            written + Root::<[T], Self>::STRIDE
-        }))
+            unsafe { Root::<[T], Self>::write(batch, to.add(written)) };
+            written += batch.len() * Root::<[T], Self>::STRIDE;
+        });
+        Ok(written)
     }
 
     /// Returns the bytes of `value`.
@@ -159,19 +156,9 @@ pub trait Rules: HasRules {
         const { require_bytes(Root::<[T], Self>::LAYOUT) };
         let (values, stride) = (values.into_iter(), Root::<[T], Self>::STRIDE);
         out.reserve(values.size_hint().0.saturating_mul(stride));
-        values.fold(0, |added, value| {
-            out.reserve(stride);
-            let len = out.len();
-            // SAFETY: `out` has room for one more element, and the writer fills all of it.
-            unsafe {
-                one::<Element<T::In<Self, ()>, Self>, WRITE>(
-                    (&raw const value).cast(),
-                    out.as_mut_ptr().add(len),
-                );
-                out.set_len(len + stride);
-            }
-            added + stride
-        })
+        let mut added = 0;
+        in_batches(values, |batch| added += append::<[T], Self>(batch, out));
+        added
     }
 
     /// Returns the memory of `value` as its bytes, with no copy.

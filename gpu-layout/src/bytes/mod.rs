@@ -4,6 +4,7 @@
 //! runs the same steps over many elements at once. `api` checks lengths and is the safe surface.
 
 mod api;
+mod batches;
 #[cfg(feature = "alloc")]
 pub(crate) mod columns;
 pub(crate) mod convert;

@@ -243,9 +243,11 @@ macro_rules! exclusive_methods {
 
             /// Sorts the rows, keeping the order of equal ones. If `compare` panics, none move.
             pub fn sort_by(&mut self, compare: impl FnMut(&T, &T) -> Ordering) {
-                let mut rows = self.to_vec();
-                rows.sort_by(compare);
-                self.copy_from_slice(&rows);
+                if self.raw.len > 1 {
+                    let mut rows = self.to_vec();
+                    rows.sort_by(compare);
+                    self.copy_from_slice(&rows);
+                }
             }
 
             /// Sorts the rows by a key, as [`sort_by`](Self::sort_by) does.

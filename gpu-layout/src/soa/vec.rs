@@ -209,29 +209,46 @@ impl<T: Columnar> Soa<T> {
 
     /// Keeps the rows that pass `keep`, in order. If it panics, the rows not yet passed stay.
     pub fn retain(&mut self, mut keep: impl FnMut(&T) -> bool) {
-        /// Closes the gap between the rows that are kept and those that are not yet judged.
+        /// The rows before `kept` are in place, and those from `run` on have not moved.
         struct Gap<'a, T: Columnar> {
             soa: &'a mut Soa<T>,
             kept: usize,
-            judged: usize,
+            run: usize,
+        }
+
+        impl<T: Columnar> Gap<'_, T> {
+            /// Moves the rows from `run` to `end` down. `end` is at most the number of rows.
+            #[inline(always)]
+            fn close(&mut self, end: usize) {
+                let (raw, kept, run, count) = (self.soa.raw, self.kept, self.run, end - self.run);
+                // SAFETY: `kept <= run <= end`, so both ranges lie within the rows, which are
+                // borrowed mutably.
+                unsafe {
+                    if kept != run && count >= 16 {
+                        Raw::<T>::copy(raw.places(run), raw.places(kept), count);
+                    } else if kept != run {
+                        (0..count).for_each(|row| raw.write(kept + row, &raw.read(run + row)));
+                    }
+                }
+                self.kept += count;
+            }
         }
 
         impl<T: Columnar> Drop for Gap<'_, T> {
             fn drop(&mut self) {
-                let (raw, rest) = (self.soa.raw, self.soa.raw.len - self.judged);
-                // SAFETY: both ranges lie within the rows, which are borrowed mutably.
-                unsafe { Raw::<T>::copy(raw.places(self.judged), raw.places(self.kept), rest) };
-                self.soa.raw.len = self.kept + rest;
+                self.close(self.soa.raw.len);
+                self.soa.raw.len = self.kept;
             }
         }
 
-        let mut gap = Gap { soa: self, kept: 0, judged: 0 };
-        while let Some(row) = gap.soa.get(gap.judged) {
-            if keep(&row) {
-                gap.soa.set(gap.kept, row);
-                gap.kept += 1;
+        let raw = self.raw;
+        let mut gap = Gap { soa: self, kept: 0, run: 0 };
+        for index in 0..raw.len {
+            // SAFETY: the row is initialised, and nothing at or after it has been overwritten.
+            if !keep(&unsafe { raw.read(index) }) {
+                gap.close(index);
+                gap.run = index + 1;
             }
-            gap.judged += 1;
         }
     }
 

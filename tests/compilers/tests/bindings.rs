@@ -34,7 +34,6 @@ macro_rules! resources {
     ($name:ident, $language:ident, { $($more:tt)* }) => {
         #[derive(GpuBindings)]
         #[gpu(language = $language, workgroup_size(8, 4))]
-        #[expect(dead_code, reason = "only the table is used")]
         struct $name {
             /// `Light` is needed under two rule sets.
             #[gpu(set = 0, binding = 0, uniform(Frame))]
@@ -135,7 +134,6 @@ fn a_struct_whose_text_differs_between_its_uses_is_refused() {
         count: u32,
     }
     #[derive(GpuBindings)]
-    #[expect(dead_code, reason = "only the table is used")]
     struct Both {
         #[gpu(binding = 0, uniform(Counter))]
         before: (),

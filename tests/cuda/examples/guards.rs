@@ -1,6 +1,6 @@
 //! Puts guard zones around a payload on a CUDA device, and catches a kernel that overruns it.
 //!
-//! `cargo run --example guards --features cuda`
+//! `cargo run -p gpu-layout-cuda-tests --example guards`
 
 use cudarc::driver::LaunchConfig;
 use gpu_layout::cuda::{self, Launch, RegionMut, copy_bytes, fill_bytes};

@@ -29,7 +29,9 @@ struct Scene {
 const STRIDE: usize = layout::<Emitter, WgslStorage>().size();
 
 fn emitters(count: usize) -> Vec<Emitter> {
-    (0..count as u32).map(|n| Emitter { seed: n.wrapping_mul(0x9E37_79B9), ..Emitter::default() }).collect()
+    (0..count as u32)
+        .map(|n| Emitter { seed: n.wrapping_mul(0x9E37_79B9), ..Emitter::default() })
+        .collect()
 }
 
 fn ratio(ours: impl FnMut(), theirs: impl FnMut()) -> f64 {
@@ -56,19 +58,34 @@ const BYTES: &[Case] = &[
         a.clear();
         b.clear();
         ratio(
-            || _ = WgslStorage::write_uninit(black_box(&all), black_box(a.spare_capacity_mut())).unwrap(),
-            || StorageBuffer::new(black_box(b.spare_capacity_mut())).write(black_box(&all)).unwrap(),
+            || {
+                _ = WgslStorage::write_uninit(black_box(&all), black_box(a.spare_capacity_mut()))
+                    .unwrap()
+            },
+            || {
+                StorageBuffer::new(black_box(b.spare_capacity_mut()))
+                    .write(black_box(&all))
+                    .unwrap()
+            },
         )
     }),
     ("`write_iter`, against a slice", |all, [mut a, mut b]| {
         ratio(
-            || _ = WgslStorage::write_iter(black_box(&all).iter().copied(), black_box(&mut a)).unwrap(),
+            || {
+                _ = WgslStorage::write_iter(black_box(&all).iter().copied(), black_box(&mut a))
+                    .unwrap()
+            },
             || StorageBuffer::new(black_box(&mut b[..])).write(black_box(&all)).unwrap(),
         )
     }),
     ("`append_iter`, against a slice", |all, [mut a, mut b]| {
         ratio(
-            || _ = (a.clear(), WgslStorage::append_iter(black_box(&all).iter().copied(), black_box(&mut a))),
+            || {
+                _ = (
+                    a.clear(),
+                    WgslStorage::append_iter(black_box(&all).iter().copied(), black_box(&mut a)),
+                )
+            },
             || _ = (b.clear(), StorageBuffer::new(black_box(&mut b)).write(black_box(&all))),
         )
     }),
@@ -94,10 +111,17 @@ const BYTES: &[Case] = &[
         )
     }),
     ("`field!` updates of a matrix", |all, [mut a, mut b]| {
-        let slot = field!(Emitter, WgslStorage, frame);
         ratio(
-            || black_box(&all).iter().enumerate().for_each(|(index, one)| _ = slot.update(one, index, &mut a).unwrap()),
-            || black_box(&all).iter().enumerate().for_each(|(index, one)| StorageBuffer::new(&mut b[index * STRIDE + 48..]).write(&one.frame).unwrap()),
+            || {
+                black_box(&all).iter().enumerate().for_each(|(index, one)| {
+                    _ = field!(Emitter, WgslStorage, frame).update(one, index, &mut a).unwrap()
+                })
+            },
+            || {
+                black_box(&all).iter().enumerate().for_each(|(index, one)| {
+                    StorageBuffer::new(&mut b[index * STRIDE + 48..]).write(&one.frame).unwrap()
+                })
+            },
         )
     }),
     ("`push_constants`", |all, _| {
@@ -116,7 +140,11 @@ const BYTES: &[Case] = &[
         let bytes = WgslStorage::to_vec(&all);
         ratio(
             || drop(black_box(WgslStorage::read::<Vec<Emitter>>(black_box(&bytes)).unwrap())),
-            || drop(black_box(StorageBuffer::new(black_box(&bytes)).create::<Vec<Emitter>>().unwrap())),
+            || {
+                drop(black_box(
+                    StorageBuffer::new(black_box(&bytes)).create::<Vec<Emitter>>().unwrap(),
+                ))
+            },
         )
     }),
 ];
@@ -142,13 +170,19 @@ macro_rules! both {
 
 const LISTS: &[Case] = &[
     both!("`clone`", |list| list.clone()),
-    both!("`insert` and `remove` in the middle", |list| (list.insert(list.len() / 2, Emitter::default()), list.remove(list.len() / 2))),
+    both!("`insert` and `remove` in the middle", |list| (
+        list.insert(list.len() / 2, Emitter::default()),
+        list.remove(list.len() / 2)
+    )),
     both!("`swap_remove` and `push`", |list| (list.swap_remove(0), list.push(Emitter::default()))),
     both!("`retain` of all but one", |list| {
         list.insert(0, Emitter { rate: 1.0, ..Emitter::default() });
         list.retain(|one| one.rate == 0.0)
     }),
-    both!("`sort_by_key`, by two keys in turn", |list| (list.sort_by_key(|one| one.seed), list.sort_by_key(|one| one.seed.swap_bytes()))),
+    both!("`sort_by_key`, by two keys in turn", |list| (
+        list.sort_by_key(|one| one.seed),
+        list.sort_by_key(|one| one.seed.swap_bytes())
+    )),
     both!("`resize`", |list| {
         let len = list.len();
         (list.clear(), list.resize(len, Emitter::default()))
@@ -156,12 +190,16 @@ const LISTS: &[Case] = &[
 ];
 
 pub fn run(options: &Options) {
-    for (title, cases) in [("Against encase", BYTES), ("`Soa`, against a `Vec` of structs", LISTS)] {
+    for (title, cases) in [("Against encase", BYTES), ("`Soa`, against a `Vec` of structs", LISTS)]
+    {
         let mut table = Table::new(title, options.sizes.iter().map(|size| size.0));
         for (name, case) in cases.iter().filter(|case| options.wants_shape(case.0)) {
             for &(_, size) in &options.sizes {
                 let count = if size <= 16 { size } else { size / STRIDE };
-                table.add(name, case(emitters(count), [(); 2].map(|()| vec![1; (count + 1) * STRIDE])));
+                table.add(
+                    name,
+                    case(emitters(count), [(); 2].map(|()| vec![1; (count + 1) * STRIDE])),
+                );
             }
         }
         table.print();

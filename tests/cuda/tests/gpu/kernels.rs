@@ -129,7 +129,7 @@ struct Params {
     lit: bool,
     wide: Double4A32,
     tint: Uchar3,
-    half: Half2,
+    halves: Half2,
     brain: Bfloat162,
     color: Vector<f32, 4>,
     table: DevicePtr<[f32]>,
@@ -137,7 +137,7 @@ struct Params {
 
 const ECHO: &str = r#"
 extern "C" __global__ void echo(unsigned char tag, Params params, Params *out) {
-    params.color.w = params.table[tag] + (float)params.wide.w + (float)params.half.y + (float)params.brain.y + params.tint.z + params.lit;
+    params.color.w = params.table[tag] + (float)params.wide.w + (float)params.halves.y + (float)params.brain.y + params.tint.z + params.lit;
     *out = params;
 }"#;
 
@@ -158,7 +158,7 @@ fn a_struct_reaches_a_kernel_by_value_and_its_buffers_stay_alive() {
         lit: true,
         wide: [1.0, 2.0, 3.0, 4000.0].into(),
         tint: [5, 6, 7].into(),
-        half: Half2::new(f16::ONE, f16::from_f32(0.5)),
+        halves: Half2::new(f16::ONE, f16::from_f32(0.5)),
         brain: Bfloat162::new(bf16::ONE, bf16::from_f32(0.25)),
         color: [9.0; 4].into(),
         table: launch.address(&table),

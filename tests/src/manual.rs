@@ -1,0 +1,22 @@
+//! Runs the code blocks of the manual. The pages that need a GPU library are with its tests.
+
+macro_rules! pages {
+    ($($name:ident $path:literal)+) => {$(
+        #[doc = include_str!(concat!("../../", $path))]
+        mod $name {}
+    )+};
+}
+
+pages! {
+    readme "README.md"
+    architecture "docs/architecture.md"
+    assertions "docs/assertions.md"
+    columns "docs/columns.md"
+    declarations "docs/declarations.md"
+    dispatch "docs/dispatch.md"
+    migrating "docs/migrating.md"
+    other_types "docs/other-types.md"
+    rule_sets "docs/rule-sets.md"
+    shaders "docs/shaders.md"
+    types "docs/types.md"
+}
