@@ -9,6 +9,7 @@ macro_rules! chain {
     (single $inner:ident $outer:ident $($rest:ident)*) => {
         #[derive(GpuLayout, Default)]
         #[repr(C)]
+        /// One level.
         pub struct $outer(u8, $inner);
         chain!(single $outer $($rest)*);
     };

@@ -175,7 +175,8 @@ fn every_swap_insertion_change_of_type_and_removal_is_caught() {
     assert_eq!(check(&members), [""; 0]);
 
     let mut mutants = Vec::new();
-    let mut mutate = |change: &dyn Fn(&mut Vec<(&'static str, &'static str)>)| {
+    type Members = Vec<(&'static str, &'static str)>;
+    let mut mutate = |change: &dyn Fn(&mut Members)| {
         let mut mutant = members.to_vec();
         change(&mut mutant);
         mutants.extend((mutant != members).then_some(mutant));

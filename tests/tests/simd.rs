@@ -97,8 +97,11 @@ impl Shape {
         let mut place = |align: usize| {
             (if random.bool() { 0 } else { random.usize(..64 / align) * align }, random.bool())
         };
-        let (of_source, of_host, of_destination) =
-            (place(1), place(self.movers.host_align), place(if count % 2 == 0 { 4 } else { 1 }));
+        let (of_source, of_host, of_destination) = (
+            place(1),
+            place(self.movers.host_align),
+            place(if count.is_multiple_of(2) { 4 } else { 1 }),
+        );
         let len = (self.size)(count);
         let source = source.window(len, of_source.0, of_source.1);
         // Whole words of zero and lone high bytes are what tell one reading of a `bool` from another.

@@ -137,7 +137,7 @@ fn put<L: Libraries>(value: &L::Crevice, out: &mut [u8]) {
 }
 
 fn write_all<L: Libraries>(
-    values: (&[L::Ours], &[L::Encase], &[L::Crevice]),
+    values: Sources<L>,
     bytes: &[u8],
     out: &Shared,
     start: usize,
@@ -191,7 +191,7 @@ fn read_one<L: Libraries>(
 }
 
 fn read_all<L: Libraries>(
-    values: (&mut [L::Ours], &mut Vec<L::Encase>, &mut [L::Crevice]),
+    values: Targets<L>,
     bytes: &[u8],
 ) -> [f64; 3] {
     race([

@@ -258,7 +258,7 @@ fn a_particle_step_on_columns_matches_the_cpu_in_every_variant() {
         position: [n.into(), 0.0, 1.0].into(),
         velocity: [2.0, f32::from(n % 9), 3.0].into(),
         steps: n,
-        asleep: n % 7 == 0,
+        asleep: n.is_multiple_of(7),
     };
     let mut model = Soa::from_iter((0..10_001).map(particle));
     let mut stager = Stager::new(&stream).with_chunk_bytes(50_000);
