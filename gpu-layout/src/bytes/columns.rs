@@ -90,6 +90,8 @@ pub(crate) struct Places {
     /// The first element that is meant.
     pub first: usize,
     /// Each column starts at a multiple of `align`, and `gap` bytes follow it.
+    ///
+    /// A column of no size has no gap, since a flattened empty struct has a column but no leaf.
     pub align: usize,
     pub gap: usize,
 }
@@ -98,7 +100,7 @@ impl Places {
     #[inline(always)]
     pub fn next(&mut self, stride: usize) -> *mut u8 {
         let start = round_up(self.end, self.align);
-        self.end = start + self.capacity * stride + self.gap;
+        self.end = start + self.capacity * stride + if stride == 0 { 0 } else { self.gap };
         self.base.wrapping_add(start + self.first * stride)
     }
 }

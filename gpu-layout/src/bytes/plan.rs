@@ -296,6 +296,9 @@ impl<const N: usize> Steps<N> {
                 self.push(Action::Clear, host, device, layout.host_size);
             }
             return;
+        } else if let Role::Skip = layout.role {
+            // It has no device offset, so even an empty copy would put the steps out of order.
+            return;
         } else if copies_whole(layout, job, outermost) {
             return self.push(Action::Copy, host, device, layout.host_size);
         }

@@ -21,7 +21,8 @@ pub struct Skipped<T, R>(PhantomData<(T, R)>);
 impl<T: Default, R: HasRules> Skipped<T, R> {
     /// The layout.
     pub const LAYOUT: &'static Layout = &Layout {
-        flags: if size_of::<T>() == 0 { 0 } else { flag::SKIP },
+        // A marker need not keep its struct from being copied whole. A guard must be made.
+        flags: if size_of::<T>() == 0 && !core::mem::needs_drop::<T>() { 0 } else { flag::SKIP },
         hooks: Some(&Hooks { write: nothing, read: write_default::<T>, update: nothing }),
         ..leaves::skipped(R::RULES, Memory::of::<T>())
     };
