@@ -13,7 +13,7 @@ pub(crate) fn expand(item: &Item<'_>) -> TokenStream {
         Body::Enum(variants) => expander.enumeration(variants),
         _ => expander.structure(item.fields()),
     };
-    let mut tokens = expander.impls(&layout, &expander.bounds());
+    let mut tokens = expander.impls(&layout, &expander.bounds(), expander.same_fields());
     tokens.extend(expander.assertions());
     match &item.body {
         Body::Enum(variants) if item.attrs.has("dispatch") => {
@@ -30,7 +30,7 @@ pub(crate) fn fallback(item: &Item<'_>, error: syn::Error) -> TokenStream {
     let expander = Expander::new(item);
     let private = &expander.private;
     let mut tokens = error.into_compile_error();
-    tokens.extend(expander.impls(&quote!(#private::reported(__R::RULES)), &[]));
+    tokens.extend(expander.impls(&quote!(#private::reported(__R::RULES)), &[], None));
     let is_plain = |variant: &Variant<'_>| matches!(variant.original.fields, syn::Fields::Unit);
     let has_column = |field: &Field<'_>| !field.attrs.has("pad");
     match &item.body {
@@ -61,7 +61,12 @@ impl<'a> Expander<'a> {
         Self { item, private: quote!(#krate::__private), krate }
     }
 
-    fn impls(&self, layout: &TokenStream, bounds: &[TokenStream]) -> TokenStream {
+    fn impls(
+        &self,
+        layout: &TokenStream,
+        bounds: &[TokenStream],
+        same_fields: Option<TokenStream>,
+    ) -> TokenStream {
         let Self { krate, private, .. } = self;
         let (ident, generics) = (&self.item.original.ident, &self.item.original.generics);
         let (own_parameters, arguments, _) = generics.split_for_impl();
@@ -91,12 +96,27 @@ impl<'a> Expander<'a> {
             unsafe impl #own_parameters #krate::GpuLayout for #ident #arguments #conditions {
                 type In<__R: #private::HasRules, __V: #private::View> = Self;
                 #annotations
+                #same_fields
             }
             #[automatically_derived]
             unsafe impl #parameters #private::Describe<__R, __V> for #ident #arguments #conditions {
                 const LAYOUT: &'static #krate::Layout = &#layout;
             }
         }
+    }
+
+    /// Refuses a struct whose fields a later attribute macro has added to or given other types.
+    fn same_fields(&self) -> Option<TokenStream> {
+        let Body::Struct(fields) = &self.item.body else { return None };
+        let members: Vec<_> = fields.iter().map(|field| &field.member).collect();
+        let types = fields.iter().map(|field| &field.original.ty);
+        Some(quote! {
+            #[inline]
+            fn __same_fields(&mut self) {
+                let Self { #(#members: _),* } = *self;
+                #(let _: *mut #types = &raw mut self.#members;)*
+            }
+        })
     }
 
     /// The item's `where` clause with `bounds` added. It ends in a comma.

@@ -162,3 +162,28 @@ fn the_hygiene_tests_pass_in_edition_2021() {
     let count = include_str!("hygiene.rs").matches("#[test]").count();
     assert!(report.contains(&format!("ok. {count} passed")), "{report}");
 }
+
+#[test]
+fn a_struct_that_a_later_macro_rewrites_is_refused() {
+    let macros = Scratch::new("rewrite", "[lib]\nproc-macro = true");
+    macros.write(
+        "src/lib.rs",
+        "use proc_macro::TokenStream;
+        #[proc_macro_attribute]
+        pub fn becomes(item: TokenStream, _: TokenStream) -> TokenStream { item }",
+    );
+    macros.write(
+        "src/main.rs",
+        "#[derive(gpu_layout::GpuLayout)]
+        #[rewrite::becomes(struct Added { id: u32, name: String })]
+        struct Added { id: u32 }
+
+        #[derive(gpu_layout::GpuLayout)]
+        #[rewrite::becomes(struct Changed { id: &'static u8 })]
+        struct Changed { id: u64 }
+
+        fn main() {}",
+    );
+    let errors = macros.try_cargo("check").unwrap_err();
+    assert!(errors.contains("error: pattern requires") && errors.contains("*mut u64"), "{errors}");
+}

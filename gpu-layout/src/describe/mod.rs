@@ -37,6 +37,10 @@ pub unsafe trait GpuLayout: Sized {
     /// The type that describes `Self`. It lets `T: GpuLayout` stand for every `T: Describe<R, V>`.
     #[doc(hidden)]
     type In<R: HasRules, V: View>: Describe<R, V>;
+
+    /// Never called. The derive's version builds only if the struct has the fields that it saw.
+    #[doc(hidden)]
+    fn __same_fields(&mut self) {}
 }
 
 /// A type's layout under the rules `R` and the attributes `V`.
