@@ -2,6 +2,7 @@
 
 use super::CudaError;
 use super::driver::byte_len;
+use super::region::{Access, AccessMut, Use};
 use crate::soa::{Columnar, SoaLayout};
 use crate::{Cuda, DevicePtr, GpuLayout, layout};
 use cudarc::driver::{CudaSlice, CudaStream, CudaView, CudaViewMut};
@@ -102,11 +103,14 @@ pub trait DeviceBuffer: Sealed {
     fn address(&self, base: u64) -> Self::Address;
 }
 
+/// A bound on [`DeviceBuffer`] reaches these methods, so none may let the memory be replaced.
 pub trait Sealed {
-    type Memory: super::region::Access;
+    type Memory: Access;
 
     fn memory(&self) -> &Self::Memory;
-    fn memory_mut(&mut self) -> &mut Self::Memory;
+    fn open_mut<'a>(&'a mut self, stream: &'a CudaStream) -> Use<'a>
+    where
+        Self::Memory: AccessMut;
 }
 
 macro_rules! device_buffers {
@@ -119,9 +123,12 @@ macro_rules! device_buffers {
                 &$place
             }
 
-            fn memory_mut(&mut self) -> &mut $memory {
+            fn open_mut<'a>(&'a mut self, stream: &'a CudaStream) -> Use<'a>
+            where
+                Self::Memory: AccessMut,
+            {
                 let $this = self;
-                &mut $place
+                AccessMut::write(&mut $place, stream)
             }
         }
 

@@ -193,6 +193,10 @@ pub fn fill_bytes<'a>(
     let (offset, len) = destination.window?.bytes();
     let to = destination.memory.open(stream);
     stream.context().bind_to_thread()?;
+    if to.is_borrowed {
+        // Opening a pinned slice makes only the stream wait for the copies that still use it.
+        wait(stream)?;
+    }
     // SAFETY: the address has `len` bytes that may have any value. Borrowed memory is the host's,
     // and no queued work uses it; other memory stays valid until the fill ends.
     unsafe {

@@ -88,7 +88,7 @@ impl<'a> Launch<'a> {
         buffer: &'a mut B,
     ) -> B::Address {
         let address = buffer.address(buffer.memory().read(self.stream).address);
-        self.uses.push(buffer.memory_mut().write(self.stream));
+        self.uses.push(buffer.open_mut(self.stream));
         address
     }
 

@@ -70,31 +70,34 @@ unsafe impl<T: Pod> Access for PinnedHostSlice<T> {
     fn read<'a>(&'a self, stream: &'a CudaStream) -> Use<'a> {
         // SAFETY: only the address is kept, and only `stream` uses it.
         let (memory, guard) = unsafe { self.stream_synced_slice(stream) };
-        Use {
-            address: memory.as_ptr().expose_provenance() as u64,
-            is_borrowed: !is_tracked(stream),
-            _guards: Some((guard, None)),
-        }
+        pinned(memory.as_ptr(), guard, is_tracked(self, stream))
     }
 }
 
 // SAFETY: as above.
 unsafe impl<T: Pod> AccessMut for PinnedHostSlice<T> {
     fn write<'a>(&'a mut self, stream: &'a CudaStream) -> Use<'a> {
+        let is_tracked = is_tracked(self, stream);
         // SAFETY: only the address is kept, and only `stream` uses it.
         let (memory, guard) = unsafe { self.stream_synced_mut_slice(stream) };
-        Use {
-            address: memory.as_mut_ptr().expose_provenance() as u64,
-            is_borrowed: !is_tracked(stream),
-            _guards: Some((guard, None)),
-        }
+        pinned(memory.as_mut_ptr(), guard, is_tracked)
     }
 }
 
 /// Whether cudarc records the event that a pinned slice waits for before it is read or freed.
-/// It does not while a context has only its default stream.
-fn is_tracked(stream: &CudaStream) -> bool {
-    stream.context().is_managing_stream_synchronization()
+/// It does not while a context has only its default stream, and cannot on another context's stream.
+fn is_tracked<T>(memory: &PinnedHostSlice<T>, stream: &CudaStream) -> bool {
+    memory.context() == stream.context() && stream.context().is_managing_stream_synchronization()
+}
+
+fn pinned<T>(memory: *const T, guard: SyncOnDrop<'_>, is_tracked: bool) -> Use<'_> {
+    let address = memory.expose_provenance() as u64;
+    if is_tracked {
+        return Use { address, is_borrowed: false, _guards: Some((guard, None)) };
+    }
+    // The guard owns nothing, and could only leave an error for a later call.
+    std::mem::forget(guard);
+    Use { address, is_borrowed: true, _guards: None }
 }
 
 macro_rules! device {

@@ -64,7 +64,7 @@ impl Ring {
         }
         if next == self.chunks.len() {
             self.chunks.push(Chunk {
-                memory: std::ptr::null_mut(),
+                memory: std::ptr::dangling_mut(),
                 len: 0,
                 done: self.stream.context().new_event(None)?,
             });

@@ -188,3 +188,28 @@ fn an_invalid_enum_in_a_late_chunk_changes_nothing() {
         Err(Error::RowCount { expected: 100, given: 99 }.into())
     );
 }
+
+#[test]
+#[ignore = "needs an NVIDIA GPU"]
+fn pinned_memory_of_another_context_is_waited_for() {
+    let other = cudarc::driver::CudaContext::new_non_primary(0, 0).unwrap();
+    let mut pinned = cuda::pinned::<u8>(&other, 64).unwrap();
+    let stream = stream();
+    let buffer = stream.clone_htod(&[7_u8; 64]).unwrap();
+    stall(&stream);
+    copy_bytes(&stream, &buffer, &mut pinned).unwrap();
+    assert_eq!(pinned.as_slice().unwrap(), [7; 64]);
+    stream.synchronize().unwrap();
+}
+
+#[test]
+#[ignore = "needs an NVIDIA GPU"]
+fn a_fill_on_the_host_follows_the_copies_from_its_memory() {
+    let (stream, untracked) = (stream(), cuda::context(0).unwrap().default_stream());
+    let mut pinned = cuda::pinned::<u8>(stream.context(), 64).unwrap();
+    let mut buffer = stream.alloc_zeros::<u8>(64).unwrap();
+    stall(&stream);
+    copy_bytes(&stream, &pinned, &mut buffer).unwrap();
+    fill_bytes(&untracked, &mut pinned, 7).unwrap();
+    assert_eq!(stream.clone_dtoh(&buffer).unwrap(), [0; 64]);
+}
