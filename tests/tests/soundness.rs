@@ -79,3 +79,24 @@ fn a_skipped_guard_of_no_size_comes_from_its_default() {
     drop((one, many));
     assert_eq!(ALIVE.load(Relaxed), 0);
 }
+
+#[test]
+#[should_panic = "has no value"]
+fn a_skipped_field_that_has_no_value_is_never_made() {
+    enum Never {}
+
+    impl Default for Never {
+        fn default() -> Self {
+            panic!("it has no value")
+        }
+    }
+
+    #[derive(GpuLayout)]
+    struct Impossible {
+        id: u32,
+        #[gpu(skip)]
+        never: Never,
+    }
+
+    _ = Std430::read::<Impossible>(&[0; 4]);
+}

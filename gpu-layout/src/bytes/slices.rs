@@ -92,8 +92,8 @@ mod threads {
 
     struct Buffers(*const u8, *mut u8);
 
-    // SAFETY: threads only copy plain numbers, each within its own range of elements, while the
-    // thread that has borrowed both buffers waits.
+    // SAFETY: threads only copy plain numbers and make markers that have no bytes, each within its
+    // own range of elements, while the thread that has borrowed both buffers waits.
     unsafe impl Sync for Buffers {}
 
     unsafe fn in_chunks(

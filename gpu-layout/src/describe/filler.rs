@@ -6,8 +6,8 @@ use crate::rules::sets::{HasRules, Host};
 use crate::rules::{Memory, leaves};
 use core::marker::PhantomData;
 
-/// A `pad` field of the type `T`.
-pub struct Pad<T, R>(PhantomData<(T, R)>);
+/// A `pad` field of the type `T`. The bound is here for the same reason as on [`Of`].
+pub struct Pad<T: GpuLayout, R>(PhantomData<(T, R)>);
 
 impl<T: GpuLayout, R: HasRules> Pad<T, R> {
     /// The layout.
@@ -21,8 +21,7 @@ pub struct Skipped<T, R>(PhantomData<(T, R)>);
 impl<T: Default, R: HasRules> Skipped<T, R> {
     /// The layout.
     pub const LAYOUT: &'static Layout = &Layout {
-        // A marker need not keep its struct from being copied whole. A guard must be made.
-        flags: if size_of::<T>() == 0 && !core::mem::needs_drop::<T>() { 0 } else { flag::SKIP },
+        flags: if is_marker::<T>() { 0 } else { flag::SKIP },
         hooks: Some(&Hooks { write: nothing, read: write_default::<T>, update: nothing }),
         ..leaves::skipped(R::RULES, Memory::of::<T>())
     };
@@ -39,6 +38,11 @@ impl<T, R: HasRules> WithoutDefault for Skipped<T, R> {
         flags: if size_of::<T>() == 0 { 0 } else { flag::SKIP } | flag::NO_DEFAULT,
         ..leaves::skipped(R::RULES, Memory::of::<T>())
     };
+}
+
+/// Whether a `T` has no bytes, no drop and some value, so that its struct may be copied whole.
+const fn is_marker<T>() -> bool {
+    size_of::<T>() == 0 && !core::mem::needs_drop::<T>() && size_of::<Option<T>>() != 0
 }
 
 fn nothing(_: *const u8, _: *mut u8) {}

@@ -61,7 +61,9 @@ pub unsafe trait Describe<R, V = ()> {
 }
 
 /// Reaches the layout of any `T: GpuLayout`.
-pub struct Of<T, R, V = ()>(PhantomData<(T, R, V)>);
+///
+/// The bound is on the type, or else a `LAYOUT` of some trait in scope could stand in for this one.
+pub struct Of<T: GpuLayout, R, V = ()>(PhantomData<(T, R, V)>);
 
 impl<T: GpuLayout, R: HasRules, V: View> Of<T, R, V> {
     /// The layout, which may hold a fault.
