@@ -37,6 +37,10 @@ pub unsafe trait GpuLayout: Sized {
     /// The type that describes `Self`. It lets `T: GpuLayout` stand for every `T: Describe<R, V>`.
     #[doc(hidden)]
     type In<R: HasRules, V: View>: Describe<R, V>;
+
+    /// Never called. The derive's version builds only if the struct has the fields that it saw.
+    #[doc(hidden)]
+    fn __same_fields(&mut self) {}
 }
 
 /// A type's layout under the rules `R` and the attributes `V`.
@@ -57,7 +61,9 @@ pub unsafe trait Describe<R, V = ()> {
 }
 
 /// Reaches the layout of any `T: GpuLayout`.
-pub struct Of<T, R, V = ()>(PhantomData<(T, R, V)>);
+///
+/// The bound is on the type, or else a `LAYOUT` of some trait in scope could stand in for this one.
+pub struct Of<T: GpuLayout, R, V = ()>(PhantomData<(T, R, V)>);
 
 impl<T: GpuLayout, R: HasRules, V: View> Of<T, R, V> {
     /// The layout, which may hold a fault.
