@@ -7,6 +7,9 @@ use crate::types::{map_tokens, mentions, vec_element, wrap_elements};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
+/// Common attributes that cannot change a struct.
+const INERT: &[&str] = &["doc", "repr", "derive", "gpu", "gpu_assert", "allow", "expect"];
+
 pub(crate) fn expand(item: &Item<'_>) -> TokenStream {
     let expander = Expander::new(item);
     let layout = match &item.body {
@@ -108,6 +111,12 @@ impl<'a> Expander<'a> {
     /// Refuses a struct whose fields a later attribute macro has added to or given other types.
     fn same_fields(&self) -> Option<TokenStream> {
         let Body::Struct(fields) = &self.item.body else { return None };
+        // Such a macro is still among the attributes. Without one, the check would only cost time.
+        let is_inert =
+            |attribute: &syn::Attribute| INERT.iter().any(|name| attribute.path().is_ident(name));
+        if self.item.original.attrs.iter().all(is_inert) {
+            return None;
+        }
         let members: Vec<_> = fields.iter().map(|field| &field.member).collect();
         let types = fields.iter().map(|field| &field.original.ty);
         Some(quote! {

@@ -332,3 +332,15 @@ fn wide_vectors_of_doubles_take_two_locations() {
     assert!(layout.attributes().iter().map(|attribute| attribute.location).eq([0, 2, 3]));
     assert_eq!(layout.next_location(), 5);
 }
+
+#[test]
+fn an_iterator_of_any_length_gives_the_bytes_of_a_slice() {
+    for len in [0, 1, 340, 341, 342, 682, 2000] {
+        let values = || (0..len).map(|n: u32| Vector::from([n, n + 1, n + 2]));
+        let words: Vec<_> = (0..len).flat_map(|n| [n, n + 1, n + 2, 0]).collect();
+        let (mut fixed, mut grown) = (vec![0xCD; 4 * words.len()], Vec::new());
+        assert_eq!(Std430::write_iter(values(), &mut fixed[..]), Ok(4 * words.len()));
+        assert_eq!(Std430::append_iter(values(), &mut grown), 4 * words.len());
+        assert_eq!([&fixed[..], &grown[..]], [bytemuck::cast_slice::<u32, u8>(&words); 2]);
+    }
+}

@@ -169,7 +169,18 @@ pub const fn finish<const N: usize>(placed: &'static Placed<N>) -> Layout {
     }
     match placed.view {
         0 | STRUCT | FLATTEN => layout,
-        view => viewed(&layout, view, placed.memory),
+        // The entries of such a struct may be incomplete, so no view can mend it.
+        _ if matches!(
+            layout.fault,
+            Some(Fault { problem: Problem::TooManyFields(_) | Problem::Misuse(_), .. })
+        ) =>
+        {
+            layout
+        }
+        view => {
+            let seen = viewed(&layout, view, placed.memory);
+            Layout { flags: seen.flags | layout.flags & flag::NO_DEFAULT, ..seen }
+        }
     }
 }
 

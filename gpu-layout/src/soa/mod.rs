@@ -7,12 +7,14 @@
 mod declare;
 mod device;
 mod iter;
+mod leaves;
 pub(crate) mod raw;
 mod slice;
 mod vec;
 
-pub use device::{Column, Rows, SoaLayout};
+pub use device::{Rows, SoaLayout};
 pub use iter::{Chunks, ChunksMut, IntoIter, Iter, IterMut};
+pub use leaves::Column;
 pub use raw::Columnar;
 pub use slice::{SoaSlice, SoaSliceMut};
 pub use vec::Soa;

@@ -212,7 +212,7 @@ impl<T: Columnar> Table for InRust<T> {
     const RAW: bool = true;
     // A table with no leaves is never used, and compiles to nothing.
     const LEAVES: usize =
-        if super::device::has_leaves(Self::ROW) { count_leaves(Self::ROW) } else { 0 };
+        if super::leaves::has_leaves(Self::ROW) { count_leaves(Self::ROW) } else { 0 };
 }
 
 impl<T: Columnar> Raw<T> {

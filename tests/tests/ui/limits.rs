@@ -29,4 +29,10 @@ bytes!(TooMany [x x x x x x x x x x] [u8,] u8);
 #[gpu_assert(under(Std430))]
 struct TooManyOnceFlat(#[gpu(flatten)] Full, u8);
 
+#[derive(GpuLayout)]
+#[repr(C)]
+#[gpu(vector)]
+#[gpu_assert(under(Std430))]
+struct TooManyLanes(f32, f32, #[gpu(flatten)] Full);
+
 fn main() {}

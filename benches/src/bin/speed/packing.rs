@@ -136,6 +136,15 @@ fn put<L: Libraries>(value: &L::Crevice, out: &mut [u8]) {
     out.copy_from_slice(bytemuck::bytes_of(&L::to_twin(value)));
 }
 
+/// The same values in the types of gpu-layout, encase and crevice.
+type Sources<'a, L> =
+    (&'a [<L as Libraries>::Ours], &'a [<L as Libraries>::Encase], &'a [<L as Libraries>::Crevice]);
+type Targets<'a, L> = (
+    &'a mut [<L as Libraries>::Ours],
+    &'a mut Vec<<L as Libraries>::Encase>,
+    &'a mut [<L as Libraries>::Crevice],
+);
+
 fn write_all<L: Libraries>(
     values: Sources<L>,
     bytes: &[u8],
@@ -190,10 +199,7 @@ fn read_one<L: Libraries>(
     ])
 }
 
-fn read_all<L: Libraries>(
-    values: Targets<L>,
-    bytes: &[u8],
-) -> [f64; 3] {
+fn read_all<L: Libraries>(values: Targets<L>, bytes: &[u8]) -> [f64; 3] {
     race([
         repeated(move || L::Rules::read_into(black_box(bytes), black_box(&mut *values.0)).unwrap()),
         repeated(move || {
