@@ -85,6 +85,21 @@ pub(crate) fn mentions(tokens: impl ToTokens, test: &impl Fn(&Ident) -> bool) ->
     })
 }
 
+/// As [`mentions`], without the names after `::`, which cannot be generic parameters.
+pub(crate) fn mentions_unqualified(tokens: impl ToTokens, test: &impl Fn(&Ident) -> bool) -> bool {
+    let mut colons = 0;
+    tokens.into_token_stream().into_iter().any(|token| {
+        let is_qualified = colons >= 2;
+        let is_colon = matches!(&token, TokenTree::Punct(punct) if punct.as_char() == ':');
+        colons = if is_colon { colons + 1 } else { 0 };
+        match token {
+            TokenTree::Ident(ident) => !is_qualified && test(&ident),
+            TokenTree::Group(group) => mentions_unqualified(group.stream(), test),
+            _ => false,
+        }
+    })
+}
+
 /// Looks through parentheses and the invisible groups of `macro_rules!`.
 pub(crate) fn ungrouped(ty: &Type) -> &Type {
     match ty {

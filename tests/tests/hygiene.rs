@@ -426,3 +426,18 @@ fn other_derives_and_cfg_are_respected() {
     assert_eq!(Soa::from(&[Row::default()][..]).columns().1, [Tile::Present]);
     assert_eq!(Resources::BINDINGS.len(), 1);
 }
+
+#[test]
+fn a_parameter_may_have_the_name_of_a_kind_of_resource() {
+    #[derive(GpuBindings)]
+    struct Resources<Uniform, Texture, Sampler> {
+        #[gpu(binding = 0, uniform(f32))]
+        _time: Uniform,
+        #[gpu(binding = 1, texture(2d, f32))]
+        _image: Texture,
+        #[gpu(binding = 2, sampler)]
+        _filter: Sampler,
+    }
+
+    assert_eq!(ResourcesBindings::BINDINGS.len(), <Resources<(), (), ()>>::BINDINGS.len());
+}

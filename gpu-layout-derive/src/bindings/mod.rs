@@ -8,7 +8,7 @@ use crate::ast::plain;
 use crate::errors::Errors;
 use crate::expand::annotations;
 use crate::shader::Wanted;
-use crate::types::mentions;
+use crate::types::mentions_unqualified;
 use attr::Attrs;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
@@ -50,7 +50,7 @@ pub(crate) fn derive(input: &DeriveInput) -> TokenStream {
     let entries: Vec<_> =
         bound.iter().map(|(field, kind)| table.entry(field, kind, &mut errors)).collect();
     let consts = table.consts(&entries, &fields);
-    let is_open = mentions(&consts, &|word| {
+    let is_open = mentions_unqualified(&consts, &|word| {
         input.generics.type_params().any(|parameter| parameter.ident == *word)
             || input.generics.const_params().any(|parameter| parameter.ident == *word)
     });
