@@ -26,6 +26,16 @@ const ON_TYPES: &[&str] = &[
 ];
 const ON_FIELDS: &[&str] = &["offset", "under"];
 
+pub(crate) fn is_clause(word: &Ident) -> bool {
+    ON_TYPES.iter().any(|clause| word == clause)
+}
+
+/// Reports a clause inside `#[gpu(..)]`.
+pub(crate) fn misplaced(word: &Ident) -> syn::Error {
+    let message = format!("`{word}` is an assertion; move it to `#[gpu_assert(..)]` on the type");
+    syn::Error::new(word.span(), message)
+}
+
 pub(crate) struct Clause {
     pub keyword: Ident,
     span: Span,

@@ -157,6 +157,7 @@ impl Attrs {
                 Some((right, _)) => {
                     Error::new(key.span(), format!("`{text}` belongs on {right}, not on {place}"))
                 }
+                None if assert::is_clause(&key) => assert::misplaced(&key),
                 None => unknown(&key, &format!("a `gpu` attribute of {place}"), known),
             });
         }

@@ -6,7 +6,7 @@ use gpu_layout_reflect::{
 };
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex, PoisonError};
 use syn::{Error, Result};
 
@@ -28,7 +28,7 @@ impl Request {
             READER.lock().unwrap_or_else(PoisonError::into_inner).read(&shader, &query);
         let reflection = reflection.map_err(|error| {
             // Naming the variable says where a relative path starts.
-            let message = match shader.base.to_str() {
+            let mut message = match shader.base.to_str() {
                 Some(base) if shader.base.parent().is_some() => {
                     let separator = std::path::MAIN_SEPARATOR;
                     error.0.replace(
@@ -38,6 +38,11 @@ impl Request {
                 }
                 _ => error.0,
             };
+            if let Some(path) = self.path_from_manifest(&shader.base) {
+                message += &format!(
+                    "\nunlike in `include_str!`, it starts at the folder of Cargo.toml\nfix: write {path:?}"
+                );
+            }
             Error::new(self.path.span(), message)
         })?;
 
@@ -53,6 +58,22 @@ impl Request {
             tracking,
             rules,
         })
+    }
+
+    /// If the path leads to a file only from the Rust source's folder, the way there from `base`.
+    fn path_from_manifest(&self, base: &Path) -> Option<String> {
+        let written = self.path.value();
+        if base.join(&written).exists() {
+            return None;
+        }
+        let source = self.path.span().unwrap().local_file()?;
+        let file = source.parent()?.join(written).canonicalize().ok()?;
+        let base = base.canonicalize().ok()?;
+        let (ups, rest) = base
+            .ancestors()
+            .enumerate()
+            .find_map(|(ups, from)| Some((ups, file.strip_prefix(from).ok()?)))?;
+        Some("../".repeat(ups) + &rest.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))
     }
 
     fn query(&self, wanted: Wanted) -> Result<Query> {

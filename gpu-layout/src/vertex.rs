@@ -132,15 +132,24 @@ impl VertexLayout {
             fail(&text);
         }
         if !builder.all.stride.is_multiple_of(4) {
+            let fix = Text::of(
+                match layout.kind {
+                    Kind::Struct if layout.has(flag::REPR_C) => {
+                        "end `{}` with a `#[gpu(pad)]` field of type `[u8; {}]`"
+                    }
+                    Kind::Struct => {
+                        "add `#[repr(C)]` to `{}`, and end it with a `#[gpu(pad)]` field of type `[u8; {}]`"
+                    }
+                    _ => {
+                        "put `{}` in a `#[repr(C)]` struct that ends with a `#[gpu(pad)]` field of type `[u8; {}]`"
+                    }
+                },
+                &[Type(layout), Num(4 - layout.stride() % 4)],
+            );
             fail(&Text::of(
                 "`{}` is {} bytes under {}, but a vertex's stride must be a multiple of 4\n\
-                 fix: end it with a `#[gpu(pad)]` field of {} bytes",
-                &[
-                    Type(layout),
-                    Num(layout.stride()),
-                    Str(builder.rules),
-                    Num(4 - layout.stride() % 4),
-                ],
+                 fix: {}",
+                &[Type(layout), Num(layout.stride()), Str(builder.rules), fix.arg()],
             ));
         }
         builder.all
@@ -270,7 +279,7 @@ impl Builder {
         } else if !offset.is_multiple_of(align) {
             text.fill(
                 "`{}` is at byte {} under {}, but this vertex attribute must be at a multiple of {}\n\
-                 fix: put wider fields first, or pad before it",
+                 fix: put wider fields first, or a `#[gpu(pad)]` field before it, in a `#[repr(C)]` struct",
                 &[path.arg(), Num(offset), Str(self.rules), Num(align)],
             );
         } else if self.all.len == MAX_ATTRIBUTES || self.location > u32::MAX - format.locations() {

@@ -232,6 +232,24 @@ fn each_kind_of_difference_has_both_sides_and_the_line() {
 }
 
 #[test]
+fn an_array_of_another_length_is_one_difference() {
+    #[derive(GpuLayout)]
+    struct Lights {
+        items: [(f32, u32); 4],
+    }
+    for len in [2, 9] {
+        let source =
+            format!("struct L {{ a: f32, b: u32 }}\nstruct S {{ items: array<L, {len}> }}");
+        assert_eq!(
+            first_lines(layout::<Lights, WgslStorage>(), &source),
+            [format!(
+                "`Lights::items` has length 4, but the shader's `S::items` has length {len} (s.wgsl:2)"
+            )]
+        );
+    }
+}
+
+#[test]
 fn a_longer_rust_struct_is_fine_where_the_shader_has_no_array_of_it() {
     assert_eq!(
         differences(layout::<Counters, Host>(), "struct S { alive: u32, dead: u32 }"),

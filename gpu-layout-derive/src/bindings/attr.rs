@@ -123,6 +123,9 @@ impl Attrs {
         } else {
             (ON_STRUCTS.to_vec(), "a struct of bindings")
         };
+        if key == "shader" {
+            return Err(crate::assert::misplaced(&key));
+        }
         if !known.iter().any(|known| key == known) {
             return Err(unknown(&key, &format!("a `gpu` attribute of {place}"), &known));
         }

@@ -192,23 +192,22 @@ const fn explain(problem: Problem, layout: &Layout, index: Option<usize>, outer:
         Problem::Ambiguous(measure, as_vector, as_array) => {
             let (bare, bare_path) = open_array(layout, index, outer);
             let other = Str(if let Kind::Matrix { .. } = bare.kind { "matrix" } else { "vector" });
-            let mut text = Text::of(
-                "`{}` is `{}`, which may be a {} or an array, and that matters under {}\n\
+            let is_whole = same_text(bare_path.text.as_str(), Trail::of(bare).text.as_str());
+            let mut text = Text::of("`{}` ", &[bare_path.arg()]);
+            if !is_whole {
+                text.fill("is `{}`, which ", &[Type(bare)]);
+            }
+            text.fill(
+                "may be a {} or an array, and that matters under {}\n\
                  {} of `{}` is {} for a {}, but {} for an array\nfix: ",
-                &[
-                    bare_path.arg(),
-                    Type(bare),
-                    other,
-                    rules,
-                    Str(measure),
-                    at,
-                    Num(as_vector),
-                    other,
-                    Num(as_array),
-                ],
+                &[other, rules, Str(measure), at, Num(as_vector), other, Num(as_array)],
             );
-            let fix = if bare_path.has_field {
+            let fix = if bare_path.has_field && looks_like_filler(&bare_path) {
+                "add `#[gpu(pad)]` to the field if it is filler, or else `#[gpu({})]` or `#[gpu(array)]`"
+            } else if bare_path.has_field {
                 "add `#[gpu({})]` or `#[gpu(array)]` to the field"
+            } else if is_whole && matches!(bare.kind, Kind::Vector(..)) {
+                "for an array, use a slice such as `&values[..]`; for a {}, use `Vector`"
             } else {
                 "use `Vector` or `Matrix`, or a struct whose field has `#[gpu({})]` or `#[gpu(array)]`"
             };
@@ -266,6 +265,16 @@ const fn explain(problem: Problem, layout: &Layout, index: Option<usize>, outer:
             &[at, rules],
         ),
     }
+}
+
+/// Whether the path's last name starts with `_` or `pad`. It picks advice, never a layout.
+const fn looks_like_filler(path: &Trail) -> bool {
+    let path = path.text.as_str().as_bytes();
+    let mut start = path.len();
+    while start > 0 && !matches!(path[start - 1], b'.' | b':') {
+        start -= 1;
+    }
+    matches!(path.split_at(start).1, [b'_', ..] | [b'p', b'a', b'd', ..])
 }
 
 /// Starts a sentence with the type at `path`, unless the path is no more than that type's name.
@@ -342,6 +351,15 @@ const fn wide_stride(array: &Layout, path: &Trail, stride: usize) -> Text {
             "add `#[gpu(size = {})]` to `{}`, and pad the shader's struct to match",
             &[Num(round_up(stride, 16)), Type(element)],
         ),
+        Kind::Array {
+            element: &Layout { kind: Kind::Scalar(scalar), .. }, len: Some(len), ..
+        } if scalar.host_size() == 4 => {
+            let (scalar, vectors) = (Str(scalar.name()), Num(len.div_ceil(4)));
+            text.fill(
+                "use `[Vector<{}, 4>; {}]`, and `array<vec4<{}>, {}>` in the shader; or use a storage buffer",
+                &[scalar, vectors, scalar, vectors],
+            );
+        }
         _ => text.push("use elements of 16 bytes, such as `Vector<f32, 4>`"),
     }
     text

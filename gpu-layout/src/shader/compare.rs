@@ -4,7 +4,7 @@
 //! it compares one period and jumps over the rest, so an array's length costs nothing.
 
 use super::data::{At, Declared, Type};
-use super::locate::{Leaf, Level, Node, Offset, step};
+use super::locate::{Leaf, Level, Node, Offset, Repeat, step};
 use super::repeats::{END, skip_periods, skip_repeats, unbounded_rest};
 use crate::check::clauses::under;
 use crate::check::fail;
@@ -46,13 +46,25 @@ pub(crate) struct Comparison<'a> {
     strides_done: usize,
     /// The members of the last difference, whose other scalars need no report of their own.
     reported: Option<(Offset, Offset)>,
+    /// Where the last array starts whose length was reported.
+    reported_array: Option<Offset>,
 }
 
 impl<'a> Comparison<'a> {
     pub const fn new(layout: &'a Layout, name: Trail, declared: &'a Declared<'a>) -> Self {
         let rust = Leaf::new(Node::Rust(layout), declared.ignored);
         let shader = Leaf::new(Node::Shader(declared, declared.root), declared.ignored);
-        Self { layout, name, declared, rust, shader, from: 0, strides_done: 0, reported: None }
+        Self {
+            layout,
+            name,
+            declared,
+            rust,
+            shader,
+            from: 0,
+            strides_done: 0,
+            reported: None,
+            reported_array: None,
+        }
     }
 
     pub const fn next(&mut self) -> Option<Finding> {
@@ -134,6 +146,16 @@ impl<'a> Comparison<'a> {
         self.from = if period_end > self.from { period_end } else { self.from };
 
         let Some(text) = problem else { return self.pointees(is_paired) };
+        let overrun = match self.overrun(&self.rust, &self.shader) {
+            None => self.overrun(&self.shader, &self.rust),
+            found => found,
+        };
+        if let Some((start, text)) = overrun {
+            return match self.reported_array.replace(start) {
+                Some(last) if last == start => None,
+                _ => Some(Finding::Difference(text)),
+            };
+        }
         // An array that is wrong once is wrong throughout, so its indices do not make a report new.
         let members = (
             if in_rust <= in_shader { first_start(&self.rust) } else { END },
@@ -148,6 +170,44 @@ impl<'a> Comparison<'a> {
             }
             _ => Some(Finding::Difference(text)),
         }
+    }
+
+    /// Explains a difference by an array that goes on in `longer` after its end in `shorter`.
+    /// Also returns where the array starts.
+    const fn overrun(&self, longer: &Leaf<'a>, shorter: &Leaf<'a>) -> Option<(Offset, Text)> {
+        let mut depth = 0;
+        while depth < longer.levels().len() && longer.offset <= shorter.offset {
+            if let Level::Repeat(array @ Repeat { is_array: true, len: Some(len), index: 1.., .. }) =
+                longer.levels()[depth]
+                && let twin = shorter.at(array.start)
+                && let Some((twin_depth, twin_len)) = array_like(&twin, &array)
+                && twin_len <= array.index
+            {
+                let sides = ((longer, depth, len), (&twin, twin_depth, twin_len));
+                let (rust, shader) = match longer.root {
+                    Node::Rust(_) => sides,
+                    Node::Shader(..) => (sides.1, sides.0),
+                };
+                let at = match shader.0.levels().split_at(shader.1).0 {
+                    [.., Level::Member(parent, _, index)] => parent.member(*index).at,
+                    _ => self.at(),
+                };
+                let text = Text::of(
+                    "`{}` has length {}, but the shader's `{}` has length {} ({})\n\
+                     fix: give both arrays the same length",
+                    &[
+                        rust.0.path(self.root_of(rust.0), rust.1).arg(),
+                        Num(rust.2 as usize),
+                        shader.0.path(self.root_of(shader.0), shader.1).arg(),
+                        Num(shader.2 as usize),
+                        at.text().arg(),
+                    ],
+                );
+                return Some((array.start, text));
+            }
+            depth += 1;
+        }
+        None
     }
 
     const fn pointees(&self, is_paired: bool) -> Option<Finding> {
@@ -240,9 +300,7 @@ impl<'a> Comparison<'a> {
         at: At<'_>,
     ) -> Text {
         let mut text = Text::of(
-            "`{}` is at byte {} {}, but the shader's `{}` is at byte {} ({})\n\
-             a name that both sides have must be at one offset\n\
-             fix: give both sides the same members in the same order",
+            "`{}` is at byte {} {}, but the shader's `{}` is at byte {} ({})\n",
             &[
                 rust.0.arg(),
                 Num(rust.1 as usize),
@@ -252,9 +310,29 @@ impl<'a> Comparison<'a> {
                 at.text().arg(),
             ],
         );
-        if self.layout.rules.host {
-            text.push("; if `write` packs the struct, put this clause in `under(RuleSet, ..)`");
+        if !self.layout.rules.host {
+            text.push(
+                "a name that both sides have must be at one offset\n\
+                 fix: give both sides the same members in the same order",
+            );
+            return text;
         }
+        let rules = match at.0.as_bytes() {
+            [.., b'.', b'w', b'g' | b'e', b's', b'l'] => "WgslStorage",
+            _ => "RuleSet",
+        };
+        let may_reorder =
+            matches!(self.layout.kind, Kind::Struct) && !self.layout.has(flag::REPR_C);
+        text.fill(
+            "outside `under(..)`, the clause compares Rust's own memory{}\n\
+             fix: if `write` or `to_vec` packs the struct, put this clause in `under({}, ..)`; \
+             otherwise {}give both sides the same members in the same order, with a `#[gpu(pad)]` in each gap",
+            &[
+                Str(if may_reorder { ", where fields may be reordered" } else { "" }),
+                Str(rules),
+                Str(if may_reorder { "add `#[repr(C)]`, and " } else { "" }),
+            ],
+        );
         text
     }
 
@@ -411,6 +489,22 @@ impl<'a> Comparison<'a> {
         );
         text
     }
+}
+
+/// The depth and the length of the array around `leaf` that has the start and stride of `other`.
+const fn array_like(leaf: &Leaf<'_>, other: &Repeat) -> Option<(usize, Offset)> {
+    let mut depth = 0;
+    while depth < leaf.levels().len() {
+        if let Level::Repeat(Repeat { is_array: true, len: Some(len), start, stride, .. }) =
+            leaf.levels()[depth]
+            && start == other.start
+            && stride == other.stride
+        {
+            return Some((depth, len));
+        }
+        depth += 1;
+    }
+    None
 }
 
 /// How many levels lead to the innermost member.

@@ -27,4 +27,14 @@ const _: () = assert_layout!(Point, under(Std140));
 const _: () = assert_layout!(Path, under(Std430));
 const _: () = assert_layout!(Basis, under(Std430));
 
+#[derive(GpuLayout)]
+#[repr(C)]
+#[gpu_assert(under(Std430))]
+struct UnmarkedFiller {
+    power: f32,
+    _pad: [u32; 3],
+}
+
+const _: () = assert_layout!([u32; 3], under(Std430));
+
 fn main() {}
