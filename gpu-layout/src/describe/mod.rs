@@ -27,7 +27,7 @@ use core::marker::PhantomData;
     message = "`{Self}` has no GPU layout",
     label = "cannot be stored in a GPU buffer",
     note = "derive `GpuLayout` for your own types, and use `u32` or `u64` in place of `usize`",
-    note = "for another crate's type, turn on its feature of gpu-layout, or add `#[gpu(pod = T)]` \
+    note = "for another crate's type, turn on its feature of gpu-layout and use the version that it supports, or add `#[gpu(pod = T)]` \
             or `#[gpu(via = T)]` to the field; `#[gpu(skip)]` keeps a field on the host"
 )]
 pub unsafe trait GpuLayout: Sized {
@@ -48,7 +48,7 @@ pub unsafe trait GpuLayout: Sized {
     message = "`{Self}` has no GPU layout",
     label = "cannot be stored in a GPU buffer",
     note = "derive `GpuLayout` for your own types, and use `u32` or `u64` in place of `usize`",
-    note = "for another crate's type, turn on its feature of gpu-layout, or add `#[gpu(pod = T)]` \
+    note = "for another crate's type, turn on its feature of gpu-layout and use the version that it supports, or add `#[gpu(pod = T)]` \
             or `#[gpu(via = T)]` to the field; `#[gpu(skip)]` keeps a field on the host"
 )]
 pub unsafe trait Describe<R, V = ()> {
