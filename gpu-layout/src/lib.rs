@@ -91,9 +91,9 @@ pub use vertex::{VertexAttribute, VertexFormat, VertexLayout, vertex_layout};
 pub mod prelude {
     pub use crate::{
         Cuda, DevicePtr, Dispatch, GpuBindings, GpuLayout, Hip, HlslCbuffer, HlslStructured, Host,
-        Matrix, Msl, OpenCl, Packed, Rules, ScalarBlock, Std140, Std430, Vector, WebGl2,
-        WgslStorage, WgslUniform, assert_layout, dispatch, dispatch_table, field, kernel_names,
-        layout, vertex_layout,
+        Matrix, Msl, OpenCl, Packed, Rules, ScalarBlock, Std140, Std430, Vector, VertexLayout,
+        WebGl2, WgslStorage, WgslUniform, assert_layout, dispatch, dispatch_table, field,
+        kernel_names, layout, vertex_layout,
     };
     #[cfg(feature = "alloc")]
     pub use crate::{

@@ -86,8 +86,10 @@ static_assert(gpu_layout_offsetof(Light, class_) == 32, "the offset of Light.cla
 #[test]
 fn the_c_family_asserts_its_layout() {
     assert_eq!(declare::<Light, Cuda>(), CUDA);
-    assert_eq!(declare::<Light, Hip>(), CUDA);
-    let metal = CUDA.replace("unsigned ", "u");
+    let hip =
+        CUDA.split_once("\n\n").unwrap().1.replace("gpu_layout_offsetof", "__builtin_offsetof");
+    assert_eq!(declare::<Light, Hip>(), hip);
+    let metal = hip.replace("unsigned ", "u");
     assert_eq!(declare::<Light, Msl>(), metal);
     let opencl = metal
         .replace("struct", "typedef struct")
