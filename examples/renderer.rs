@@ -5,7 +5,7 @@
 
 use glam::{Mat4, Vec2, Vec3, Vec4};
 use gpu_layout::prelude::*;
-use gpu_layout::{DynamicBuffer, VertexLayout};
+use gpu_layout::DynamicBuffer;
 
 const MAX_LIGHTS: usize = 4;
 

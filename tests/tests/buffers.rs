@@ -4,7 +4,7 @@
 mod image;
 
 use gpu_layout::prelude::*;
-use gpu_layout::{DynamicBuffer, Error, PushConstants, Scalar, VertexLayout};
+use gpu_layout::{DynamicBuffer, Error, PushConstants, Scalar};
 use image::{STALE, assert_bytes};
 use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};

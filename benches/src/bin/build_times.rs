@@ -171,8 +171,11 @@ fn main() {
             OURS,
             &source(200, AWKWARD, "#[derive(gpu_layout::GpuLayout)]\n#[gpu(soa)]", ""),
         );
-        let peer =
-            Project::new("soa-peer", SOA_RS, &source(200, AWKWARD, "#[derive(soa_rs::Soars)]", ""));
+        let peer = Project::new(
+            "soa-peer",
+            SOA_RS,
+            &format!("{}use soa_rs::Soars;", source(200, AWKWARD, "#[derive(Soars)]", "")),
+        );
         compare("check 200 SoA structs: ours, soa-rs", [ours, peer], &["check"], 2);
     }
     if wanted("clean") {

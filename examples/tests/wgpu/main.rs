@@ -12,7 +12,7 @@ mod vertices;
 
 use glam::{Affine3A, Mat3, Mat3A, Quat, Vec3, Vec3A};
 use gpu_layout::prelude::*;
-use gpu_layout::{DynamicBuffer, Error, VertexLayout};
+use gpu_layout::{DynamicBuffer, Error};
 use gpu_layout_examples::Gpu;
 use std::array;
 use wgpu::{BufferBindingType, BufferSize, BufferUsages};

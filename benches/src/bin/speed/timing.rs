@@ -37,8 +37,8 @@ pub fn race<const N: usize>(mut contenders: [Contender<'_>; N]) -> [f64; N] {
             break;
         }
         for ((contender, times), best) in contenders.iter_mut().zip(repeats).zip(&mut best) {
-            // The first run brings this contender's data back into the cache.
-            contender(1);
+            // It takes a few runs to bring this contender's data back into the last cache.
+            contender(3);
             *best = best.min(time(contender, times) / times as f64);
         }
     }
