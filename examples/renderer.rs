@@ -4,8 +4,8 @@
 //! struct or `MAX_LIGHTS`, here or in `shaders/renderer.wgsl`, and `cargo check` names the difference.
 
 use glam::{Mat4, Vec2, Vec3, Vec4};
-use gpu_layout::prelude::*;
 use gpu_layout::DynamicBuffer;
+use gpu_layout::prelude::*;
 
 const MAX_LIGHTS: usize = 4;
 

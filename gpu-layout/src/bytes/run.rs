@@ -14,6 +14,7 @@
 use super::plan::{Action, CHECK, Job, Loop, Part, Plan, Step, WRITE};
 use super::slices::many;
 use crate::describe::Describe;
+use core::ffi::{c_int, c_void};
 use core::marker::PhantomData;
 use core::ptr;
 
@@ -86,6 +87,7 @@ impl<S: Site, const JOB: Job> Planned<S, JOB> {
 
     const MOVER: Mover = match Self::PLAN {
         Plan::Steps(steps) => match steps.len {
+            _ if cfg!(unoptimized) => listed::<S, JOB>,
             0..=2 => two_steps::<S, JOB>,
             3..=6 => six_steps::<S, JOB>,
             _ => all_steps::<S, JOB>,
@@ -174,6 +176,41 @@ macro_rules! unrolled {
 unrolled!(two_steps: 0 1);
 unrolled!(six_steps: 0 1 2 3 4 5);
 unrolled!(all_steps: 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16);
+
+unsafe extern "C" {
+    // `core` itself needs these two. Its wrappers cost more than a short copy until they are inlined.
+    fn memcpy(to: *mut c_void, from: *const c_void, len: usize) -> *mut c_void;
+    fn memset(to: *mut c_void, byte: c_int, len: usize) -> *mut c_void;
+}
+
+/// Walks the steps, since unrolling gains nothing without an optimiser.
+unsafe fn listed<S: Site, const JOB: Job>(from: *const u8, to: *mut u8) -> bool {
+    let (mut steps, mut valid) = (Planned::<S, JOB>::STEPS, true);
+    while let [step, later @ ..] = steps {
+        steps = later;
+        // SAFETY: as in `apply`; the step belongs to this site's plan.
+        unsafe {
+            match step.action {
+                Action::Copy if const { JOB == WRITE } => {
+                    let to = to.wrapping_add(step.device);
+                    memcpy(to as _, from.wrapping_add(step.host) as _, step.len);
+                    if step.zeros != 0 {
+                        memset(to.wrapping_add(step.len) as _, 0, step.zeros);
+                    }
+                }
+                Action::Copy if const { JOB != CHECK } => {
+                    memcpy(
+                        to.wrapping_add(step.host) as _,
+                        from.wrapping_add(step.device) as _,
+                        step.len,
+                    );
+                }
+                _ => valid &= apply::<JOB>(*step, from, to),
+            }
+        }
+    }
+    valid
+}
 
 const fn nth(steps: &[Step], index: usize) -> Step {
     if index < steps.len() { steps[index].widened() } else { Step::NOTHING }

@@ -73,6 +73,8 @@ fn main() {
         let most = match options.value("--simd=") {
             Some("portable") => Level::Portable,
             Some("avx2") => Level::Avx2,
+            // The library makes this choice too.
+            None if cfg!(debug_assertions) => Level::Portable,
             _ => Level::Avx512,
         };
         println!("Back end: {:?}", limit_simd(most));

@@ -24,7 +24,7 @@ pub trait Libraries {
 
 pub struct Tables<'a> {
     options: &'a Options,
-    all: [Table; 5],
+    all: [Table; 6],
 }
 
 impl<'a> Tables<'a> {
@@ -35,6 +35,7 @@ impl<'a> Tables<'a> {
             "Write, against memcpy",
             "Read, against encase",
             "Read, against the best peer",
+            "Write, against encase",
         ];
         Self {
             options,
@@ -103,6 +104,7 @@ pub fn measure<L: Libraries>(shape: &'static str, tables: &mut Tables<'_>) {
             memcpy / us,
             read[1] / read[0],
             read[1].min(read[2]) / read[0],
+            encase / us,
         ];
         tables.all.iter_mut().zip(ratios).for_each(|(table, ratio)| table.add(shape, ratio));
     }

@@ -26,7 +26,8 @@ pub(super) fn level() -> Level {
         3 => Level::Avx512,
         2 => Level::Avx2,
         1 => Level::Portable,
-        _ => limit(Level::Avx512),
+        // Without an optimiser each instruction is a call, and the plan alone is faster.
+        _ => limit(if cfg!(unoptimized) { Level::Portable } else { Level::Avx512 }),
     }
 }
 
