@@ -39,7 +39,7 @@ use std::vec::Vec;
 pub struct Launch<'a> {
     stream: &'a CudaStream,
     function: &'a CudaFunction,
-    /// The arguments, each at the offset that it has in the kernel's parameter space.
+    /// The packed arguments, which the driver copies to their places.
     bytes: Vec<u8>,
     arguments: Vec<(usize, &'static Layout)>,
     uses: Vec<Use<'a>>,
@@ -108,7 +108,7 @@ impl<'a> Launch<'a> {
             .ok_or(CudaError::DriverTooOld { function: NAME, since: "12.4" })?;
         self.stream.context().bind_to_thread()?;
 
-        let mut count = 0;
+        let (mut count, mut end) = (0, 0_usize);
         loop {
             let mut expected = (0, 0);
             // SAFETY: the function is alive, and both results have a place.
@@ -119,20 +119,18 @@ impl<'a> Launch<'a> {
                 CUresult::CUDA_ERROR_INVALID_VALUE => break,
                 outcome => outcome.result()?,
             }
-            if let Some(&(offset, layout)) = self
-                .arguments
-                .get(count)
-                .filter(|(offset, layout)| (*offset, layout.size()) != expected)
-            {
-                let name = layout.type_name().to_string();
-                return Err(CudaError::Argument {
-                    index: count,
-                    name,
-                    expected,
-                    given: (offset, layout.size()),
-                });
+            if let Some((_, layout)) = self.arguments.get(count) {
+                // The parameter space is aligned to only 16, so the offset of a type with a larger
+                // alignment depends on the card.
+                let align = layout.align().min(16);
+                let first = end.next_multiple_of(align);
+                let offsets = first..=first + layout.align() - align;
+                if !offsets.contains(&expected.0) || layout.size() != expected.1 {
+                    let (name, given) = (layout.type_name().to_string(), (first, layout.size()));
+                    return Err(CudaError::Argument { index: count, name, expected, given });
+                }
             }
-            count += 1;
+            (count, end) = (count + 1, expected.0 + expected.1);
         }
         if count == self.arguments.len() {
             Ok(())
