@@ -40,8 +40,10 @@ impl<D: Describe<R, V>, R, V> Site for Inner<D, R, V> {
 }
 
 /// One element of a slice or `Vec` of the type that `D` describes.
+#[cfg(feature = "alloc")]
 pub(crate) struct Element<D, R, V = ()>(PhantomData<(D, R, V)>);
 
+#[cfg(feature = "alloc")]
 impl<D: Describe<R, V>, R, V> Site for Element<D, R, V> {
     const PART: Part = Part::whole(D::LAYOUT, D::LAYOUT.stride(), true);
 }

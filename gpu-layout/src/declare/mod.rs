@@ -2,6 +2,7 @@
 
 mod file;
 pub(crate) mod names;
+mod pointers;
 mod structs;
 pub(crate) mod syntax;
 pub(crate) mod writer;

@@ -54,7 +54,7 @@ impl Spelled {
     }
 }
 
-fn brackets(dimensions: &[Option<usize>]) -> String {
+pub(super) fn brackets(dimensions: &[Option<usize>]) -> String {
     dimensions
         .iter()
         .map(|len| format!("[{}]", len.map(|len| len.to_string()).unwrap_or_default()))
@@ -71,7 +71,7 @@ fn hash(text: &str) -> u128 {
 }
 
 /// Whether values of this type, one after another, may start inside a 32-bit word.
-fn splits_words(layout: &Layout) -> bool {
+pub(super) fn splits_words(layout: &Layout) -> bool {
     layout.has(flag::SUB_WORD) && layout.room.array_align(layout.rules) < 4
 }
 
@@ -86,12 +86,12 @@ pub(crate) struct Writer {
     pub error: Option<DeclareError>,
     /// Every name at file scope, with a hash of what it means.
     names: BTreeMap<String, u128>,
-    structs: BTreeMap<String, Spelled>,
+    pub(super) structs: BTreeMap<String, Spelled>,
     /// The text of each struct, and the rule set that it was last needed under.
     struct_texts: BTreeMap<String, (&'static str, String)>,
     /// Types that an address points to, which must be declared after the struct that holds it.
-    pointees: Vec<(String, &'static Layout)>,
-    announced: BTreeSet<String>,
+    pub(super) pointees: Vec<(String, &'static Layout)>,
+    pub(super) announced: BTreeSet<String>,
 }
 
 impl Writer {
@@ -208,18 +208,6 @@ impl Writer {
         let spelled = self.spell(layout);
         self.finish_pointees();
         spelled
-    }
-
-    pub fn finish_pointees(&mut self) {
-        while let Some((block, pointee)) = self.pointees.pop() {
-            if self.language == Language::Glsl {
-                let members = self.block_members(pointee, anonymous(pointee));
-                let (rules, align) = (self.block_layout(), pointee.align());
-                self.item(&format!("layout(buffer_reference, {rules}, buffer_reference_align = {align}) buffer {block} {{\n{members}}};\n"));
-            } else {
-                self.spell(pointee);
-            }
-        }
     }
 
     pub fn scalar(&mut self, scalar: Scalar, lanes: usize) -> Spelled {
@@ -362,7 +350,12 @@ impl Writer {
     /// Claims a name for a type of our own making around `layout`, and says whether it is new.
     ///
     /// Attributes are not in a type's name, so a number tells such types apart.
-    fn claim_helper(&mut self, prefix: &str, layout: &Layout, suffix: &str) -> (String, bool) {
+    pub(super) fn claim_helper(
+        &mut self,
+        prefix: &str,
+        layout: &Layout,
+        suffix: &str,
+    ) -> (String, bool) {
         let Footprint { size, extent, align } = layout.room;
         let meaning = [size, extent, align]
             .iter()
@@ -443,84 +436,5 @@ impl Writer {
         self.scalar(scalar, 1);
         let text = self.language.constant(&name, scalar, value);
         if self.claim_text(&name, &text) { text } else { String::new() }
-    }
-
-    /// Whether `layout` is or holds a struct whose declaration has begun and not ended.
-    fn holds_unfinished(&self, layout: &Layout, seen: &mut BTreeSet<String>) -> bool {
-        match layout.kind {
-            Kind::Array { element, .. } => self.holds_unfinished(element, seen),
-            Kind::Struct => {
-                let name = self.name_of(layout);
-                !self.structs.contains_key(&name)
-                    && (self.is_taken(&name)
-                        || seen.insert(name)
-                            && layout
-                                .fields()
-                                .iter()
-                                .any(|field| self.holds_unfinished(field.layout, seen)))
-            }
-            _ => false,
-        }
-    }
-
-    pub fn pointer(&mut self, pointee: &'static Layout) -> Spelled {
-        let address = Spelled::plain(String::new(), leaves::plain(self.rules, Scalar::U64).room);
-        let is_typed = !matches!(pointee.kind, Kind::Opaque)
-            && crate::check::refusal::refusal_of_bytes(pointee, "").is_none();
-        let target = match pointee.kind {
-            Kind::Array { element, len: None, .. } => element,
-            _ => pointee,
-        };
-        // C can point to a struct that is not complete yet, but not to an array of one.
-        let is_struct = matches!(target.kind, Kind::Struct) && target.own_room.is_none();
-        if self.language == Language::Hlsl
-            || !is_typed
-            || splits_words(target)
-            || self.language.is_c()
-                && !is_struct
-                && self.holds_unfinished(target, &mut BTreeSet::new())
-        {
-            return Spelled { note: "device address".into(), ..self.scalar(Scalar::U64, 1) };
-        }
-        if self.language == Language::Glsl {
-            let (block, is_new) = self.claim_helper("Ptr", pointee, "");
-            if is_new {
-                self.require(extension("buffer_reference"));
-                self.item(&format!("layout(buffer_reference) buffer {block};\n"));
-                self.pointees.push((block.clone(), pointee));
-            }
-            return Spelled { base: block, ..address };
-        }
-
-        let mut spelled = if is_struct {
-            let name = self.name_of(target);
-            if !self.structs.contains_key(&name) && self.announced.insert(name.clone()) {
-                self.item(&format!("struct {name};\n"));
-            }
-            self.pointees.push((name.clone(), target));
-            Spelled::plain(
-                if self.language == Language::OpenCl { format!("struct {name}") } else { name },
-                target.room,
-            )
-        } else {
-            self.element(target, target.stride())
-        };
-        let space = match self.language {
-            Language::Msl => "device ",
-            Language::OpenCl => "__global ",
-            _ => "",
-        };
-        let (before, after) = spelled.around;
-        spelled.around = match (before.is_empty(), &spelled.dimensions[..]) {
-            (true, []) => ("*".into(), after),
-            (false, []) => (format!("{before}{space}*"), after),
-            (_, dimensions) => (
-                format!("{before}{}(*", if before.is_empty() { "" } else { space }),
-                format!("){}{after}", brackets(dimensions)),
-            ),
-        };
-        let base =
-            if before.is_empty() { format!("{space}{}", spelled.base) } else { spelled.base };
-        Spelled { base, around: spelled.around, ..address }
     }
 }

@@ -1,0 +1,102 @@
+//! Spells device addresses, and declares what they point to.
+
+use super::syntax::extension;
+use super::writer::{Spelled, Writer, anonymous, brackets, splits_words};
+use crate::model::{Kind, Language, Layout, Scalar};
+use crate::rules::leaves;
+use alloc::collections::BTreeSet;
+use alloc::format;
+use alloc::string::String;
+
+impl Writer {
+    pub fn finish_pointees(&mut self) {
+        while let Some((block, pointee)) = self.pointees.pop() {
+            if self.language == Language::Glsl {
+                let members = self.block_members(pointee, anonymous(pointee));
+                let (rules, align) = (self.block_layout(), pointee.align());
+                self.item(&format!("layout(buffer_reference, {rules}, buffer_reference_align = {align}) buffer {block} {{\n{members}}};\n"));
+            } else {
+                self.spell(pointee);
+            }
+        }
+    }
+
+    /// Whether `layout` is or holds a struct whose declaration has begun and not ended.
+    fn holds_unfinished(&self, layout: &Layout, seen: &mut BTreeSet<String>) -> bool {
+        match layout.kind {
+            Kind::Array { element, .. } => self.holds_unfinished(element, seen),
+            Kind::Struct => {
+                let name = self.name_of(layout);
+                !self.structs.contains_key(&name)
+                    && (self.is_taken(&name)
+                        || seen.insert(name)
+                            && layout
+                                .fields()
+                                .iter()
+                                .any(|field| self.holds_unfinished(field.layout, seen)))
+            }
+            _ => false,
+        }
+    }
+
+    pub fn pointer(&mut self, pointee: &'static Layout) -> Spelled {
+        let address = Spelled::plain(String::new(), leaves::plain(self.rules, Scalar::U64).room);
+        let is_typed = !matches!(pointee.kind, Kind::Opaque)
+            && crate::check::refusal::refusal_of_bytes(pointee, "").is_none();
+        let target = match pointee.kind {
+            Kind::Array { element, len: None, .. } => element,
+            _ => pointee,
+        };
+        // C can point to a struct that is not complete yet, but not to an array of one.
+        let is_struct = matches!(target.kind, Kind::Struct) && target.own_room.is_none();
+        if self.language == Language::Hlsl
+            || !is_typed
+            || splits_words(target)
+            || self.language.is_c()
+                && !is_struct
+                && self.holds_unfinished(target, &mut BTreeSet::new())
+        {
+            return Spelled { note: "device address".into(), ..self.scalar(Scalar::U64, 1) };
+        }
+        if self.language == Language::Glsl {
+            let (block, is_new) = self.claim_helper("Ptr", pointee, "");
+            if is_new {
+                self.require(extension("buffer_reference"));
+                self.item(&format!("layout(buffer_reference) buffer {block};\n"));
+                self.pointees.push((block.clone(), pointee));
+            }
+            return Spelled { base: block, ..address };
+        }
+
+        let mut spelled = if is_struct {
+            let name = self.name_of(target);
+            if !self.structs.contains_key(&name) && self.announced.insert(name.clone()) {
+                self.item(&format!("struct {name};\n"));
+            }
+            self.pointees.push((name.clone(), target));
+            Spelled::plain(
+                if self.language == Language::OpenCl { format!("struct {name}") } else { name },
+                target.room,
+            )
+        } else {
+            self.element(target, target.stride())
+        };
+        let space = match self.language {
+            Language::Msl => "device ",
+            Language::OpenCl => "__global ",
+            _ => "",
+        };
+        let (before, after) = spelled.around;
+        spelled.around = match (before.is_empty(), &spelled.dimensions[..]) {
+            (true, []) => ("*".into(), after),
+            (false, []) => (format!("{before}{space}*"), after),
+            (_, dimensions) => (
+                format!("{before}{}(*", if before.is_empty() { "" } else { space }),
+                format!("){}{after}", brackets(dimensions)),
+            ),
+        };
+        let base =
+            if before.is_empty() { format!("{space}{}", spelled.base) } else { spelled.base };
+        Spelled { base, around: spelled.around, ..address }
+    }
+}
