@@ -38,13 +38,13 @@ fn random(count: u64, seed: u64) -> String {
         nestable: Vec::new(),
         palette: 0,
     };
-    let mut layouts = String::new();
+    let mut names = String::new();
     for index in 0..count {
         generator.structure(&format!("S{index}"));
-        layouts += &format!("Of::<S{index}, R>::LAYOUT,");
+        names += &format!("S{index} ");
     }
     format!(
-        "{}\nfn layouts<R: Rules>() -> &'static [&'static Layout] {{ const {{ &[{layouts}] }} }}",
+        "{}macro_rules! with_names {{ ($then:ident) => {{ $then!({names}) }} }} pub(crate) use with_names;",
         generator.items
     )
 }
@@ -93,6 +93,9 @@ impl Generator {
                 if self.one_in(5) && ty.view != "flatten," { self.room(&ty) } else { "".into() };
             fields += &field(&format!("{}{room}", ty.view), &format!("f{index}: {}", ty.text));
             parts += ty.parts;
+            if (self.items.len() + index).is_multiple_of(16) {
+                fields += &format!("marker{index}: core::marker::PhantomData<u8>,");
+            }
             if self.one_in(20) {
                 fields += &format!("#[gpu(pad)] pad{index}: [u32; {}],", self.pick("1 2 3 4 7 12"));
             }
@@ -110,8 +113,9 @@ impl Generator {
             4 => format!("#[gpu(size = {})]", (parts * 32).next_multiple_of(64)),
             _ => String::new(),
         };
-        self.items +=
-            &format!("#[derive(GpuLayout)] #[repr(C)] {attribute} struct {name} {{ {fields} }}\n");
+        self.items += &format!(
+            "#[derive(GpuLayout)] #[repr(C)] {attribute} pub struct {name} {{ {fields} }}\n"
+        );
     }
 
     /// `align` and `size` attributes that are mostly large enough for `ty`.

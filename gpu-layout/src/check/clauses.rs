@@ -13,6 +13,11 @@ use crate::model::{Kind, Layout, RuleSet, flag};
 /// The most fields that a message offers in place of an unknown one.
 const MOST_LISTED: usize = 16;
 
+/// For tests that choose types by it.
+pub const fn is_valid(layout: &Layout) -> bool {
+    super::refusal::refusal_of_bytes(layout, "").is_none()
+}
+
 #[track_caller]
 pub const fn valid(layout: &Layout, name: &str) {
     require_valid(layout, name);

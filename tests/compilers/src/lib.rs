@@ -10,6 +10,7 @@ mod source;
 mod tool;
 mod wgsl;
 
+pub use gpu_layout::__private::is_valid;
 use gpu_layout::Layout;
 use gpu_layout::prelude::*;
 use parts::Part;
@@ -77,14 +78,8 @@ fn difference(root: &Layout, theirs: &[Part]) -> Option<String> {
     Some(format!("{name}, part {index}: we have {ours:?}, the compiler {theirs:?}"))
 }
 
-/// Returns whether the layout's rule set accepts it.
-pub fn is_valid(layout: &'static Layout) -> bool {
-    let check = std::panic::AssertUnwindSafe(|| gpu_layout::__private::valid(layout, ""));
-    std::panic::catch_unwind(check).is_ok()
-}
-
 /// Returns whether a struct ends in a `Vec`.
-pub fn is_open(layout: &Layout) -> bool {
+pub const fn is_open(layout: &Layout) -> bool {
     layout.min_binding_size() != layout.size()
 }
 

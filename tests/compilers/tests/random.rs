@@ -1,43 +1,17 @@
-//! Random structs with attributes. `GPU_LAYOUT_STRUCTS` and `GPU_LAYOUT_SEED` choose them.
-#![allow(dead_code)]
+//! The layouts of random structs, against the compilers.
+
+mod generated;
 
 use gpu_layout::__private::Of;
 use gpu_layout::Layout;
 use gpu_layout::prelude::*;
 use gpu_layout_compiler_tests::{check, is_open, is_valid, under};
-use half::f16;
-
-#[derive(GpuLayout)]
-#[repr(u32)]
-enum Mode {
-    Off,
-    On,
-}
-
-#[derive(GpuLayout)]
-#[repr(i32)]
-enum Signed {
-    Below = -1,
-    Above = 1,
-}
-
-#[derive(GpuLayout)]
-#[repr(u8)]
-enum Small {
-    Low,
-    High = 255,
-}
-
-#[derive(GpuLayout)]
-#[repr(u64)]
-enum Wide {
-    Far = 1 << 40,
-}
-
-include!(concat!(env!("OUT_DIR"), "/random.rs"));
 
 fn compiler_agrees<R: Rules>() {
-    let (all, rules) = (layouts::<R>(), R::RULES.name());
+    macro_rules! layouts {
+        ($($name:ident)+) => { const { &[$(Of::<generated::$name, R>::LAYOUT),+] } };
+    }
+    let (all, rules): (&[&Layout], _) = (generated::with_names!(layouts), R::RULES.name());
     let has_declaration = |layout| match ShaderFile::<R>::new().__declare(layout).build() {
         Ok(_) => true,
         Err(error) => {
