@@ -53,6 +53,9 @@ const fn same_len(a: Option<usize>, b: Option<usize>) -> bool {
 
 const fn type_of(layout: &Layout) -> Text {
     match layout.kind {
+        _ if layout.has(crate::model::flag::SUB_WORD) => {
+            Text::of("`{}` with `words`", &[Type(layout)])
+        }
         Kind::Enum(repr, _) => Text::of("an enum of `{}`", &[Str(repr.name())]),
         Kind::Opaque => Text::of("`{}` ({} bytes in Rust)", &[Type(layout), Num(layout.host_size)]),
         _ => Text::of("`{}`", &[Type(layout)]),

@@ -4,7 +4,7 @@ use super::DeclareError;
 use super::names::{arguments, comment, global, identifier};
 use super::structs::Member;
 use super::syntax::extension;
-use crate::model::{Footprint, Kind, Language, Layout, RuleSet, Scalar, Variant, flag};
+use crate::model::{Footprint, Kind, Language, Layout, MAX_DEPTH, RuleSet, Scalar, Variant, flag};
 use crate::rules::{Memory, arrays, leaves, mix};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
@@ -356,12 +356,17 @@ impl Writer {
         layout: &Layout,
         suffix: &str,
     ) -> (String, bool) {
-        let Footprint { size, extent, align } = layout.room;
-        let meaning = [size, extent, align]
-            .iter()
-            .fold(layout.identity ^ hash(self.rules.name), |hash, &number| {
-                mix(hash, number as u128)
-            });
+        // An identity does not cover what an address points to.
+        let chain = core::iter::successors(Some(layout), |layout| match layout.kind {
+            Kind::Array { element, .. } => Some(element),
+            Kind::Pointer(pointee) => Some(pointee()),
+            _ => None,
+        });
+        let meaning = chain.take(2 * MAX_DEPTH).fold(hash(self.rules.name), |hash, layout| {
+            let Footprint { size, extent, align } = layout.room;
+            let numbers = [size, extent, align].map(|number| number as u128);
+            numbers.into_iter().fold(mix(hash, layout.identity), mix)
+        });
         let wanted =
             format!("{prefix}{}{suffix}", arguments(&format!("<{}", self.plain_name(layout))));
         let name = identifier(&wanted, self.language, |name| {
@@ -403,7 +408,9 @@ impl Writer {
     /// Declares the values as constants, and returns the enum's name.
     pub fn enumeration(&mut self, layout: &Layout, repr: Scalar, variants: &[Variant]) -> String {
         let name = self.name_of(layout);
-        if self.claim(&name, layout.identity) {
+        // The constants are the same with `words` and without.
+        let values: Vec<_> = variants.iter().map(|variant| (variant.name, variant.value)).collect();
+        if self.claim_text(&name, &format!("{repr:?} {values:?}")) {
             let scalar = match (repr.host_size(), repr.is_signed()) {
                 (8, _) => repr,
                 (_, true) => Scalar::I32,

@@ -107,6 +107,7 @@ pub(crate) const fn scalar(scalars: &Scalars, view: u16, scalar: Scalar, memory:
 const fn sub_word(rules: &'static RuleSet, scalar: Scalar, memory: Memory) -> Layout {
     let mut layout = run(rules, scalar, 1, memory);
     layout.flags |= flag::SUB_WORD;
+    layout.identity = mix(layout.identity, 12);
     layout
 }
 

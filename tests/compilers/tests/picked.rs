@@ -261,3 +261,23 @@ fn a_missing_filler_is_noticed<R: Rules>() {
     assert!(std::panic::catch_unwind(judge).is_err());
 }
 under!(a_missing_filler_is_noticed);
+
+#[test]
+#[ignore = "needs glslangValidator and spirv-tools"]
+fn types_that_differ_only_in_words_get_helpers_of_their_own() {
+    #[derive(GpuLayout)]
+    #[repr(transparent)]
+    struct InWords(#[gpu(words)] [u16; 3]);
+    #[derive(GpuLayout)]
+    #[repr(transparent)]
+    struct Apart(#[gpu(flatten)] [u16; 3]);
+    #[derive(GpuLayout)]
+    struct Both {
+        apart: [Apart; 2],
+        near: DevicePtr<DevicePtr<Apart>>,
+        far: DevicePtr<DevicePtr<InWords>>,
+        in_words: Vec<InWords>,
+    }
+    let text = check::<Std140>(&[layout::<Both, Std140>()]);
+    assert_eq!(text.matches("buffer Ptr_Ptr").count(), 4, "two blocks, each announced:\n{text}");
+}
