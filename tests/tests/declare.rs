@@ -167,3 +167,17 @@ fn a_stale_file_fails_with_a_diff_whatever_its_line_ends() {
     let words: Vec<_> = diff.split_whitespace().collect();
     assert_eq!(words, ["-", "class_:", "i32,", "+", "class_:", "u32,"]);
 }
+
+#[test]
+fn a_newtype_of_its_own_address_is_an_integer() {
+    #[derive(GpuLayout)]
+    #[repr(transparent)]
+    struct Link(DevicePtr<Link>);
+    #[derive(GpuLayout)]
+    struct Chain {
+        first: Link,
+        others: [Link; 5],
+    }
+    assert!(declare::<Chain, Cuda>().contains("unsigned long long first; // device address"));
+    assert!(declare::<Chain, Std140>().contains("uint64_t first; // device address"));
+}

@@ -8,6 +8,23 @@ use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 
+const LONGEST_CHAIN: usize = 2 * crate::model::MAX_DEPTH;
+
+/// A type, then its element or pointee, and so on.
+pub(super) fn chain(layout: &Layout) -> impl Iterator<Item = &Layout> {
+    let all = core::iter::successors(Some(layout), |layout| match layout.kind {
+        Kind::Array { element, .. } => Some(element),
+        Kind::Pointer(pointee) => Some(pointee()),
+        _ => None,
+    });
+    all.take(LONGEST_CHAIN)
+}
+
+/// Whether it is a newtype of its own address, or as good as one, which no language can spell.
+pub(super) fn is_endless(layout: &Layout) -> bool {
+    chain(layout).count() == LONGEST_CHAIN
+}
+
 impl Writer {
     pub fn finish_pointees(&mut self) {
         while let Some((block, pointee)) = self.pointees.pop() {
@@ -42,6 +59,7 @@ impl Writer {
     pub fn pointer(&mut self, pointee: &'static Layout) -> Spelled {
         let address = Spelled::plain(String::new(), leaves::plain(self.rules, Scalar::U64).room);
         let is_typed = !matches!(pointee.kind, Kind::Opaque)
+            && !is_endless(pointee)
             && crate::check::refusal::refusal_of_bytes(pointee, "").is_none();
         let target = match pointee.kind {
             Kind::Array { element, len: None, .. } => element,

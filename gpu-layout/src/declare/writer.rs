@@ -2,9 +2,10 @@
 
 use super::DeclareError;
 use super::names::{arguments, comment, global, identifier};
+use super::pointers::{chain, is_endless};
 use super::structs::Member;
 use super::syntax::extension;
-use crate::model::{Footprint, Kind, Language, Layout, MAX_DEPTH, RuleSet, Scalar, Variant, flag};
+use crate::model::{Footprint, Kind, Language, Layout, RuleSet, Scalar, Variant, flag};
 use crate::rules::{Memory, arrays, leaves, mix};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
@@ -357,12 +358,7 @@ impl Writer {
         suffix: &str,
     ) -> (String, bool) {
         // An identity does not cover what an address points to.
-        let chain = core::iter::successors(Some(layout), |layout| match layout.kind {
-            Kind::Array { element, .. } => Some(element),
-            Kind::Pointer(pointee) => Some(pointee()),
-            _ => None,
-        });
-        let meaning = chain.take(2 * MAX_DEPTH).fold(hash(self.rules.name), |hash, layout| {
+        let meaning = chain(layout).fold(hash(self.rules.name), |hash, layout| {
             let Footprint { size, extent, align } = layout.room;
             let numbers = [size, extent, align].map(|number| number as u128);
             numbers.into_iter().fold(mix(hash, layout.identity), mix)
@@ -380,7 +376,9 @@ impl Writer {
     fn plain_name(&self, layout: &Layout) -> String {
         match layout.kind {
             Kind::Struct => self.name_of(layout),
-            Kind::Pointer(pointee) => format!("Ptr {}", self.plain_name(pointee())),
+            Kind::Pointer(pointee) if !is_endless(pointee()) => {
+                format!("Ptr {}", self.plain_name(pointee()))
+            }
             Kind::Array { element, len, .. } => format!(
                 "{} {}",
                 self.plain_name(element),
