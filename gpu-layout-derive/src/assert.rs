@@ -52,7 +52,7 @@ enum Check {
     Offset(Option<(String, usize)>, Expr),
     SameBytes(Path),
     SameAs(Type),
-    Shader(Request),
+    Shader(Box<Request>),
 }
 
 pub(crate) fn parse_clauses(
@@ -121,7 +121,7 @@ impl Clauses {
             "shader" | "reference" => {
                 let content = group("(\"path/to/file\", ..)")?;
                 if let Some(request) = Request::parse(&keyword, &content, errors) {
-                    push(keyword.span(), rules, Check::Shader(request));
+                    push(keyword.span(), rules, Check::Shader(Box::new(request)));
                 }
             }
             "offsets" => {
@@ -217,7 +217,12 @@ impl Subject<'_> {
                 None => quote!(<#ty as #krate::__private::Describe<#krate::Host>>::LAYOUT),
             }
         };
-        let named = |function: &str| Ident::new(function, span);
+        let pointees = |ty: &dyn ToTokens, rules: Option<&Path>| {
+            let krate = self.krate;
+            let rules = rules.map_or_else(|| quote!(#krate::Host), ToTokens::to_token_stream);
+            quote!(#krate::__private::Reached::<#ty, #rules>::TABLE)
+        };
+        let named = |function: &str| Ident::new(function, span).into_token_stream();
         let (mut rules, mut tracking) = (clause.rules.clone(), TokenStream::new());
         let (function, arguments) = match &clause.check {
             Check::Shader(request) => {
@@ -231,7 +236,10 @@ impl Subject<'_> {
                 rules = rules
                     .or_else(|| syn::parse2(read.rules.map(|name| quote!(#krate::#name))?).ok());
                 tracking = read.tracking;
-                (named("shader"), read.declared)
+                let (function, parts, clause) = (named("shader"), read.parts, read.clause);
+                let pointees =
+                    if read.has_pointees { pointees(self.ty, rules.as_ref()) } else { quote!(&[]) };
+                (quote!(#function::<#parts>), quote!(#clause, #pointees))
             }
             Check::Named(value) => (named(&clause.keyword.to_string()), value.to_token_stream()),
             Check::Valid => (named("valid"), TokenStream::new()),
@@ -242,8 +250,10 @@ impl Subject<'_> {
             }
             Check::SameBytes(other) => (named("same_bytes"), layout(self.ty, Some(other))),
             Check::SameAs(other) => {
-                let (other, other_name) = (layout(other, clause.rules.as_ref()), type_name(other));
-                (named("same_as"), quote!(#other, #other_name))
+                let tables =
+                    [self.ty as &dyn ToTokens, other].map(|ty| pointees(ty, rules.as_ref()));
+                let (other, other_name) = (layout(other, rules.as_ref()), type_name(other));
+                (named("same_as"), quote!(#other, #other_name, (#(#tables),*)))
             }
         };
         let layout = layout(self.ty, rules.as_ref());
@@ -256,12 +266,13 @@ impl Subject<'_> {
 pub(crate) fn call_at(
     span: Span,
     krate: &TokenStream,
-    function: &Ident,
+    function: &TokenStream,
     arguments: &TokenStream,
 ) -> TokenStream {
     let krate = located(krate, span);
     let call = quote_spanned!(Span::call_site().located_at(span)=> #krate::__private::#function(#arguments));
-    quote!(const _: () = #call;)
+    // Each check has limits of its own, and some are past the one that the lint has.
+    quote!(#[allow(long_running_const_eval)] const _: () = #call;)
 }
 
 /// A const's error shows the span of its call, which starts at the crate's path. This moves that.

@@ -93,11 +93,14 @@ impl<'a> Expander<'a> {
             .map(|field| (field.name.clone(), &field.attrs.annotations[..]));
         let annotations =
             annotations(krate, &self.item.attrs.annotations, on_fields.chain(on_variants));
+        let (place, key) = (self.place(), self.key(bounds));
         // The impls are sound because every field is listed with its own description and its real offset.
         quote! {
             #[automatically_derived]
             unsafe impl #own_parameters #krate::GpuLayout for #ident #arguments #conditions {
                 type In<__R: #private::HasRules, __V: #private::View> = Self;
+                const __PLACE: &'static ::core::primitive::str = #place;
+                #key
                 #annotations
                 #same_fields
             }
@@ -106,6 +109,31 @@ impl<'a> Expander<'a> {
                 const LAYOUT: &'static #krate::Layout = &#layout;
             }
         }
+    }
+
+    /// A text that no other item has.
+    fn place(&self) -> TokenStream {
+        let ident = &self.item.original.ident;
+        let span = ident.span().unwrap();
+        let place = format!("::{ident}:{}:{}", span.line(), span.column());
+        quote!(::core::concat!(::core::module_path!(), #place))
+    }
+
+    /// Tells the instances of a generic item apart, by the types that its `bounds` are on.
+    fn key(&self, bounds: &[TokenStream]) -> Option<TokenStream> {
+        let Self { krate, private, .. } = self;
+        let sent = self
+            .bounded()
+            .filter(|field| !field.attrs.has("skip"))
+            .map(|field| self.sent_type(field));
+        (!bounds.is_empty()).then(|| {
+            quote! {
+                const __KEY: ::core::primitive::u64 = #private::key_of(
+                    <Self as #krate::GpuLayout>::__PLACE,
+                    &[::core::mem::size_of::<Self>() as ::core::primitive::u64, #(<#sent as #krate::GpuLayout>::__KEY),*],
+                );
+            }
+        })
     }
 
     /// Refuses a struct whose fields a later attribute macro has added to or given other types.
@@ -152,15 +180,20 @@ impl<'a> Expander<'a> {
             || self.item.is_generic() && self.is_generic(self.sent_type(field))
     }
 
-    /// Bounds the fields' types, not the parameters, so that a marker parameter needs no layout.
-    pub fn bounds(&self) -> Vec<TokenStream> {
-        let (krate, own_name) = (&self.krate, &self.item.original.ident);
+    /// The fields whose types depend on a parameter.
+    fn bounded(&self) -> impl Iterator<Item = &Field<'a>> {
+        let own_name = &self.item.original.ident;
         let generic =
             self.item.fields().iter().filter(|field| self.is_generic(self.sent_type(field)));
         // A pointer to the struct itself would make the bound circular.
-        let acyclic = generic.filter(|field| {
+        generic.filter(move |field| {
             !mentions(&field.original.ty, &|ident| ident == own_name || ident == "Self")
-        });
+        })
+    }
+
+    /// Bounds the fields' types, not the parameters, so that a marker parameter needs no layout.
+    pub fn bounds(&self) -> Vec<TokenStream> {
+        let krate = &self.krate;
         let bound = |field: &Field<'_>| {
             let ty = self.sent_type(field);
             if field.attrs.has("skip") {
@@ -169,7 +202,7 @@ impl<'a> Expander<'a> {
                 quote!(#ty: #krate::GpuLayout)
             }
         };
-        acyclic.map(bound).collect()
+        self.bounded().map(bound).collect()
     }
 
     /// The type that describes the field's memory: its own, or a transparent wrapper of it.

@@ -7,8 +7,11 @@ mod ast;
 mod attr;
 mod bindings;
 mod dispatch;
+#[cfg(feature = "reference")]
+mod emit;
 mod errors;
 mod expand;
+mod path;
 #[cfg(feature = "reference")]
 mod reflect;
 mod shader;

@@ -2,38 +2,71 @@
 
 use crate::ast::plain;
 use crate::errors::{Errors, unknown};
+use crate::path::FilePath;
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::ext::IdentExt;
-use syn::parse::ParseStream;
-use syn::{Error, Lit, LitInt, LitStr, Result, Token};
+use syn::parse::{Parse, ParseStream};
+use syn::{Error, Lit, LitBool, LitInt, LitStr, Result, Token};
 
-const OPTIONS: &[&str] =
-    &["name", "set", "group", "binding", "push_constants", "files", "include", "define", "ignore"];
+const OPTIONS: &[&str] = &[
+    "name",
+    "set",
+    "group",
+    "binding",
+    "push_constants",
+    "files",
+    "include",
+    "define",
+    "undefined",
+    "ignore",
+    "any_names",
+];
 
 /// What a clause says.
 pub(crate) struct Request {
     pub span: Span,
-    pub path: LitStr,
+    pub path: FilePath,
     pub name: Option<String>,
     pub set: Option<u32>,
     pub binding: Option<u32>,
     pub push_constants: bool,
-    pub files: Vec<String>,
-    pub folders: Vec<String>,
+    pub files: Vec<FilePath>,
+    pub folders: Vec<FilePath>,
     pub defines: Vec<(String, String)>,
+    pub undefined_is_false: bool,
     pub ignored: Vec<String>,
+    pub any_names: bool,
 }
 
 impl Request {
     /// Parses what is between the clause's parentheses. After a mistake there is no request.
     pub fn parse(keyword: &Ident, input: ParseStream<'_>, errors: &mut Errors) -> Option<Self> {
-        let usage = format!(
-            "start with the path as a string literal: `{keyword}(\"path/to/file\", option, ..)`"
-        );
-        let mut is_first = true;
-        let mut request = Self {
-            span: keyword.span(),
-            path: LitStr::new("", keyword.span()),
+        let (mut request, mut is_first, mut is_valid) = (None, true, true);
+        errors.each(input, |input, _| {
+            let parsed = match &mut request {
+                _ if std::mem::take(&mut is_first) => {
+                    input.parse().map(|path| request = Some(Self::new(keyword.span(), path)))
+                }
+                Some(request) => request.option(input),
+                // The options after a bad path may have mistakes of their own.
+                None => Self::new(keyword.span(), FilePath::empty(keyword.span())).option(input),
+            };
+            is_valid &= parsed.is_ok();
+            parsed
+        });
+        if is_first {
+            errors.at(
+                keyword,
+                format!("start with the path: `{keyword}(\"path/to/file\", option, ..)`"),
+            );
+        }
+        request.filter(|_| is_valid)
+    }
+
+    fn new(span: Span, path: FilePath) -> Self {
+        Self {
+            span,
+            path,
             name: None,
             set: None,
             binding: None,
@@ -41,25 +74,10 @@ impl Request {
             files: Vec::new(),
             folders: Vec::new(),
             defines: Vec::new(),
+            undefined_is_false: false,
             ignored: Vec::new(),
-        };
-        let mut is_valid = true;
-        errors.each(input, |input, _| {
-            let parsed = if std::mem::take(&mut is_first) {
-                input
-                    .parse()
-                    .map(|path| request.path = path)
-                    .map_err(|error| Error::new(error.span(), &usage))
-            } else {
-                request.option(input)
-            };
-            is_valid &= parsed.is_ok();
-            parsed
-        });
-        if is_first {
-            errors.at(keyword, usage);
+            any_names: false,
         }
-        (is_valid && !is_first).then_some(request)
     }
 
     fn option(&mut self, input: ParseStream<'_>) -> Result<()> {
@@ -84,15 +102,22 @@ impl Request {
             "set" | "group" => self.set.replace(number()?).is_some(),
             "binding" => self.binding.replace(number()?).is_some(),
             "push_constants" => std::mem::replace(&mut self.push_constants, true),
+            "any_names" => std::mem::replace(&mut self.any_names, true),
+            "undefined" => match input.parse::<Token![=]>().and_then(|_| input.parse()) {
+                Ok(LitBool { value: false, .. }) => {
+                    std::mem::replace(&mut self.undefined_is_false, true)
+                }
+                _ => return Err(usage(" = false")),
+            },
             "files" | "include" if !input.peek(syn::token::Paren) => {
                 return Err(usage("(\"path\", ..)"));
             }
             "ignore" | "define" if !input.peek(syn::token::Paren) => {
                 return Err(usage("(NAME, ..)"));
             }
-            "files" => extend(&mut self.files, input, word)?,
-            "include" => extend(&mut self.folders, input, word)?,
-            "ignore" => extend(&mut self.ignored, input, word)?,
+            "files" => extend(&mut self.files, input, FilePath::parse)?,
+            "include" => extend(&mut self.folders, input, FilePath::parse)?,
+            "ignore" => extend(&mut self.ignored, input, member_path)?,
             "define" => {
                 for (name, value) in crate::attr::list(input, define)? {
                     if self.defines.iter().any(|(earlier, _)| *earlier == name) {
@@ -117,7 +142,7 @@ impl Request {
 
     #[cfg(not(feature = "reference"))]
     pub fn read(&self, _: Wanted, _: &TokenStream) -> Result<Read> {
-        let feature = match self.path.value().rsplit('.').next() {
+        let feature = match self.path.value.rsplit('.').next() {
             Some("wgsl" | "wesl") => "wgsl",
             Some("layout") => "reference",
             _ => "spirv",
@@ -134,13 +159,18 @@ impl Request {
 pub(crate) enum Wanted {
     Type,
     Reference,
-    Resources,
+    /// A table of so many bindings.
+    Resources(usize),
 }
 
 /// What was read.
 pub(crate) struct Read {
-    /// An expression for the runtime crate's view of it.
-    pub declared: TokenStream,
+    /// An expression for it and for the options.
+    pub clause: TokenStream,
+    /// How much memory a comparison with it needs.
+    pub parts: usize,
+    /// Whether the comparison needs the types behind Rust's addresses.
+    pub has_pointees: bool,
     /// Items that make cargo rebuild when a file changes.
     pub tracking: TokenStream,
     /// The rule set that a reference layout names.
@@ -156,10 +186,21 @@ fn extend<T>(
     Ok(false)
 }
 
-/// A name or a string.
+/// Words with dots between them.
+fn member_path(input: ParseStream<'_>) -> Result<String> {
+    let mut path = word(input)?;
+    while input.parse::<Option<Token![.]>>()?.is_some() {
+        path = format!("{path}.{}", word(input)?);
+    }
+    Ok(path)
+}
+
+/// A name, a number or a string.
 fn word(input: ParseStream<'_>) -> Result<String> {
     if input.peek(LitStr) {
         Ok(input.parse::<LitStr>()?.value())
+    } else if input.peek(LitInt) {
+        Ok(input.parse::<LitInt>()?.base10_digits().into())
     } else {
         Ok(plain(&Ident::parse_any(input)?))
     }

@@ -2,7 +2,6 @@
 //!
 //! `gpu-layout` uses it at build time and at run time, and compares the data with Rust types.
 
-mod data;
 mod input;
 mod reference;
 #[cfg(feature = "spirv")]
@@ -10,8 +9,13 @@ mod spirv;
 #[cfg(feature = "wgsl")]
 mod wgsl;
 
-pub use data::{Location, Member, Reflection, Resource, ResourceKind, Scalar, Type};
+pub use gpu_layout_model::Scalar;
+pub use gpu_layout_model::shader::{
+    Constant, Format, List, Location, Member, Reflection, Resource, ResourceKind, Str, Type,
+};
 
+use gpu_layout_model::names::Keys;
+use gpu_layout_model::shader::MAX_SIZE;
 use std::borrow::Cow;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -37,7 +41,10 @@ pub struct Shader {
     /// Folders in which imports are looked up.
     pub folders: Vec<PathBuf>,
     /// Names with their values: `true`, `false` (not defined), or an expression such as `4u`.
+    /// In SPIR-V, the names or ids of specialization constants.
     pub defines: Vec<(String, String)>,
+    /// Whether a condition takes a name that is not in `defines` as `false`, and not as unknown.
+    pub undefined_is_false: bool,
 }
 
 /// What is wanted from a shader.
@@ -122,17 +129,56 @@ impl Reader {
         }
         self.kept.push(entry);
         let mut reflection = answer?;
-        reflection.files.splice(0..0, path);
+        require_sizes(&reflection.types, &name)?;
+        let own = path.map(|path| Str::from(&*path.to_string_lossy()));
+        reflection.files = own.into_iter().chain(reflection.files.iter().cloned()).collect();
+        reflection.file = Str::Owned(name);
         Ok(reflection)
     }
 }
 
+/// Refuses types that no buffer can hold. Parts come before their wholes in `types`.
+fn require_sizes(types: &[Type], name: &str) -> Result<(), Error> {
+    let mut ends: Vec<u64> = Vec::new();
+    for ty in types {
+        let end = match ty {
+            Type::Array { len: Some(0), .. } | Type::Array { stride: 0, .. } => u64::MAX,
+            Type::Array { element, .. } => ty.size().saturating_add(ends[*element]),
+            Type::Struct { members, size, .. } => (members.iter())
+                .map(|member| member.offset.saturating_add(ends[member.ty]))
+                .fold(*size, u64::max),
+            _ => ty.size(),
+        };
+        if end > MAX_SIZE {
+            return Err(Error(format!(
+                "{name}: an array has no elements or no stride, or a type has over {MAX_SIZE} bytes\n\
+                 fix: correct the array's length"
+            )));
+        }
+        ends.push(end);
+    }
+    Ok(())
+}
+
+/// Lists named values as a comparison looks them up.
+fn constants<'a>(named: impl Iterator<Item = (&'a str, Option<i128>, Location)>) -> List<Constant> {
+    let constant = |(name, value, location): (&str, _, _)| Constant {
+        key: Keys::of(name).alike,
+        name: name.into(),
+        value,
+        location,
+    };
+    let mut all: Vec<_> = named.map(constant).collect();
+    all.sort_by_key(|constant| constant.key);
+    all.into()
+}
+
 impl Parsed {
-    #[cfg_attr(not(feature = "wgsl"), expect(unused_variables))]
     fn new(shader: &Shader, name: &str, bytes: &[u8]) -> Result<Self, Error> {
         #[cfg(feature = "spirv")]
         if is_spirv(bytes) || has_extension(name, &["spv"]) {
-            return Ok(Self::Spirv(Box::new(spirv::Module::parse(bytes, name)?)));
+            shader.refuse_preprocessing(name, "SPIR-V")?;
+            return Ok(Self::Spirv(Box::new(spirv::Module::parse(bytes, name, &shader.defines)?)));
         }
         #[cfg(not(feature = "spirv"))]
         if is_spirv(bytes) {
@@ -146,6 +192,10 @@ impl Parsed {
         }
         let text = input::text(bytes, name)?;
         if reference::is_reference(text) {
+            shader.refuse_preprocessing(name, "a reference layout")?;
+            if !shader.defines.is_empty() {
+                return Err(no_effect(name, "a reference layout", "define"));
+            }
             return Ok(Self::Reference(text.to_owned()));
         }
         #[cfg(feature = "wgsl")]
@@ -171,6 +221,23 @@ impl Parsed {
             Self::Wgsl(program) => program.query(query),
         }
     }
+}
+
+impl Shader {
+    /// Refuses the options that only source code has a use for.
+    fn refuse_preprocessing(&self, name: &str, format: &str) -> Result<(), Error> {
+        let given = [
+            ("files", !self.files.is_empty()),
+            ("include", !self.folders.is_empty()),
+            ("undefined", self.undefined_is_false),
+        ];
+        let first = given.into_iter().find(|(_, is_given)| *is_given);
+        first.map_or(Ok(()), |(option, _)| Err(no_effect(name, format, option)))
+    }
+}
+
+fn no_effect(name: &str, format: &str, option: &str) -> Error {
+    Error(format!("`{name}` is {format}, on which `{option}` has no effect\nfix: remove it"))
 }
 
 const OTHER_LANGUAGES: &[&str] = &[

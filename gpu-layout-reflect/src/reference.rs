@@ -2,10 +2,9 @@
 //!
 //! Spacing means nothing in them, so each line is parsed with all of it removed.
 
-use crate::{Error, Location, Member, Query, Reflection, Scalar, Type};
+use crate::{Error, Format, Location, Member, Query, Reflection, Scalar, Type};
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
-use std::sync::Arc;
 
 const FORMAT: &str = "gpu-layoutreference";
 const VERSION: &str = "1";
@@ -14,20 +13,6 @@ const REWRITE: &str = "write the file anew: run its `check_golden` test with GPU
 
 /// The types of `pad` and `skip` fields, which mean nothing to a shader.
 const OPAQUE: [&str; 2] = ["pad", "hostonly"];
-
-const SCALARS: [(&str, Scalar, u64); 11] = [
-    ("i8", Scalar::I8, 1),
-    ("u8", Scalar::U8, 1),
-    ("i16", Scalar::I16, 2),
-    ("u16", Scalar::U16, 2),
-    ("f16", Scalar::F16, 2),
-    ("i32", Scalar::I32, 4),
-    ("u32", Scalar::U32, 4),
-    ("f32", Scalar::F32, 4),
-    ("i64", Scalar::I64, 8),
-    ("u64", Scalar::U64, 8),
-    ("f64", Scalar::F64, 8),
-];
 
 /// Returns whether `text` starts as a reference layout of any format version does.
 pub(crate) fn is_reference(text: &str) -> bool {
@@ -54,8 +39,14 @@ pub(crate) fn read(text: &str, file: &str, query: &Query) -> Result<Reflection, 
         Some(&(line, Declaration::Struct { size })) => vec![(size, file.location(line))],
         _ => Vec::new(),
     };
-    let rules = Some(rules.1.into());
-    Ok(Reflection { types: types.list, root: Some(index), strides, rules, ..Reflection::default() })
+    Ok(Reflection {
+        format: Format::Reference,
+        types: types.list.into(),
+        root: Some(index),
+        strides: strides.into(),
+        rules: Some(rules.1.into()),
+        ..Reflection::default()
+    })
 }
 
 /// Returns the lines that state something, with their numbers, without comments and spacing.
@@ -76,12 +67,12 @@ enum Declaration<'a> {
 
 enum Entry<'a> {
     Field { offset: u64, ty: &'a str },
-    Variant,
+    Variant(i128),
 }
 
 #[derive(Default)]
 struct File<'a> {
-    name: Arc<str>,
+    name: String,
     rules: Option<Stated<&'a str>>,
     root: Option<Stated<&'a str>>,
     declarations: BTreeMap<&'a str, Stated<Declaration<'a>>>,
@@ -121,9 +112,9 @@ impl<'a> File<'a> {
             for (line, entry) in entries.values() {
                 let keyword = match (entry, declaration) {
                     (Entry::Field { .. }, Some(Declaration::Struct { .. }))
-                    | (Entry::Variant, Some(Declaration::Enum { .. })) => continue,
+                    | (Entry::Variant(_), Some(Declaration::Enum { .. })) => continue,
                     (Entry::Field { .. }, _) => "struct",
-                    (Entry::Variant, _) => "enum",
+                    (Entry::Variant(_), _) => "enum",
                 };
                 let cause = format!("the line `{keyword} {owner:.80}` is missing");
                 return Err(file.error(Some(*line), cause, REWRITE));
@@ -149,7 +140,7 @@ impl<'a> File<'a> {
                     size.parse::<u64>().ok()?;
                     Entry::Field { offset: offset.parse().ok()?, ty }
                 }
-                None => rest.parse::<i128>().ok().map(|_| Entry::Variant)?,
+                None => rest.parse::<i128>().ok().map(Entry::Variant)?,
             };
             let earlier = self.entries.entry(owner).or_default().insert(name, (line, entry));
             return Some(earlier.map(|(line, _)| line));
@@ -191,7 +182,7 @@ impl<'a> File<'a> {
     }
 
     fn location(&self, line: u32) -> Location {
-        Location { file: self.name.clone(), line: Some(line) }
+        Location { file: self.name.as_str().into(), line: Some(line) }
     }
 
     fn error(&self, line: Option<u32>, cause: impl Display, fix: impl Display) -> Error {
@@ -235,8 +226,14 @@ impl<'a> Types<'a> {
             );
             file.error(Some(line), cause, REWRITE)
         };
-        if let Some(&(line, Declaration::Struct { .. })) = file.declarations.get(text) {
-            return self.structure(text, line, depth);
+        match file.declarations.get(text) {
+            Some(&(line, Declaration::Struct { size })) => {
+                return self.structure(text, (line, size), depth);
+            }
+            Some((_, Declaration::Enum { .. })) => {
+                return Ok((self.enumeration(text).ok_or_else(unknown)?, 0));
+            }
+            None => {}
         }
         if let Some(leaf) = self.leaf(text) {
             return Ok((leaf, 0));
@@ -246,7 +243,21 @@ impl<'a> Types<'a> {
         Ok((Type::Array { element, len, stride }, height + 1))
     }
 
-    fn structure(&mut self, title: &str, line: u32, depth: usize) -> Result<(Type, usize), Error> {
+    fn enumeration(&self, title: &str) -> Option<Type> {
+        let entries = self.file.entries.get(title).into_iter().flatten();
+        let variants = entries.filter_map(|(&name, (line, entry))| match *entry {
+            Entry::Variant(value) => Some((name, Some(value), self.file.location(*line))),
+            Entry::Field { .. } => None,
+        });
+        Some(Type::Enum(self.scalar(title)?, crate::constants(variants)))
+    }
+
+    fn structure(
+        &mut self,
+        title: &str,
+        (line, size): Stated<u64>,
+        depth: usize,
+    ) -> Result<(Type, usize), Error> {
         let file = self.file;
         let mut members = Vec::new();
         let mut height = 0;
@@ -263,20 +274,23 @@ impl<'a> Types<'a> {
         }
         members.sort_by_key(|member| member.offset);
         let name = title.split_once('~').map_or(title, |(name, _)| name).into();
-        Ok((Type::Struct { name, members, location: file.location(line) }, height + 1))
+        Ok((
+            Type::Struct { name, members: members.into(), size, location: file.location(line) },
+            height + 1,
+        ))
     }
 
     fn leaf(&self, text: &str) -> Option<Type> {
         let side = |digit: &str| digit.parse().ok().filter(|count| (2..=4).contains(count));
-        if let Some((scalar, _)) = self.scalar(text) {
+        if let Some(scalar) = self.scalar(text) {
             return Some(Type::Lanes(scalar, 1));
         }
         if text == "DevicePtr" {
-            return Some(Type::Pointer(None));
+            return Some(Type::Pointer { pointee: None, stride: None });
         }
         let (head, rest) = text.split_once('<')?;
         let (scalar, rest) = rest.split_once('>')?;
-        let (scalar, _) = self.scalar(scalar)?;
+        let scalar = self.scalar(scalar)?;
         if rest.is_empty() {
             let lanes = if head == "atomic" { 1 } else { side(head.strip_prefix("vec")?)? };
             return Some(Type::Lanes(scalar, lanes));
@@ -293,8 +307,8 @@ impl<'a> Types<'a> {
         })
     }
 
-    /// The scalar that a number, a `bool` or an enum is stored as, and its size.
-    fn scalar(&self, text: &str) -> Option<(Scalar, u64)> {
+    /// The scalar that a number, a `bool` or an enum is stored as.
+    fn scalar(&self, text: &str) -> Option<Scalar> {
         let name = match (self.file.declarations.get(text), text) {
             (Some((_, Declaration::Enum { repr })), _) => repr,
             (_, "bool") => match self.rules {
@@ -305,13 +319,14 @@ impl<'a> Types<'a> {
             },
             _ => text,
         };
-        SCALARS.iter().find(|(known, ..)| *known == name).map(|&(_, scalar, size)| (scalar, size))
+        Scalar::ALL.into_iter().find(|&scalar| scalar != Scalar::Bool && scalar.name() == name)
     }
 
     /// Splits `N x T`, which is `N` scalars with nothing between them, as [`array`] does.
     fn run(&self, text: &'a str) -> Option<(&'a str, Option<u64>, u64)> {
         let (len, element) = text.split_once('x')?;
-        let stride = if element == "DevicePtr" { 8 } else { self.scalar(element)?.1 };
+        let stride =
+            if element == "DevicePtr" { 8 } else { self.scalar(element)?.host_size() as u64 };
         Some((element, Some(len.parse().ok()?), stride))
     }
 }

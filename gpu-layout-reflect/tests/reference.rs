@@ -45,7 +45,7 @@ fn root_has_its_layout_rules_size_and_lines() {
     for text in [SCENE, &SCENE.replace('\n', "\r\n"), &SCENE.replace('\n', "\r")] {
         let scene = read(text, &Query::Root).unwrap();
         assert_eq!(scene.rules.as_deref(), Some("Std140"));
-        assert_eq!(scene.strides, [(128, at(14))]);
+        assert_eq!(*scene.strides, [(128, at(14))]);
         let Type::Struct { members, .. } = &scene.types[scene.root.unwrap()] else { panic!() };
         assert_eq!(members[1].location, at(16));
     }

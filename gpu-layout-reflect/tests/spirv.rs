@@ -7,7 +7,7 @@
 mod support;
 
 use gpu_layout_reflect::{Location, Query, ResourceKind, Type};
-use support::{assert_refused, fuzz, layout, named, read};
+use support::{assert_refused, fuzz, layout, named, read, read_with};
 
 const BLOCKS: &[u8] = include_bytes!("spirv/blocks.spv");
 const STRIPPED: &[u8] = include_bytes!("spirv/stripped.spv");
@@ -28,7 +28,7 @@ type Slot = Option<(u32, u32)>;
 
 fn resources(module: &[u8]) -> Vec<(String, Slot, ResourceKind, u32)> {
     let resources = read(module, &Query::Resources).unwrap().resources;
-    resources.into_iter().map(|it| (it.name, it.slot, it.kind, it.count)).collect()
+    resources.iter().map(|it| (it.name.to_string(), it.slot, it.kind, it.count)).collect()
 }
 
 #[test]
@@ -149,7 +149,7 @@ fn locations_come_from_debug_information() {
     assert_eq!(places(GROUPS, named("Params"))[0], at("params.hlsl", Some(7)));
     assert_eq!(places(STRIPPED, Query::Binding(0, 0))[0], at("input", None));
 
-    let first = |module| read(module, &Query::Resources).unwrap().resources.remove(0).location;
+    let first = |module| read(module, &Query::Resources).unwrap().resources[0].location.clone();
     assert_eq!(first(BLOCKS), glsl(11));
     assert_eq!(first(GROUPS), at("params.hlsl", None));
 }
@@ -204,14 +204,38 @@ fn every_kind_of_resource_is_listed() {
 }
 
 #[test]
+fn a_specialization_constant_that_sizes_a_type_needs_a_value() {
+    let results = Query::Binding(1, 0);
+    let lengths = |module, define| {
+        let types = read_with(module, &results, &[define]).unwrap().types;
+        let len = |ty: &Type| if let Type::Array { len, .. } = ty { *len } else { None };
+        types.iter().filter_map(len).collect::<Vec<_>>()
+    };
+    assert_eq!(lengths(BLOCKS, ("COUNT", "5")), [2, 5, 11]);
+    assert_eq!(lengths(BLOCKS, ("0", "4u")), [2, 4, 9]);
+    assert_eq!(lengths(STRIPPED, ("0", "1")), [2, 1, 3]);
+
+    let refusal =
+        |module, query: &Query, defines: &[_]| read_with(module, query, defines).unwrap_err().0;
+    assert!(refusal(BLOCKS, &results, &[]).contains("`define(COUNT = 3)`"));
+    assert!(refusal(BLOCKS, &Query::Resources, &[]).contains("`COUNT`"));
+    assert!(refusal(STRIPPED, &results, &[]).contains("`define(0 = 3)`"));
+    assert!(refusal(BLOCKS, &named("Camera"), &[("CUONT", "3")]).contains("name one of `COUNT`"));
+    assert!(refusal(BLOCKS, &results, &[("COUNT", "-1")]).contains("fits its type, `u32`"));
+    assert!(refusal(BLOCKS, &results, &[("COUNT", "0")]).contains("no elements"));
+    assert!(refusal(BLOCKS, &results, &[("COUNT", "3"), ("0", "3")]).contains("are one"));
+    assert!(read_with(BLOCKS, &named("Camera"), &[]).is_ok());
+}
+
+#[test]
 fn workgroup_size_is_read_in_each_of_its_forms() {
     for (module, size) in
         [(STRIPPED, [64, 2, 1]), (POINTERS, [32, 1, 4]), (HLSL_BY_SLANG, [8, 4, 1])]
     {
         let workgroups = read(module, &Query::Resources).unwrap().workgroups;
-        assert!(matches!(&workgroups[..], [(name, found, _)] if name == "main" && *found == size));
+        assert!(matches!(&workgroups[..], [(name, found, _)] if *name == "main" && *found == size));
     }
-    assert_eq!(read(RESOURCES, &Query::Resources).unwrap().workgroups, []);
+    assert!(read(RESOURCES, &Query::Resources).unwrap().workgroups.is_empty());
 }
 
 #[test]

@@ -82,7 +82,11 @@ pub use rules::sets::{
     WebGl2, WgslStorage, WgslUniform,
 };
 #[cfg(feature = "reflect")]
-pub use shader::run_time::{Select, Shader, ShaderError};
+pub use shader::{
+    difference::DifferenceKind,
+    error::{Difference, DifferenceSide, ShaderError},
+    run_time::{Select, Shader},
+};
 #[cfg(feature = "alloc")]
 pub use soa::Soa;
 pub use vertex::{VertexAttribute, VertexFormat, VertexLayout, vertex_layout};
@@ -134,7 +138,7 @@ pub const fn layout<T: Data + ?Sized, R: Rules>() -> &'static Layout {
 /// | `exact(R, ..)` | Rust and each `R` agree on every scalar's place and width, and on the size |
 /// | `same_bytes(A, B, ..)` | those rule sets agree in the same way |
 /// | `same_as(Other)` | both types have the same names, types, offsets, size and alignment |
-/// | `shader("path", name = "S", ..)` | the struct in a WGSL or SPIR-V file has the same scalars in the same places |
+/// | `shader("path", name = "S", ..)` | the struct in a WGSL or SPIR-V file has the same scalars and names in the same places |
 /// | `reference("path")` | so does a golden file |
 /// | `under(R, ..)` | the type is valid under `R`, and the clauses hold there |
 ///
@@ -171,7 +175,9 @@ pub mod __private {
     pub use crate::bytes::simd::{Level, limit as limit_simd};
     pub use crate::check::clauses::*;
     pub use crate::check::refusal::well_formed;
-    pub use crate::describe::{Describe, Of, Pad, Seen, Skipped, WithoutDefault, field};
+    pub use crate::describe::{
+        Describe, Of, Pad, Reached, Seen, Skipped, WithoutDefault, field, key_of,
+    };
     pub use crate::dispatch::VariantType;
     #[cfg(feature = "bitflags")]
     pub use crate::integrations::bitflags::Bits;
@@ -183,8 +189,15 @@ pub mod __private {
         entry_count, finish, header, place, place_flattened, transparent,
     };
     pub use crate::rules::view::{View, Viewed};
-    pub use crate::shader::{compare::shader, data as shader_data};
+    pub use crate::shader::clause::{Clause, shader};
     #[cfg(feature = "alloc")]
     pub use crate::soa::raw::{Columnar, Cursor, Piece, Take, debug_fields, next_ptr, zeroed_pad};
     pub use gpu_layout_derive::{assert_layout, dispatch};
+
+    /// All that a shader's data names, once a macro has written it out.
+    pub mod shader_data {
+        pub use core::option::Option::{None, Some};
+        pub use gpu_layout_model::Scalar;
+        pub use gpu_layout_model::shader::{List::Static as L, Str::Static as S, *};
+    }
 }

@@ -114,7 +114,7 @@ struct Drawing {
 fn differences(layout: &Layout, source: &str) -> Vec<String> {
     match Shader::from_source("s.wgsl", source).check(layout, Select::Name("S")) {
         Ok(()) => Vec::new(),
-        Err(ShaderError::Differences(found)) => found,
+        Err(ShaderError::Differences(found)) => found.iter().map(ToString::to_string).collect(),
         Err(error) => panic!("{error}\n{source}"),
     }
 }
@@ -316,9 +316,21 @@ fn a_matrix_in_the_other_order_and_a_wrong_pointee_are_caught() {
         flags: u8,
     }
     assert_eq!(shader.check(layout::<Draw<Good>, Std430>(), Select::PushConstants), Ok(()));
-    // Under the rules of the struct that points to it, `center` is at 16, and the shader's is at 8.
-    let error = shader.check(layout::<Draw<Node>, Std430>(), Select::PushConstants).unwrap_err();
-    assert!(error.differences()[0].starts_with("`Node::center` is at byte 16"), "{error}");
+    // The shader gives the pointee scalar layout, in which `center` is at 8.
+    assert_eq!(shader.check(layout::<Draw<Node>, Std430>(), Select::PushConstants), Ok(()));
+
+    #[derive(GpuLayout)]
+    struct Bad {
+        next: DevicePtr<Bad>,
+        center: Vector<f32, 3>,
+        depth: i16,
+        flags: u8,
+    }
+    let error = shader.check(layout::<Draw<Bad>, Std430>(), Select::PushConstants).unwrap_err();
+    assert!(
+        error.differences()[0].starts_with("`Bad::depth` is `i16` under ScalarBlock"),
+        "{error}"
+    );
 }
 
 #[test]

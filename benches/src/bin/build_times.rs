@@ -1,6 +1,6 @@
 //! Times the compiler on generated crates that use gpu-layout or a peer.
 //!
-//! `cargo run --release --bin build_times -- [check] [release] [scaling] [soa] [clean]`
+//! `cargo run --release --bin build_times -- [check] [shader] [release] [scaling] [soa] [clean]`
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -40,22 +40,31 @@ const AWKWARD: &[&[&str]] = &[
     &["Vec3"],
 ];
 
-/// `count` structs of 8 to 11 fields. `after` may use `NAME` for the struct's name.
-fn source(count: usize, groups: &[&[&str]], before: &str, after: &str) -> String {
+const NAMES: &str =
+    "position base_color world_from_local roughness flags near far uv_scale time index tint";
+
+/// The names and types of the fields of `count` structs, with 8 to 11 in each.
+fn structs<'a>(count: usize, groups: &[&[&'a str]]) -> Vec<Vec<(&'a str, &'a str)>> {
     let mut state = 7_u64;
-    let mut text = String::from("#![allow(unused_imports)]\nuse glam::*;\n");
-    for index in 0..count {
+    let fields = |_| {
         let mut types = Vec::new();
         while types.len() < 8 {
             state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
             types.extend(groups[(state >> 33) as usize % groups.len()]);
         }
-        let fields: String = types
-            .iter()
-            .enumerate()
-            .map(|(n, ty): (_, &&str)| format!("pub f{n}: {ty}, "))
-            .collect();
-        let after = after.replace("NAME", &format!("S{index}"));
+        NAMES.split(' ').zip(types).collect()
+    };
+    (0..count).map(fields).collect()
+}
+
+/// Those structs in Rust. `before` and `after` may use `NAME` for the struct's name.
+fn source(count: usize, groups: &[&[&str]], before: &str, after: &str) -> String {
+    let mut text = String::from("#![allow(unused_imports)]\nuse glam::*;\n");
+    for (index, fields) in structs(count, groups).iter().enumerate() {
+        let fields: String =
+            fields.iter().map(|(name, ty)| format!("pub {name}: {ty}, ")).collect();
+        let [before, after] =
+            [before, after].map(|text| text.replace("NAME", &format!("S{index}")));
         _ = writeln!(
             text,
             "#[derive(Clone, Copy)]\n{before}\n#[repr(C)]\npub struct S{index} {{ {fields}}}\n{after}"
@@ -116,6 +125,29 @@ fn asserted(count: usize) -> Project {
     Project::new(&format!("check-{count}"), OURS, &source(count, EXACT, before, ""))
 }
 
+/// Structs that are each checked against their twin in one WGSL file, whose names are `spelled`.
+fn checked(name: &str, spelled: fn(&str) -> String) -> Project {
+    let mut shader = String::from(
+        "alias Vec2 = vec2f; alias Vec3 = vec3f; alias Vec4 = vec4f; alias UVec4 = vec4u; alias Mat4 = mat4x4f;\n",
+    );
+    for (index, fields) in structs(200, EXACT).iter().enumerate() {
+        let members: String =
+            fields.iter().map(|(name, ty)| format!("    {}: {ty},\n", spelled(name))).collect();
+        _ = writeln!(shader, "struct S{index} {{\n{members}}}");
+    }
+    let before =
+        "#[derive(gpu_layout::GpuLayout)]\n#[gpu_assert(shader(\"all.wgsl\", name = \"NAME\"))]";
+    let dependencies = OURS.replace("['glam']", "['glam', 'wgsl']");
+    let project = Project::new(name, &dependencies, &source(200, EXACT, before, ""));
+    fs::write(project.0.join("all.wgsl"), shader).unwrap();
+    project
+}
+
+fn peer_asserted() -> Project {
+    let before = "#[derive(const_shader_layout::ShaderLayout)]";
+    Project::new("check-peer", CHECKER, &source(200, EXACT, before, ""))
+}
+
 fn written(count: usize) -> Project {
     let write = "impl NAME { #[inline(never)] pub fn pack(all: &[Self], out: &mut [u8]) { <gpu_layout::WgslStorage as gpu_layout::Rules>::write(all, out).unwrap(); } }";
     Project::new(
@@ -130,17 +162,22 @@ fn main() {
         |name: &str| env::args().len() == 1 || env::args().any(|argument| argument == name);
     println!("| Build | first | second | second / first |\n|---|---|---|---|");
     if wanted("check") {
-        let peer = Project::new(
-            "check-peer",
-            CHECKER,
-            &source(200, EXACT, "#[derive(const_shader_layout::ShaderLayout)]", ""),
-        );
         compare(
             "check 200 asserted structs: ours, const_shader_layout",
-            [asserted(200), peer],
+            [asserted(200), peer_asserted()],
             &["check"],
             6,
         );
+    }
+    if wanted("shader") {
+        for (label, ours) in [
+            ("the same names", checked("shader", str::to_owned)),
+            ("other spellings", checked("shader-spelled", |name| name.replace('_', ""))),
+        ] {
+            let label =
+                format!("check 200 structs against WGSL with {label}: ours, const_shader_layout");
+            compare(&label, [ours, peer_asserted()], &["check"], 6);
+        }
     }
     if wanted("release") {
         let write = "impl NAME { #[inline(never)] pub fn pack(all: &[Self], out: &mut [u8]) { encase::StorageBuffer::new(out).write(all).unwrap(); } }";

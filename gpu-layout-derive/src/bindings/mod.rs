@@ -55,13 +55,13 @@ pub(crate) fn derive(input: &DeriveInput) -> TokenStream {
             || input.generics.const_params().any(|parameter| parameter.ident == *word)
     });
     if let Some(request) = attrs.shaders.first().filter(|_| is_open) {
-        errors.at(&request.path, "this table depends on a parameter, so the check might never run; call `Shader::check_bindings` in a test");
+        errors.add(syn::Error::new(request.path.span, "this table depends on a parameter, so the check might never run; call `Shader::check_bindings` in a test"));
     }
 
     let handles = table.handles(&bound);
     let mut tokens = match errors.finish() {
         Ok(()) if is_open => table.impls(&consts, true),
-        Ok(()) => [table.impls(&consts, false), table.checks()].into_iter().collect(),
+        Ok(()) => [table.impls(&consts, false), table.checks(&bound)].into_iter().collect(),
         // The empty table keeps uses of the struct from adding errors.
         Err(error) => [error.into_compile_error(), table.impls(&table.consts(&[], &[]), is_open)]
             .into_iter()
@@ -85,8 +85,9 @@ struct Table<'a> {
 }
 
 impl Table<'_> {
-    fn entry(&self, field: &Field<'_>, kind: &Ident, errors: &mut Errors) -> TokenStream {
-        let (krate, attrs) = (self.krate, &field.attrs);
+    /// The rule set of a buffer.
+    fn rules(&self, attrs: &Attrs, kind: &Ident) -> TokenStream {
+        let krate = self.krate;
         let language = self.attrs.language.as_ref().map(ToString::to_string);
         let rules = match (language.as_deref(), kind.to_string().as_str()) {
             (Some("glsl"), "uniform") => quote!(Std140),
@@ -96,10 +97,12 @@ impl Table<'_> {
             (_, "uniform") => quote!(WgslUniform),
             _ => quote!(WgslStorage),
         };
-        let (ty, rules) = (
-            &attrs.ty,
-            attrs.rules.as_ref().map_or_else(|| quote!(#krate::#rules), ToTokens::to_token_stream),
-        );
+        attrs.rules.as_ref().map_or_else(|| quote!(#krate::#rules), ToTokens::to_token_stream)
+    }
+
+    fn entry(&self, field: &Field<'_>, kind: &Ident, errors: &mut Errors) -> TokenStream {
+        let (krate, attrs) = (self.krate, &field.attrs);
+        let (ty, rules) = (&attrs.ty, self.rules(attrs, kind));
         let module = quote!(#krate::bindings);
         let spelled = kind::expand(
             kind,
@@ -152,8 +155,8 @@ impl Table<'_> {
         let (krate, ident) = (self.krate, &self.input.ident);
         let at = |span: Span| (Span::call_site().located_at(span), located(krate, span));
         let ((span, here), name) = (at(ident.span()), plain(ident));
-        let distinct =
-            quote_spanned!(span=> #here::__private::distinct(#name, const { &[#(#entries),*] }));
+        let room = 2 * entries.len() + 1;
+        let distinct = quote_spanned!(span=> #here::__private::distinct::<#room>(#name, const { &[#(#entries),*] }));
         let mut tokens = quote!(const BINDINGS: &'static [#krate::bindings::Binding] = #distinct;);
         if let Some(key) = self.attrs.get("workgroup_size") {
             let sizes = (0..3).map(|axis| {
@@ -210,18 +213,27 @@ impl Table<'_> {
     }
 
     /// Evaluates the table under `cargo check`, and compares it with shaders.
-    fn checks(&self) -> TokenStream {
+    fn checks(&self, bound: &[(&Field<'_>, &Ident)]) -> TokenStream {
         let (krate, holder) = (self.krate, self.holder());
         let table = quote!(<#holder as #krate::GpuBindings>::BINDINGS, <#holder as #krate::GpuBindings>::WORKGROUP_SIZE);
         let mut tokens = quote!(const _: () = { let _ = (#table); };);
         for request in &self.attrs.shaders {
-            match request.read(Wanted::Resources, krate) {
+            match request.read(Wanted::Resources(bound.len()), krate) {
                 Ok(read) => {
-                    let (function, declared) =
-                        (Ident::new("shader_bindings", request.span), read.declared);
+                    let (function, parts, clause) =
+                        (Ident::new("shader_bindings", request.span), read.parts, read.clause);
+                    let pointees =
+                        bound.iter().filter(|_| read.has_pointees).map(|(field, kind)| {
+                            let rules = self.rules(&field.attrs, kind);
+                            field.attrs.ty.as_ref().map_or(
+                                quote!(&[]),
+                                |ty| quote!(#krate::__private::Reached::<#ty, #rules>::TABLE),
+                            )
+                        });
+                    let arguments = quote!(#table, #clause, &[#(#pointees),*]);
                     tokens.extend([
                         read.tracking,
-                        call_at(request.span, krate, &function, &quote!(#table, #declared)),
+                        call_at(request.span, krate, &quote!(#function::<#parts>), &arguments),
                     ]);
                 }
                 Err(error) => tokens.extend(error.into_compile_error()),

@@ -1,7 +1,7 @@
-//! Integer and boolean constants. A specialization constant has its default value.
+//! Integer and boolean constants.
 
 use ::spirv::Op;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 #[derive(Clone, Copy)]
 struct Integer {
@@ -21,6 +21,12 @@ impl Integer {
 pub(super) struct Constants {
     integers: HashMap<u32, Integer>,
     composites: HashMap<u32, Vec<u32>>,
+    /// The ids that each result of `OpSpecConstantOp` is made from.
+    operands: HashMap<u32, Vec<u32>>,
+    /// The specialization constants that were given no value, and so have their default.
+    open: HashSet<u32>,
+    /// Those, and the constants that depend on one.
+    unsettled: HashSet<u32>,
 }
 
 impl Constants {
@@ -34,7 +40,37 @@ impl Constants {
     }
 
     pub fn define_composite(&mut self, id: u32, parts: &[u32]) {
+        self.depend(id, parts);
         self.composites.insert(id, parts.to_vec());
+    }
+
+    /// Notes that a pipeline may give `id` another value than its default.
+    pub fn leave_open(&mut self, id: u32) {
+        self.open.insert(id);
+        self.unsettled.insert(id);
+    }
+
+    pub fn is_settled(&self, id: u32) -> bool {
+        !self.unsettled.contains(&id)
+    }
+
+    /// The specialization constants without a value that any of `ids` depends on.
+    pub fn open_behind(&self, mut ids: Vec<u32>) -> BTreeSet<u32> {
+        let mut seen = BTreeSet::new();
+        while let Some(id) = ids.pop() {
+            if seen.insert(id) {
+                ids.extend(self.operands.get(&id).into_iter().flatten());
+            }
+        }
+        seen.retain(|id| self.open.contains(id));
+        seen
+    }
+
+    fn depend(&mut self, id: u32, on: &[u32]) {
+        if !on.iter().all(|&operand| self.is_settled(operand)) {
+            self.unsettled.insert(id);
+            self.operands.insert(id, on.to_vec());
+        }
     }
 
     /// Evaluates an instruction whose result is an integer of 1 to 64 bits.
@@ -43,7 +79,11 @@ impl Constants {
             (Op::ConstantTrue | Op::SpecConstantTrue, _) => Some(1),
             (Op::ConstantFalse | Op::SpecConstantFalse | Op::ConstantNull, _) => Some(0),
             (Op::SpecConstantOp, [op, ids @ ..]) => {
-                Op::from_u32(*op).and_then(|op| self.fold(op, ids))
+                let op = Op::from_u32(*op);
+                // The other operands of an extraction are indices.
+                let is_extraction = op == Some(Op::CompositeExtract);
+                self.depend(id, if is_extraction { &ids[..ids.len().min(1)] } else { ids });
+                op.and_then(|op| self.fold(op, ids))
             }
             (_, &[low]) => Some(low.into()),
             (_, &[low, high]) => Some(u64::from(high) << 32 | u64::from(low)),

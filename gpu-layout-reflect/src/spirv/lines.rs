@@ -89,7 +89,7 @@ impl Lines {
 
     fn locate(&self, file: u32, line: u32) -> Option<Location> {
         let file = self.strings.get(&file).filter(|file| line != 0 && !file.is_empty())?;
-        Some(Location { file: file.clone(), line: Some(line) })
+        Some(Location { file: (**file).into(), line: Some(line) })
     }
 
     /// Gives `id` the place of the `OpLine` that is in force.

@@ -10,6 +10,7 @@ mod module;
 mod names;
 mod query;
 mod resources;
+mod specialize;
 mod types;
 mod words;
 

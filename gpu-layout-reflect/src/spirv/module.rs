@@ -25,6 +25,8 @@ pub(crate) struct Module {
     pub(super) local_sizes: HashMap<u32, LocalSize>,
     /// The constant that overrides every local size.
     pub(super) workgroup_size: Option<u32>,
+    /// The constants that a pipeline may set.
+    pub(super) specialized: Vec<u32>,
     /// The pointer types that the code indexes like arrays.
     pub(super) indexed_pointers: HashSet<u32>,
     names: HashMap<u32, String>,
@@ -91,7 +93,11 @@ pub(super) enum LocalSize {
 
 impl Module {
     /// Reads a module. `file` is its name in messages.
-    pub(crate) fn parse(bytes: &[u8], file: &str) -> Result<Self, Error> {
+    pub(crate) fn parse(
+        bytes: &[u8],
+        file: &str,
+        defines: &[(String, String)],
+    ) -> Result<Self, Error> {
         let mut module = Self { file: file.into(), ..Self::default() };
         let words = words::decode(bytes).map_err(|cause| module.invalid(cause))?;
         module.dialect = Dialect::of_generator(words[2]);
@@ -107,12 +113,20 @@ impl Module {
                 module.read(op, operands).ok_or_else(|| {
                     module.invalid(format!("the `Op{op:?}` at byte {byte} is malformed"))
                 })?;
+                if let (
+                    Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse,
+                    &[ty, id, ..],
+                ) = (op, operands)
+                {
+                    module.specialize(ty, id, defines)?;
+                }
             }
             at += 1 + operands.len();
         }
         if module.awaits_code {
             return Err(module.invalid("it ends before the code of its entry point"));
         }
+        module.require_defined(defines)?;
         Ok(module)
     }
 
@@ -262,14 +276,10 @@ impl Module {
         }
     }
 
-    fn integer_width(&self, ty: u32) -> Option<u32> {
+    pub(super) fn integer_width(&self, ty: u32) -> Option<u32> {
         match self.scalar(ty)? {
             Scalar::Bool => Some(1),
-            Scalar::I8 | Scalar::U8 => Some(8),
-            Scalar::I16 | Scalar::U16 => Some(16),
-            Scalar::I32 | Scalar::U32 => Some(32),
-            Scalar::I64 | Scalar::U64 => Some(64),
-            Scalar::F16 | Scalar::F32 | Scalar::F64 | Scalar::BF16 => None,
+            scalar => (!scalar.is_float()).then(|| 8 * scalar.host_size() as u32),
         }
     }
 
@@ -302,7 +312,7 @@ impl Module {
 
     pub(super) fn location(&self, id: u32) -> Location {
         self.lines.of_id(id).cloned().unwrap_or_else(|| Location {
-            file: self.lines.only_source().unwrap_or(&self.file).clone(),
+            file: (**self.lines.only_source().unwrap_or(&self.file)).into(),
             line: None,
         })
     }

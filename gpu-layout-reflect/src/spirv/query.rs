@@ -1,14 +1,11 @@
 //! Finds the one type that a query means.
 
 use super::module::{Definition, Module, Variable};
-use super::names::is_called;
+use super::names::{is_called, list};
 use super::types::Types;
-use crate::{Error, Location, Query, Reflection, Scalar, Type};
+use crate::{Error, List, Location, Query, Reflection, Scalar, Type};
 use ::spirv::StorageClass;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-
-/// How many names or places a message lists.
-const MAX_LISTED: usize = 40;
 
 impl Module {
     /// Answers `query`. The caller fills in `files`.
@@ -73,18 +70,24 @@ impl Module {
     fn select(&self, candidates: &BTreeSet<u32>) -> Result<Option<Reflection>, Error> {
         let mut all = Types::new(self);
         let roots = candidates.iter().map(|&id| all.add(id)).collect::<Result<Vec<_>, _>>()?;
-        let shapes = shapes(&all.list);
+        let all = all.finish()?.types;
+        let shapes = shapes(&all);
         let agree = roots.windows(2).all(|pair| shapes[pair[0]] == shapes[pair[1]]);
         let Some(&first) = candidates.first().filter(|_| agree) else { return Ok(None) };
 
         let mut types = Types::new(self);
         let root = Some(types.add(first)?);
-        let strides = self.strides(candidates);
-        Ok(Some(Reflection { types: types.list, root, strides, ..Reflection::default() }))
+        let is_buffer = self.buffers().any(|(_, block)| candidates.contains(&block));
+        Ok(Some(Reflection {
+            root,
+            is_buffer,
+            strides: self.strides(candidates),
+            ..types.finish()?
+        }))
     }
 
     /// The strides of the arrays of `elements`, and of the pointers to them that the code indexes.
-    fn strides(&self, elements: &BTreeSet<u32>) -> Vec<(u64, Location)> {
+    fn strides(&self, elements: &BTreeSet<u32>) -> List<(u64, Location)> {
         let mut strides = BTreeMap::new();
         for (&id, definition) in &self.definitions {
             let element = match *definition {
@@ -166,11 +169,6 @@ impl Module {
     }
 }
 
-fn list(mut items: impl Iterator<Item = String>) -> String {
-    let shown = items.by_ref().take(MAX_LISTED).collect::<Vec<_>>().join(", ");
-    if items.next().is_some() { shown + " and more" } else { shown }
-}
-
 /// A type without the names of its structs, its locations and its pointees.
 #[derive(PartialEq, Eq, Hash)]
 enum Shape<'a> {
@@ -195,7 +193,8 @@ fn shapes(types: &[Type]) -> Vec<usize> {
             Type::Struct { ref members, .. } => Shape::Struct(
                 members.iter().map(|it| (&*it.name, it.offset, numbers[it.ty])).collect(),
             ),
-            Type::Pointer(_) => Shape::Pointer,
+            Type::Enum(scalar, _) => Shape::Lanes(scalar, 1),
+            Type::Pointer { .. } => Shape::Pointer,
         };
         numbers.push(*known.entry(shape).or_insert(numbers.len()));
     }

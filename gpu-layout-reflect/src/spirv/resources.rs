@@ -22,25 +22,32 @@ const FORMATS: [&str; 42] = [
 impl Module {
     pub(super) fn resources(&self) -> Result<Reflection, Error> {
         let mut types = Types::new(self);
-        let mut reflection = Reflection::default();
+        let (mut resources, mut workgroups) = (Vec::new(), Vec::new());
         for variable in &self.variables {
-            reflection.resources.push(self.resource(variable, &mut types)?);
+            resources.push(self.resource(variable, &mut types)?);
         }
-        reflection.resources.sort_by_key(|resource| (resource.slot.is_none(), resource.slot));
+        resources.sort_by_key(|resource| (resource.slot.is_none(), resource.slot));
         for (function, name) in &self.entry_points {
             let size = self
                 .local_size(*function)
                 .ok_or_else(|| self.unknown_constant(&format!("workgroup size of `{name}`")))?;
-            reflection.workgroups.push((name.clone(), size, self.location(*function)));
+            workgroups.push((name.as_str().into(), size, self.location(*function)));
         }
-        reflection.types = types.list;
-        Ok(reflection)
+        Ok(Reflection {
+            resources: resources.into(),
+            workgroups: workgroups.into(),
+            ..types.finish()?
+        })
     }
 
     fn resource(&self, variable: &Variable, types: &mut Types<'_>) -> Result<Resource, Error> {
         let decorations = self.decorations(variable.id);
-        let (element, count) = self.binding_array(variable.ty);
-        let count = count.ok_or_else(|| {
+        let (element, lengths) = self.binding_array(variable.ty);
+        types.lengths.extend(lengths.iter().flatten());
+        let count = lengths.iter().try_fold(1_u32, |count, len| {
+            count.checked_mul(len.map_or(Some(0), |len| self.small_constant(len))?)
+        });
+        let count = count.filter(|_| lengths.len() <= MAX_DEPTH).ok_or_else(|| {
             self.unknown_constant(&format!("number of bindings in {}", self.describe(variable)))
         })?;
         let kind = self.kind(variable.class, element, decorations);
@@ -74,18 +81,16 @@ impl Module {
         (is_struct && variable.class != StorageClass::UniformConstant).then_some(element)
     }
 
-    /// What is inside any arrays of `ty`, and how many of it if that can be told.
-    fn binding_array(&self, mut ty: u32) -> (u32, Option<u32>) {
-        let mut count = Some(1_u32);
-        for _ in 0..=MAX_DEPTH {
-            let Some(&Definition::Array { element, len }) = self.definitions.get(&ty) else {
-                return (ty, count);
-            };
-            let len = len.map_or(Some(0), |len| self.small_constant(len));
-            count = count.zip(len).and_then(|(count, len)| count.checked_mul(len));
+    /// What is inside any arrays of `ty`, and the constants that give their lengths.
+    fn binding_array(&self, mut ty: u32) -> (u32, Vec<Option<u32>>) {
+        let mut lengths = Vec::new();
+        while lengths.len() <= MAX_DEPTH
+            && let Some(&Definition::Array { element, len }) = self.definitions.get(&ty)
+        {
+            lengths.push(len);
             ty = element;
         }
-        (ty, None)
+        (ty, lengths)
     }
 
     fn kind(&self, class: StorageClass, ty: u32, decorations: Decorations) -> ResourceKind {

@@ -2,7 +2,7 @@
 
 use super::module::{Definition, Module};
 use super::names::Wrapper;
-use crate::{Error, Member, Scalar, Type};
+use crate::{Error, Format, Member, Reflection, Scalar, Type};
 use std::collections::HashMap;
 
 pub(super) const MAX_DEPTH: usize = 32;
@@ -27,7 +27,9 @@ struct Converted {
 /// The types converted so far. A struct's or an array's parts come before it.
 pub(super) struct Types<'a> {
     module: &'a Module,
-    pub list: Vec<Type>,
+    list: Vec<Type>,
+    /// The constants that give arrays their lengths.
+    pub lengths: Vec<u32>,
     done: HashMap<(u32, MatrixLayout), Converted>,
     /// Pointers that await their pointee. They may form a cycle, or a chain too long for the stack.
     pointers: Vec<(usize, u32, Place)>,
@@ -35,16 +37,31 @@ pub(super) struct Types<'a> {
 
 impl<'a> Types<'a> {
     pub fn new(module: &'a Module) -> Self {
-        Self { module, list: Vec::new(), done: HashMap::new(), pointers: Vec::new() }
+        Self {
+            module,
+            list: Vec::new(),
+            lengths: Vec::new(),
+            done: HashMap::new(),
+            pointers: Vec::new(),
+        }
     }
 
     /// Adds the type `id` with all that it needs, and returns its index.
     pub fn add(&mut self, id: u32) -> Result<usize, Error> {
         let root = self.convert(id, None, Place { id, member: None }, 0)?;
         while let Some((pointer, pointee, place)) = self.pointers.pop() {
-            self.list[pointer] = Type::Pointer(Some(self.convert(pointee, None, place, 0)?.index));
+            let index = self.convert(pointee, None, place, 0)?.index;
+            if let Type::Pointer { pointee, .. } = &mut self.list[pointer] {
+                *pointee = Some(index);
+            }
         }
         Ok(root.index)
+    }
+
+    /// Returns the types, if every length in them is settled.
+    pub fn finish(self) -> Result<Reflection, Error> {
+        self.module.require_settled(self.lengths)?;
+        Ok(Reflection { format: Format::Spirv, types: self.list.into(), ..Reflection::default() })
     }
 
     fn convert(
@@ -117,7 +134,9 @@ impl<'a> Types<'a> {
                 if let Some(pointee) = pointee.filter(|&pointee| module.has_layout(pointee)) {
                     self.pointers.push((self.list.len(), pointee, place));
                 }
-                (Type::Pointer(None), 0)
+                let stride = module.decorations(id).array_stride.map(u64::from);
+                let stride = stride.filter(|_| module.indexed_pointers.contains(&id));
+                (Type::Pointer { pointee: None, stride }, 0)
             }
             _ => return Err(self.unsupported(place)),
         };
@@ -146,7 +165,25 @@ impl<'a> Types<'a> {
             });
         }
         members.sort_by_key(|member| member.offset);
-        Ok((Type::Struct { name: name.into(), members, location }, height + 1))
+        let size = members.last().map_or(0, |last| last.offset.saturating_add(self.end(last.ty)));
+        Ok((
+            Type::Struct { name: name.into(), members: members.into(), size, location },
+            height + 1,
+        ))
+    }
+
+    /// Where the last scalar of a type ends. Vulkan demands no padding after it.
+    fn end(&self, index: usize) -> u64 {
+        let ty = &self.list[index];
+        let (stride, last) = match *ty {
+            Type::Array { element, stride, .. } => (stride, self.end(element)),
+            Type::Matrix { scalar, columns, rows, row_major, stride } => {
+                let lanes = if row_major == Some(true) { columns } else { rows };
+                (stride, Type::Lanes(scalar, lanes).size())
+            }
+            _ => (0, 0),
+        };
+        ty.size().saturating_sub(stride).saturating_add(last)
     }
 
     fn vector(&self, id: u32) -> Option<(Scalar, u8)> {
@@ -175,7 +212,7 @@ impl<'a> Types<'a> {
     }
 
     /// The matrix that Slang stores as an array of its rows or columns.
-    fn stored_matrix(&self, array: u32, row_major: bool, place: Place) -> Result<Type, Error> {
+    fn stored_matrix(&mut self, array: u32, row_major: bool, place: Place) -> Result<Type, Error> {
         let Some(&Definition::Array { element, len: Some(len) }) =
             self.module.definitions.get(&array)
         else {
@@ -195,7 +232,8 @@ impl<'a> Types<'a> {
         stride.ok_or_else(|| self.undecorated(place, "`ArrayStride`"))
     }
 
-    fn length(&self, constant: u32, place: Place) -> Result<u64, Error> {
+    fn length(&mut self, constant: u32, place: Place) -> Result<u64, Error> {
+        self.lengths.push(constant);
         let len = self.module.constants.value(constant);
         len.ok_or_else(|| {
             self.module.unknown_constant(&format!("length of {}", self.describe(place)))

@@ -10,14 +10,19 @@ use naga::{
 };
 
 use super::MAX_NESTING;
-use super::extract::{Extract, too_deep};
+use super::constants::integer;
+use super::extract::{Extract, align_of, too_deep};
+use super::portable::{self, Placed, Room};
 use super::token::Token;
-use crate::{Error, Member, ResourceKind, Scalar, Type};
+use crate::{Error, List, Member, Reflection, ResourceKind, Scalar, Type};
 
 pub(super) struct Converter<'a> {
     extract: &'a Extract<'a>,
     module: &'a naga::Module,
-    pub types: Vec<Type>,
+    types: Vec<Type>,
+    rooms: Vec<Room>,
+    /// The values of the integer constants.
+    values: HashMap<&'a str, i128>,
     /// The levels of structs and arrays in each type.
     levels: Vec<usize>,
     /// By content, because naga has a type of its own for each alias and each atomic.
@@ -34,7 +39,34 @@ enum Key {
 
 impl<'a> Converter<'a> {
     pub fn new(extract: &'a Extract<'a>, module: &'a naga::Module) -> Self {
-        Self { extract, module, types: Vec::new(), levels: Vec::new(), known: HashMap::new() }
+        let constants = module.constants.iter();
+        let values =
+            constants.filter_map(|(_, it)| Some((it.name.as_deref()?, integer(module, it.init)?)));
+        let (types, rooms, levels) = Default::default();
+        Self {
+            extract,
+            module,
+            types,
+            rooms,
+            values: values.collect(),
+            levels,
+            known: HashMap::new(),
+        }
+    }
+
+    /// Returns the types, with the constants if any integer may be an enum.
+    pub fn finish(self) -> Reflection {
+        let is_integer = |ty: &Type| matches!(ty, Type::Lanes(scalar, _) if !scalar.is_float());
+        let constants = match self.types.iter().any(is_integer) {
+            true => self.extract.program.constants().clone(),
+            false => List::default(),
+        };
+        Reflection { types: self.types.into(), constants, ..Reflection::default() }
+    }
+
+    /// Refuses an array of the type `element` at `place`, if naga's `stride` is not portable.
+    pub fn require_stride(&self, element: usize, stride: u32, place: &Token) -> Result<(), Error> {
+        portable::array(self.rooms[element], stride.into(), place, &self.extract.program.sources)
     }
 
     /// Adds the type of the declaration named `root`, and returns its index.
@@ -64,12 +96,13 @@ impl<'a> Converter<'a> {
             );
             sources.error(place, message)
         };
-        let lanes = |found, count| {
+        let lanes = |found, count: u8| {
             let found = scalar(found).ok_or_else(unfit)?;
-            Ok((Key::Lanes(found, count), Type::Lanes(found, count), 0))
+            let align = Type::Lanes(found, count.next_power_of_two()).size();
+            Ok((Key::Lanes(found, count), Type::Lanes(found, count), align, 0))
         };
         let ty = &self.module.types[handle];
-        let (key, ty, levels) = match ty.inner {
+        let (key, ty, align, levels) = match ty.inner {
             TypeInner::Scalar(found) | TypeInner::Atomic(found) => lanes(found, 1)?,
             TypeInner::Vector { size, scalar } => lanes(scalar, size as u8)?,
             TypeInner::Matrix { columns, rows, scalar: entry } => {
@@ -77,35 +110,41 @@ impl<'a> Converter<'a> {
                 let scalar = scalar(entry).ok_or_else(unfit)?;
                 let (columns, rows) = (columns as u8, rows as u8);
                 let matrix = Type::Matrix { scalar, columns, rows, row_major: None, stride };
-                (Key::Matrix(scalar, columns, rows), matrix, 0)
+                (Key::Matrix(scalar, columns, rows), matrix, stride, 0)
             }
             TypeInner::Array { base, size, stride } => {
                 let element = self.convert(base, root, place, depth + 1)?;
+                self.require_stride(element, stride, place)?;
                 let len = length(size).map(u64::from);
                 let array = Type::Array { element, len, stride: stride.into() };
-                (Key::Array(element, len), array, self.levels[element] + 1)
+                (
+                    Key::Array(element, len),
+                    array,
+                    self.rooms[element].align,
+                    self.levels[element] + 1,
+                )
             }
-            TypeInner::Struct { members: ref laid_out, .. } => {
-                let copied = ty.name.as_ref().and_then(|name| self.extract.copied.get(name));
+            TypeInner::Struct { members: ref laid_out, span } => {
+                let title = ty.name.as_deref().unwrap_or_default();
+                let copied = self.extract.copied.get(title);
                 let copied = copied.filter(|copied| copied.members.len() == laid_out.len());
                 let copied = copied.ok_or_else(unfit)?;
-                let mut members = Vec::new();
-                for (member, name) in laid_out.iter().zip(&copied.members) {
-                    members.push(Member {
-                        name: sources.text(name).to_owned(),
-                        offset: member.offset.into(),
-                        ty: self.convert(member.ty, root, name, depth + 1)?,
-                        location: sources.location(name),
-                    });
+                let (mut members, mut placed) = (Vec::new(), Vec::new());
+                for (index, (member, name)) in laid_out.iter().zip(&copied.members).enumerate() {
+                    let (ty, offset) =
+                        (self.convert(member.ty, root, name, depth + 1)?, member.offset.into());
+                    let align =
+                        self.values.get(&*align_of(title, index)).map(|&align| align as u64);
+                    placed.push(Placed { name, offset, room: self.rooms[ty], align });
+                    let (name, location) = (sources.text(name).into(), sources.location(name));
+                    members.push(Member { name, offset, ty, location });
                 }
+                let Room { size, align } = portable::structure(&placed, span.into(), sources)?;
                 let inner = members.iter().map(|member| self.levels[member.ty]).max();
                 let name = program.name_of(copied.id);
-                let (name, location) = (sources.text(name).to_owned(), sources.location(name));
-                (
-                    Key::Struct(handle),
-                    Type::Struct { name, members, location },
-                    inner.unwrap_or(0) + 1,
-                )
+                let (name, location) = (sources.text(name).into(), sources.location(name));
+                let ty = Type::Struct { name, members: members.into(), size, location };
+                (Key::Struct(handle), ty, align, inner.unwrap_or(0) + 1)
             }
             _ => return Err(unfit()),
         };
@@ -113,6 +152,7 @@ impl<'a> Converter<'a> {
             return Err(too_deep(program, root));
         }
         Ok(*self.known.entry(key).or_insert_with(|| {
+            self.rooms.push(Room { size: ty.size(), align });
             self.types.push(ty);
             self.levels.push(levels);
             self.types.len() - 1

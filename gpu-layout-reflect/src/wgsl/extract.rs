@@ -141,12 +141,17 @@ impl<'a> Extract<'a> {
         let place = *self.program.name_of(id);
         let members = modules[id.module].members(self.program.declaration(id), sources)?;
         let mut lines = vec![(format!("struct {name} {{"), place)];
-        for member in &members {
+        let mut aligns = Vec::new();
+        for (index, member) in members.iter().enumerate() {
             let mut line = String::new();
             for attribute in &member.attributes {
                 let mut argument = || self.expression(id.module, attribute.arguments);
                 line += &match sources.text(attribute.name) {
-                    "align" => format!("@align({}) ", argument()?),
+                    "align" => {
+                        let (constant, value) = (align_of(name, index), argument()?);
+                        aligns.push((format!("const {constant} = u32({value});"), *member.name));
+                        format!("@align({value}) ")
+                    }
                     // naga's sum of sizes overflows before it refuses them.
                     "size" => format!("@size(min({}, 0x7fffffff)) ", argument()?),
                     _ => continue,
@@ -157,7 +162,7 @@ impl<'a> Extract<'a> {
             lines.push((format!("{line}{}: {ty},", sources.text(member.name)), *member.name));
         }
         lines.push(("}".to_owned(), place));
-        self.lines.extend(lines);
+        self.lines.extend(lines.into_iter().chain(aligns));
         Ok(Copied { id, members: members.iter().map(|member| *member.name).collect(), weight: 1 })
     }
 
@@ -282,6 +287,11 @@ impl<'a> Extract<'a> {
         }
         Ok(())
     }
+}
+
+/// The constant that has the `@align` of a copied struct's member, which naga does not keep.
+pub(super) fn align_of(name: &str, member: usize) -> String {
+    format!("{name}_align{member}")
 }
 
 pub(super) fn too_deep(program: &Program, place: &Token) -> Error {

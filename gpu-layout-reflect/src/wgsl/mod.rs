@@ -8,8 +8,10 @@
 //! What loading cannot decide, such as a condition without a value, becomes a *doubt*: a message
 //! attached to the tokens concerned, which is an error only for a query that needs those tokens.
 
+mod arrays;
 mod compile;
 mod condition;
+mod constants;
 mod convert;
 mod defines;
 mod disk;
@@ -17,6 +19,7 @@ mod extract;
 mod import;
 mod locate;
 mod named;
+mod portable;
 mod preprocess;
 mod program;
 mod resources;
@@ -45,6 +48,7 @@ impl Program {
                 self.name()
             ))),
         }?;
+        reflection.is_buffer = matches!(query, Query::Binding(..) | Query::PushConstants);
         reflection.files = self.sources.imported_paths();
         Ok(reflection)
     }

@@ -1,13 +1,13 @@
 //! Answers the query for a struct by its name.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 
 use super::convert::Converter;
 use super::extract::Extract;
 use super::program::{Id, Program};
 use super::scope::Meanings;
 use super::split::Keyword;
-use super::token::{Kind, Token, mark_at, path_len};
+use super::token::Token;
 use crate::{Error, Reflection};
 
 const MAX_LISTED: usize = 40;
@@ -32,17 +32,18 @@ pub(super) fn reflect(
     place: &Token,
 ) -> Result<Reflection, Error> {
     let mut converter = Converter::new(extract, module);
-    let root = Some(converter.add(ty, place)?);
+    let root = converter.add(ty, place)?;
     let mut strides = Vec::new();
     // WGSL has one stride for each element type, which for a struct is its size.
     if let naga::Type { name: Some(name), inner: naga::TypeInner::Struct { span, .. } } =
         &module.types[ty]
         && let Some(copied) = extract.copied.get(name)
-        && let Some(array) = array_of(extract.program, copied.id)
+        && let Some(array) = extract.program.array_of(copied.id)
     {
+        converter.require_stride(root, *span, array)?;
         strides.push((u64::from(*span), extract.program.sources.location(array)));
     }
-    Ok(Reflection { types: converter.types, root, strides, ..Reflection::default() })
+    Ok(Reflection { root: Some(root), strides: strides.into(), ..converter.finish() })
 }
 
 /// Takes what the name means in the shader itself, or else any struct of that name that it loads.
@@ -76,49 +77,4 @@ fn missing(program: &Program, name: &str) -> Error {
         all => format!("name one of {} and {} more", listed.join(", "), all - MAX_LISTED),
     };
     program.with_gap(format!("`{}` has no struct `{name}`: {choices}", program.name()))
-}
-
-/// Finds an array of the struct outside functions. One under an unknown condition counts.
-fn array_of(program: &Program, root: Id) -> Option<&Token> {
-    let sources = &program.sources;
-    let means = |module: usize, tokens: &[Token]| match path_len(tokens) {
-        0 => Vec::new(),
-        len => program.resolve(module, &sources.segments(&tokens[..len]), &tokens[0]).found,
-    };
-    let mut aliases: HashMap<_, Vec<_>> = HashMap::new();
-    for id in program.declarations() {
-        if let (Keyword::Alias, [_, target @ ..]) =
-            (program.declaration(id).keyword, program.body_of(id))
-        {
-            for (target, _) in means(id.module, target) {
-                aliases.entry(program.origin(target)).or_default().push(program.origin(id));
-            }
-        }
-    }
-    let mut same = HashSet::new();
-    let mut pending = vec![program.origin(root)];
-    while let Some(origin) = pending.pop() {
-        same.insert(origin);
-        pending.extend(aliases.remove(&origin).unwrap_or_default());
-    }
-    program.declarations().filter(|id| program.declaration(*id).keyword != Keyword::Fn).find_map(
-        |id| {
-            let body = program.body_of(id);
-            let mut at = 0;
-            while at < body.len() {
-                if matches!(body[at].kind, Kind::Word)
-                    && body[at].end - body[at].start == "array".len() as u32
-                    && sources.text(&body[at]) == "array"
-                    && mark_at(body, at + 1, b'<')
-                    && means(id.module, &body[at + 2..])
-                        .iter()
-                        .any(|(element, _)| same.contains(&program.origin(*element)))
-                {
-                    return Some(&body[at]);
-                }
-                at += 1;
-            }
-            None
-        },
-    )
 }

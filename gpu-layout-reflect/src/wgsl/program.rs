@@ -1,6 +1,7 @@
 //! Loads a shader with every module that it can reach.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::OnceLock;
 
 use super::defines::Defines;
 use super::import::GLOB;
@@ -9,7 +10,7 @@ use super::sources::Sources;
 use super::split::{self, Declaration, Module};
 use super::token::{Doubt, Kind, Token, path_len};
 use super::{MAX_NESTING, preprocess};
-use crate::{Error, Shader, Source, input};
+use crate::{Constant, Error, List, Shader, Source, input};
 
 /// A declaration within a [`Program`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -30,6 +31,9 @@ pub(crate) struct Program {
     pub(super) links: Vec<HashMap<Vec<String>, Result<usize, String>>>,
     /// For each module, those whose items it may name without their path.
     pub(super) globs: Vec<BTreeSet<(usize, Option<Doubt>)>>,
+    /// What all queries share. The first that needs each works it out.
+    pub(super) arrays: OnceLock<HashMap<(u32, u32), Token>>,
+    pub(super) constants: OnceLock<List<Constant>>,
 }
 
 struct Loader {
@@ -58,6 +62,8 @@ impl Program {
             given: vec![],
             links: vec![],
             globs: vec![],
+            arrays: OnceLock::new(),
+            constants: OnceLock::new(),
         };
         Loader { program, locator, by_file: HashMap::new(), pasted: HashSet::new(), defines }.run()
     }

@@ -45,13 +45,13 @@ pub(super) fn all(program: &Program) -> Result<Reflection, Error> {
     }
     let module = extract.compile()?;
     let mut converter = Converter::new(&extract, &module);
-    let mut reflection = Reflection::default();
+    let mut resources = Vec::new();
     for (variable, (_, global)) in variables.iter().zip(module.global_variables.iter()) {
         let name = program.name_of(variable.id);
         let (ty, count) = element(&module, global.ty);
         let kind = resource_kind(global.space, &module.types[ty].inner);
-        reflection.resources.push(Resource {
-            name: sources.text(name).to_owned(),
+        resources.push(Resource {
+            name: sources.text(name).into(),
             slot: global.binding.as_ref().map(|slot| (slot.group, slot.binding)),
             ty: is_buffer(&kind).then(|| converter.add(ty, name)).transpose()?,
             kind,
@@ -59,12 +59,14 @@ pub(super) fn all(program: &Program) -> Result<Reflection, Error> {
             location: sources.location(name),
         });
     }
-    for (name, entry) in entry_points.into_iter().zip(&module.entry_points) {
-        let location = sources.location(name);
-        reflection.workgroups.push((sources.text(name).to_owned(), entry.workgroup_size, location));
-    }
-    reflection.types = converter.types;
-    Ok(reflection)
+    let workgroups = entry_points.into_iter().zip(&module.entry_points).map(|(name, entry)| {
+        (sources.text(name).into(), entry.workgroup_size, sources.location(name))
+    });
+    Ok(Reflection {
+        resources: resources.into(),
+        workgroups: workgroups.collect(),
+        ..converter.finish()
+    })
 }
 
 pub(super) fn push_constants(program: &Program) -> Result<Reflection, Error> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::disk::{self, Disk};
 use super::token::{Doubt, Token, tokenize};
-use crate::{Error, Location, input};
+use crate::{Error, List, Location, Str, input};
 
 pub(super) struct File {
     pub name: Arc<str>,
@@ -61,8 +61,9 @@ impl Sources {
         &self.files[file as usize]
     }
 
-    pub fn imported_paths(&self) -> Vec<PathBuf> {
-        self.files[1..].iter().filter_map(|file| file.path.clone()).collect()
+    pub fn imported_paths(&self) -> List<Str> {
+        let paths = self.files[1..].iter().filter_map(|file| file.path.as_ref());
+        paths.map(|path| (*path.to_string_lossy()).into()).collect()
     }
 
     pub fn text(&self, token: &Token) -> &str {
@@ -79,7 +80,7 @@ impl Sources {
     }
 
     pub fn location(&self, token: &Token) -> Location {
-        Location { file: self.file(token.file).name.clone(), line: Some(token.line) }
+        Location { file: (*self.file(token.file).name).into(), line: Some(token.line) }
     }
 
     pub fn place(&self, token: &Token) -> String {

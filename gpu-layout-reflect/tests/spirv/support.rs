@@ -2,13 +2,28 @@
 
 use gpu_layout_reflect::{Error, Query, Reader, Reflection, Shader, Source, Type};
 
+/// Gives the specialization constant of `blocks.comp` its default.
 pub fn read(bytes: impl AsRef<[u8]>, query: &Query) -> Result<Reflection, Error> {
+    match read_with(&bytes, query, &[]) {
+        Err(Error(message)) if message.contains("can specialize") => {
+            read_with(bytes, query, &[("0", "3")])
+        }
+        answer => answer,
+    }
+}
+
+pub fn read_with(
+    bytes: impl AsRef<[u8]>,
+    query: &Query,
+    defines: &[(&str, &str)],
+) -> Result<Reflection, Error> {
     let shader = Shader {
         base: ".".into(),
         source: Source::Memory("input".into(), bytes.as_ref().into()),
         files: Vec::new(),
         folders: Vec::new(),
-        defines: Vec::new(),
+        defines: defines.iter().map(|&(name, value)| (name.into(), value.into())).collect(),
+        undefined_is_false: false,
     };
     Reader::default().read(&shader, query)
 }
@@ -25,7 +40,7 @@ pub fn layout(bytes: impl AsRef<[u8]>, query: &Query) -> String {
 
 fn spell(types: &[Type], index: usize) -> String {
     match &types[index] {
-        Type::Lanes(scalar, 1) => format!("{scalar:?}"),
+        Type::Lanes(scalar, 1) | Type::Enum(scalar, _) => format!("{scalar:?}"),
         Type::Lanes(scalar, lanes) => format!("{scalar:?}x{lanes}"),
         Type::Matrix { scalar, columns, rows, row_major, stride } => {
             let order = if row_major.unwrap() { "rows" } else { "columns" };
@@ -41,7 +56,7 @@ fn spell(types: &[Type], index: usize) -> String {
                 .map(|it| format!("{}@{} {}", it.name, it.offset, spell(types, it.ty)));
             format!("{name}{{{}}}", members.collect::<Vec<_>>().join(", "))
         }
-        Type::Pointer(pointee) => match pointee.map(|pointee| &types[pointee]) {
+        Type::Pointer { pointee, .. } => match pointee.map(|pointee| &types[pointee]) {
             Some(Type::Struct { name, .. }) => format!("*{name}"),
             _ => "*".into(),
         },

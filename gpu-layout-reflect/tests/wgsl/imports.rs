@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use super::*;
 
 const SMALL: &str = "struct Light { a: u32 }";
@@ -13,7 +15,7 @@ fn files_are_pasted_once_in_every_dialect() {
         let light = project.named("Light").unwrap();
         assert!(members(&light)[0].location.file.ends_with("light.wgsl"));
         assert_eq!(
-            light.files,
+            light.files.iter().map(|file| Path::new(file.get())).collect::<Vec<_>>(),
             ["main.wgsl", "lib/light.wgsl"].map(|file| project.0.base.join(file))
         );
     }
@@ -46,7 +48,7 @@ fn naga_oil_modules_keep_their_own_names() {
     ])
     .folder("lib");
     assert_eq!(offsets(project.named("S")), [0, 8, 16, 32, 64, 68]);
-    assert_eq!(project.named("Light").unwrap().strides, []);
+    assert!(project.named("Light").unwrap().strides.is_empty());
     assert_eq!(project.named("large::Light").unwrap().strides[0].0, 16);
 }
 

@@ -24,6 +24,7 @@ fn memory(text: &str, defines: &[(&str, &str)]) -> Shader {
         files: vec![],
         folders: vec![],
         defines: defines.iter().map(|&(name, value)| (name.into(), value.into())).collect(),
+        undefined_is_false: false,
     }
 }
 

@@ -40,8 +40,7 @@ fn every_kind_of_resource_is_listed() {
         ("video", Some((1, 5)), Kind::Other("external texture"), 1),
         ("push", None, Kind::PushConstants, 1),
     ];
-    let listed =
-        found.resources.iter().map(|one| (&*one.name, one.slot, one.kind.clone(), one.count));
+    let listed = found.resources.iter().map(|one| (&*one.name, one.slot, one.kind, one.count));
     assert_eq!(listed.collect::<Vec<_>>(), expected);
     assert_eq!(found.resources[0].ty, found.resources[2].ty);
     assert_eq!(found.resources[3].ty, None);

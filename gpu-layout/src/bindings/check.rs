@@ -1,32 +1,30 @@
 //! Compares a table of bindings with a real shader's resources.
 
-use super::{Binding, BindingKind, SampleType, SamplerKind, WorkgroupSize};
-use crate::check::fail;
+use super::resources::{as_resource, describe, same_kind};
+use super::{Binding, WorkgroupSize};
+use crate::model::Kind;
+use crate::model::pointee::Pointees;
 use crate::model::text::Arg::{Num, Str};
-use crate::model::text::{Text, Trail, same_text};
-use crate::model::{Kind, Layout};
-use crate::shader::compare::shader;
-use crate::shader::data::{Declared, Interface, Resource, ResourceKind};
-use crate::shader::{is_listed, same_name};
+use crate::model::text::{Text, same_text};
+use crate::shader::clause::{Clause, SCRATCH, Scratch, require_none};
+use crate::shader::compare::{Buffer, Comparison};
+use crate::shader::difference::{At, DifferenceKind, Finding, Sighting};
+use crate::shader::ignore::{Marks, Search, split};
+use crate::shader::memo::{Memo, key};
+use gpu_layout_model::names::{Keys, Likeness, likeness};
+use gpu_layout_model::shader::{Resource, ResourceKind};
 
-/// The `shader(..)` clause of `derive(GpuBindings)`.
+/// The `shader(..)` clause of `derive(GpuBindings)`. `PARTS` also counts the bindings.
 #[track_caller]
-pub const fn shader_bindings(
-    bindings: &'static [Binding],
+pub const fn shader_bindings<const PARTS: usize>(
+    bindings: &[Binding],
     size: Option<WorkgroupSize>,
-    interface: &Interface<'_>,
+    clause: &Clause<'_>,
+    pointees: &[&Pointees],
 ) {
-    let (table, mut step) = (Table(bindings, size), 0);
-    while let Some(outcome) = table.compare(interface, step) {
-        match outcome {
-            Outcome::Same => {}
-            Outcome::Differs(text) => fail(&text),
-            Outcome::Buffer(layout, name, declared) => {
-                shader(layout, name.text.as_str(), &declared)
-            }
-        }
-        step += 1;
-    }
+    let mut found = [None];
+    Table { bindings, size, pointees, clause }.compare(&mut [SCRATCH; PARTS], &mut found);
+    require_none(&found[0]);
 }
 
 #[cfg(feature = "reflect")]
@@ -35,184 +33,400 @@ impl crate::Shader {
     ///
     /// A resource that only one side has is a difference, unless its name is [ignored](Self::ignore).
     pub fn check_bindings<B: super::GpuBindings>(&mut self) -> Result<(), crate::ShaderError> {
-        use std::string::ToString;
-        let table = Table(B::BINDINGS, B::WORKGROUP_SIZE);
-        self.compare(&gpu_layout_reflect::Query::Resources, |interface| {
-            let outcomes = (0..).map_while(|step| table.compare(interface, step));
-            let texts = outcomes.flat_map(|outcome| match outcome {
-                Outcome::Same => std::vec![],
-                Outcome::Differs(text) => std::vec![text.to_string()],
-                Outcome::Buffer(layout, name, declared) => {
-                    crate::shader::run_time::differences(layout, name, &declared)
-                }
-            });
-            texts.collect()
-        })
+        use crate::shader::run_time::pointees;
+        use std::vec::Vec;
+        let (bindings, size) = (B::BINDINGS, B::WORKGROUP_SIZE);
+        let tables =
+            bindings.iter().map(|binding| binding.layout().map(pointees).unwrap_or_default());
+        let tables: Vec<_> = tables.collect();
+        let pointees: &Vec<_> = &tables.iter().map(Vec::as_slice).collect();
+        self.compare(
+            &gpu_layout_reflect::Query::Resources,
+            bindings.len(),
+            |clause, scratch, found| {
+                Table { bindings, size, pointees, clause }.compare(scratch, found);
+            },
+        )
     }
 }
 
-struct Table(&'static [Binding], Option<WorkgroupSize>);
-
-enum Outcome<'a> {
-    Same,
-    Differs(Text),
-    /// Both sides have a buffer, whose types are still to be compared.
-    Buffer(&'static Layout, Trail, Declared<'a>),
+struct Table<'a> {
+    bindings: &'a [Binding],
+    size: Option<WorkgroupSize>,
+    /// For each binding, unless the shader has no addresses.
+    pointees: &'a [&'a Pointees],
+    clause: &'a Clause<'a>,
 }
 
-impl Table {
-    /// Does the `step`th part: each of the shader's resources, each binding, each entry point.
-    const fn compare<'a>(&self, interface: &Interface<'a>, step: usize) -> Option<Outcome<'a>> {
-        let (resources, bindings) = (interface.resources.len(), self.0.len());
-        Some(if step < resources {
-            self.resource(&interface.resources[step], interface)
-        } else if step < resources + bindings {
-            missing(&self.0[step - resources], interface)
-        } else if step <= resources + bindings + interface.workgroups.len() {
-            self.workgroup(interface, step - resources - bindings)
-        } else {
-            return None;
-        })
-    }
+/// The keys of what is noted of bindings, resources and entry points, beside the marks of members.
+#[derive(Clone, Copy)]
+enum Note {
+    /// By a slot: the index of the binding in it.
+    InSlot,
+    /// By a name: the index of a binding that has it, and not its namesake's slot.
+    Stray,
+    /// By a binding's index: a resource in its slot has its name.
+    Settled,
+    /// By a binding's index: it was compared, reported or ignored.
+    Done,
+    /// By their indices.
+    IgnoredBinding,
+    IgnoredResource,
+    IgnoredEntryPoint,
+}
 
-    const fn resource<'a>(
-        &self,
-        resource: &Resource<'a>,
-        interface: &Interface<'a>,
-    ) -> Outcome<'a> {
-        let (mut in_slot, mut namesake, mut rest) = (None, None, self.0);
-        while let [binding, later @ ..] = rest {
-            if is_in(binding, resource) {
-                in_slot = Some(binding);
-            } else if same_name(binding.name, resource.name) {
-                namesake = Some(binding);
-            }
-            rest = later;
+impl Note {
+    const fn get(self, notes: &Memo<'_>, of: u64) -> Option<usize> {
+        match notes.get(key(key(u64::MAX, self as u64), of)) {
+            Some([value, ..]) => Some(value as usize),
+            None => None,
         }
-        let (name, at, ignored) =
-            (Str(resource.name), resource.at.text(), interface.declared.ignored);
-        let binding = match (in_slot, namesake) {
-            _ if is_listed(ignored, resource.name) => return Outcome::Same,
-            (Some(binding), _) if is_listed(ignored, binding.name) => return Outcome::Same,
-            (Some(binding), None) => binding,
-            (_, Some(binding)) => {
-                return Outcome::Differs(Text::of(
-                    "`{}` is at {} in Rust, but at {} in the shader ({})\nfix: give both the same slot",
-                    &[
-                        Str(binding.name),
-                        slot_of(binding).arg(),
-                        slot(resource.slot).arg(),
-                        at.arg(),
-                    ],
-                ));
+    }
+
+    const fn set(self, notes: &mut Memo<'_>, of: u64, value: usize) {
+        notes.set(key(key(u64::MAX, self as u64), of), [value as u64; 4]);
+    }
+}
+
+impl<'a> Table<'a> {
+    const fn compare(&self, scratch: &mut [Scratch], found: &mut [Option<Finding>]) {
+        let (own, rest) = scratch.split_at_mut(scratch.len() / 2);
+        let (mut comparison, mut marks) = self.clause.start(rest, found);
+        let notes = &mut Memo::new(own.as_flattened_mut());
+        let resources = self.clause.shader.resources.get();
+        self.index(notes);
+        let mut paths = self.clause.ignored;
+        while let [path, later @ ..] = paths {
+            if !self.ignore(notes, &mut marks, path) {
+                let wanted = "a resource, an entry point, or a member after its resource, such as `camera.spare`";
+                self.clause.unused(&mut comparison, path, wanted);
             }
-            (None, None) => {
-                return Outcome::Differs(Text::of(
-                    "the shader has `{}`, {} at {} ({}), and the struct has no field for it\n\
-                     fix: add the field, or add `ignore({})` if another struct has it",
-                    &[
-                        name,
-                        describe(&resource.kind).arg(),
-                        slot(resource.slot).arg(),
-                        at.arg(),
-                        name,
-                    ],
-                ));
+            paths = later;
+        }
+
+        let marks = Marks(if self.clause.ignored.is_empty() { None } else { Some(&marks) });
+        let mut index = 0;
+        while index < resources.len() && !comparison.findings.is_full {
+            if let Some(binding) = self.counterpart(&mut comparison, notes, index) {
+                self.resource(&mut comparison, marks, binding, &resources[index]);
+            }
+            index += 1;
+        }
+        index = 0;
+        while index < self.bindings.len() {
+            if Note::Done.get(notes, index as u64).is_none() {
+                self.missing(&mut comparison, &self.bindings[index]);
+            }
+            index += 1;
+        }
+        self.workgroups(&mut comparison, notes);
+    }
+
+    /// Notes the bindings by their slots, and by their names those that lack a namesake there.
+    const fn index(&self, notes: &mut Memo<'_>) {
+        let mut index = 0;
+        while index < self.bindings.len() {
+            Note::InSlot.set(notes, slot_key(slot_of(&self.bindings[index])), index);
+            index += 1;
+        }
+        let mut resources = self.clause.shader.resources.get();
+        while let [resource, later @ ..] = resources {
+            if let Some(index) = Note::InSlot.get(notes, slot_key(resource.slot))
+                && let Likeness::Exact = likeness(self.bindings[index].name, resource.name.get())
+            {
+                Note::Settled.set(notes, index as u64, 0);
+            }
+            resources = later;
+        }
+        while index > 0 {
+            index -= 1;
+            if Note::Settled.get(notes, index as u64).is_none() {
+                let Keys { exact, alike } = Keys::of(self.bindings[index].name);
+                Note::Stray.set(notes, exact, index);
+                Note::Stray.set(notes, alike, index);
+            }
+        }
+    }
+
+    /// Notes what `path` names, and returns whether it names anything. An exact match wins.
+    const fn ignore(&self, notes: &mut Memo<'_>, marks: &mut Memo<'_>, path: &str) -> bool {
+        let (name, member) = split(path);
+        let (resources, entry_points) =
+            (self.clause.shader.resources.get(), self.clause.shader.workgroups.get());
+        let mut is_found = false;
+        let mut lists: &[_] = &[
+            (Note::IgnoredBinding, self.bindings.len()),
+            (Note::IgnoredResource, resources.len()),
+            (Note::IgnoredEntryPoint, if member.is_none() { entry_points.len() } else { 0 }),
+        ];
+        while let [(note, len), later @ ..] = lists {
+            let (mut index, mut best) = (0, None);
+            while index < *len {
+                let own = match note {
+                    Note::IgnoredBinding => self.bindings[index].name,
+                    Note::IgnoredResource => resources[index].name.get(),
+                    _ => entry_points[index].0.get(),
+                };
+                match (likeness(own, name), best) {
+                    (Likeness::Exact, _) => {
+                        is_found |= self.ignore_one(notes, marks, (*note, index), member);
+                        best = Some(None);
+                    }
+                    (Likeness::Alike, None) => best = Some(Some(index)),
+                    _ => {}
+                }
+                index += 1;
+            }
+            if let Some(Some(index)) = best {
+                is_found |= self.ignore_one(notes, marks, (*note, index), member);
+            }
+            lists = later;
+        }
+        is_found
+    }
+
+    /// Ignores one binding, resource or entry point, or else a `member` of the buffers in its slot.
+    const fn ignore_one(
+        &self,
+        notes: &mut Memo<'_>,
+        marks: &mut Memo<'_>,
+        (note, index): (Note, usize),
+        member: Option<&str>,
+    ) -> bool {
+        let mut resources = self.clause.shader.resources.get();
+        let (slot, path) = match (note, member) {
+            (Note::IgnoredBinding, Some(path)) => (slot_key(slot_of(&self.bindings[index])), path),
+            (_, Some(path)) => (slot_key(resources[index].slot), path),
+            (_, None) => {
+                note.set(notes, index as u64, 0);
+                if let Note::IgnoredBinding = note {
+                    Note::Done.set(notes, index as u64, 0);
+                }
+                return true;
             }
         };
+        let Some(index) = Note::InSlot.get(notes, slot) else { return false };
+        let search = Search {
+            types: self.clause.shader.types.get(),
+            pointees: self.pointees(index),
+            seed: slot,
+        };
+        let mut is_found = false;
+        while let [resource, later @ ..] = resources {
+            if slot_key(resource.slot) == slot
+                && let (Some(layout), Some(ty)) = (self.bindings[index].layout(), resource.ty)
+            {
+                is_found |= search.both(marks, (layout, ty), path);
+            }
+            resources = later;
+        }
+        is_found
+    }
 
-        let ours = describe(&as_resource(binding.kind, &resource.kind));
+    const fn pointees(&self, index: usize) -> &'a Pointees {
+        if index < self.pointees.len() { self.pointees[index] } else { &[] }
+    }
+
+    /// Returns the binding to compare the `index`th resource with, or reports that there is none.
+    const fn counterpart(
+        &self,
+        comparison: &mut Comparison<'_, '_>,
+        notes: &mut Memo<'_>,
+        index: usize,
+    ) -> Option<usize> {
+        let resource = &self.clause.shader.resources.get()[index];
+        let (name, in_slot) =
+            (resource.name.get(), Note::InSlot.get(notes, slot_key(resource.slot)));
+        let like = match in_slot {
+            Some(index) => likeness(self.bindings[index].name, name),
+            None => Likeness::Different,
+        };
+        let namesake = match like {
+            Likeness::Exact => in_slot,
+            _ => match (Note::Stray.get(notes, Keys::of(name).exact), like) {
+                (None, Likeness::Different) => Note::Stray.get(notes, Keys::of(name).alike),
+                (found, _) => found,
+            },
+        };
+        let binding = if namesake.is_some() { namesake } else { in_slot };
+        if let Some(binding) = binding {
+            Note::Done.set(notes, binding as u64, 0);
+        }
+        if Note::IgnoredResource.get(notes, index as u64).is_some()
+            || matches!(binding, Some(binding) if Note::IgnoredBinding.get(notes, binding as u64).is_some())
+        {
+            return None;
+        }
+        if matches!((binding, in_slot), (Some(binding), Some(in_slot)) if binding == in_slot) {
+            return binding;
+        }
+        let (at, theirs) = (At::of(&resource.location).text(), slot(resource.slot));
+        match binding {
+            Some(binding) => {
+                let binding = &self.bindings[binding];
+                let text = Text::of(
+                    "`{}` is at {} in Rust, but at {} in the shader ({})\nfix: give both the same slot",
+                    &[Str(binding.name), slot(slot_of(binding)).arg(), theirs.arg(), at.arg()],
+                );
+                self.report(
+                    comparison,
+                    DifferenceKind::Slot,
+                    (Some(binding), Some(resource)),
+                    text,
+                );
+            }
+            None => {
+                let text = Text::of(
+                    "the shader has `{}`, {} at {} ({}), and the struct has no field for it\n\
+                     fix: add the field, or add `ignore({})` if another struct has it",
+                    &[Str(name), describe(&resource.kind).arg(), theirs.arg(), at.arg(), Str(name)],
+                );
+                self.report(comparison, DifferenceKind::OnlyInShader, (None, Some(resource)), text);
+            }
+        }
+        None
+    }
+
+    const fn resource<'c>(
+        &self,
+        comparison: &mut Comparison<'c, '_>,
+        marks: Marks<'c>,
+        index: usize,
+        resource: &'c Resource,
+    ) where
+        'a: 'c,
+    {
+        let (binding, at) = (&self.bindings[index], At::of(&resource.location));
+        let sides = (Some(binding), Some(resource));
+        let ours = as_resource(binding.kind, &resource.kind);
         let count = if let Some(count) = binding.count { count } else { 1 };
-        if !same_text(ours.as_str(), describe(&resource.kind).as_str()) {
-            Outcome::Differs(Text::of(
+        if !same_kind(&ours, &resource.kind) {
+            let text = Text::of(
                 "`{}` is {} in Rust, but the shader's `{}` at {} is {} ({})\nfix: give both the same kind and options",
                 &[
                     Str(binding.name),
-                    ours.arg(),
-                    name,
+                    describe(&ours).arg(),
+                    Str(resource.name.get()),
                     slot(resource.slot).arg(),
                     describe(&resource.kind).arg(),
-                    at.arg(),
+                    at.text().arg(),
                 ],
-            ))
+            );
+            self.report(comparison, DifferenceKind::Type, sides, text);
         } else if count != resource.count && (resource.count != 0 || binding.count.is_none()) {
             let theirs = Text::of(
                 if resource.count == 0 { "any number" } else { "{}" },
                 &[Num(resource.count as usize)],
             );
-            Outcome::Differs(Text::of(
+            let text = Text::of(
                 "`{}` has a count of {} in Rust, but of {} in the shader ({})\nfix: give both the same `count`",
-                &[Str(binding.name), Num(count as usize), theirs.arg(), at.arg()],
-            ))
-        } else if let (Some(layout), Some(root)) = (binding.layout(), resource.ty) {
-            // Only a struct's name says which buffer is meant.
-            let name = if let Kind::Struct = layout.kind {
-                Trail::of(layout)
-            } else {
-                Trail::new(binding.name)
-            };
-            Outcome::Buffer(layout, name, Declared { root, at: resource.at, ..interface.declared })
-        } else {
-            Outcome::Same
+                &[Str(binding.name), Num(count as usize), theirs.arg(), at.text().arg()],
+            );
+            self.report(comparison, DifferenceKind::Length, sides, text);
+        }
+        if let (Some(layout), Some(ty)) = (binding.layout(), resource.ty) {
+            comparison.buffer(&Buffer {
+                layout,
+                // Only a struct's name says which buffer is meant.
+                name: if let Kind::Struct = layout.kind { "" } else { binding.name },
+                pointees: self.pointees(index),
+                ty,
+                at,
+                resource: Some(if resource.name.get().is_empty() {
+                    binding.name
+                } else {
+                    resource.name.get()
+                }),
+                least_size: binding.min_binding_size(),
+                strides: &[],
+                marks,
+                seed: slot_key(resource.slot),
+            });
         }
     }
 
-    /// Compares the `index`th entry point. One past the last, it checks that there was any.
-    const fn workgroup<'a>(&self, interface: &Interface<'_>, index: usize) -> Outcome<'a> {
-        let Some(size) = self.1 else { return Outcome::Same };
-        let ours = triple(size.get());
-        match interface.workgroups.split_at(index) {
-            ([], []) => Outcome::Differs(Text::of(
+    const fn missing(&self, comparison: &mut Comparison<'_, '_>, binding: &Binding) {
+        let text = Text::of(
+            "`{}` is at {} in Rust, but the shader ({}) has nothing there; SPIR-V may lack unused resources\n\
+             fix: remove the field, or add `ignore({})` if another shader uses it",
+            &[
+                Str(binding.name),
+                slot(slot_of(binding)).arg(),
+                self.clause.at().text().arg(),
+                Str(binding.name),
+            ],
+        );
+        self.report(comparison, DifferenceKind::OnlyInRust, (Some(binding), None), text);
+    }
+
+    const fn workgroups(&self, comparison: &mut Comparison<'_, '_>, notes: &Memo<'_>) {
+        let (Some(size), entry_points) = (self.size, self.clause.shader.workgroups.get()) else {
+            return;
+        };
+        let (ours, kind) = (triple(size.get()), DifferenceKind::WorkgroupSize);
+        if entry_points.is_empty() {
+            let text = Text::of(
                 "the workgroup size is {} in Rust, but the shader ({}) has no compute entry point\n\
                  fix: name the compute shader, or remove `workgroup_size`",
-                &[ours.arg(), interface.declared.at.text().arg()],
-            )),
-            (_, [(name, theirs, at), ..])
-                if !is_listed(interface.declared.ignored, name)
-                    && !same_text(ours.as_str(), triple(*theirs).as_str()) =>
+                &[ours.arg(), self.clause.at().text().arg()],
+            );
+            comparison.findings.add_text(kind, self.clause.at(), text);
+        }
+        let mut index = 0;
+        while index < entry_points.len() {
+            let (name, theirs, location) = &entry_points[index];
+            let (name, theirs, at) = (Str(name.get()), triple(*theirs), At::of(location));
+            if Note::IgnoredEntryPoint.get(notes, index as u64).is_none()
+                && !same_text(ours.as_str(), theirs.as_str())
             {
-                Outcome::Differs(Text::of(
+                let text = Text::of(
                     "the workgroup size is {} in Rust, but {} for `{}` in the shader ({})\n\
                      fix: give both the same size, or add `ignore({})` if the struct is not for that entry point",
-                    &[ours.arg(), triple(*theirs).arg(), Str(name), at.text().arg(), Str(name)],
-                ))
+                    &[ours.arg(), theirs.arg(), name, at.text().arg(), name],
+                );
+                let path = Text::of("{}", &[name]);
+                let sides = (
+                    Sighting { path, ty: ours, offset: None },
+                    Sighting { path, ty: theirs, offset: None },
+                );
+                comparison.findings.add(kind, (Some(sides.0), Some(sides.1)), at, text);
             }
-            _ => Outcome::Same,
+            index += 1;
         }
     }
-}
 
-const fn missing<'a>(binding: &Binding, interface: &Interface<'_>) -> Outcome<'a> {
-    let (mut is_there, mut rest) =
-        (is_listed(interface.declared.ignored, binding.name), interface.resources);
-    while let [resource, later @ ..] = rest {
-        is_there |= is_in(binding, resource) || same_name(binding.name, resource.name);
-        rest = later;
-    }
-    if is_there {
-        return Outcome::Same;
-    }
-    Outcome::Differs(Text::of(
-        "`{}` is at {} in Rust, but the shader ({}) has nothing there; SPIR-V may lack unused resources\n\
-         fix: remove the field, or add `ignore({})` if another shader uses it",
-        &[
-            Str(binding.name),
-            slot_of(binding).arg(),
-            interface.declared.at.text().arg(),
-            Str(binding.name),
-        ],
-    ))
-}
-
-const fn is_in(binding: &Binding, resource: &Resource<'_>) -> bool {
-    match resource.slot {
-        Some((set, number)) => set == binding.set && number == binding.binding,
-        None => binding.is_push_constants(),
+    const fn report(
+        &self,
+        comparison: &mut Comparison<'_, '_>,
+        kind: DifferenceKind,
+        (binding, resource): (Option<&Binding>, Option<&Resource>),
+        message: Text,
+    ) {
+        const fn sighting(name: &str, kind: &ResourceKind) -> Option<Sighting> {
+            Some(Sighting { path: Text::of("{}", &[Str(name)]), ty: describe(kind), offset: None })
+        }
+        let rust = match binding {
+            Some(binding) => {
+                sighting(binding.name, &as_resource(binding.kind, &ResourceKind::Uniform))
+            }
+            None => None,
+        };
+        let (shader, at) = match resource {
+            Some(resource) => {
+                (sighting(resource.name.get(), &resource.kind), At::of(&resource.location))
+            }
+            None => (None, self.clause.at()),
+        };
+        comparison.findings.add(kind, (rust, shader), at, message);
     }
 }
 
-const fn slot_of(binding: &Binding) -> Text {
-    slot(if binding.is_push_constants() { None } else { Some((binding.set, binding.binding)) })
+const fn slot_of(binding: &Binding) -> Option<(u32, u32)> {
+    if binding.is_push_constants() { None } else { Some((binding.set, binding.binding)) }
+}
+
+const fn slot_key(slot: Option<(u32, u32)>) -> u64 {
+    if let Some((set, binding)) = slot { (set as u64) << 32 | binding as u64 } else { u64::MAX }
 }
 
 const fn slot(slot: Option<(u32, u32)>) -> Text {
@@ -226,78 +440,4 @@ const fn slot(slot: Option<(u32, u32)>) -> Text {
 
 const fn triple([x, y, z]: [u32; 3]) -> Text {
     Text::of("{} x {} x {}", &[Num(x as usize), Num(y as usize), Num(z as usize)])
-}
-
-/// A binding as a shader would declare it. What the shader leaves open is left open here too.
-const fn as_resource(kind: BindingKind, theirs: &ResourceKind) -> ResourceKind {
-    match kind {
-        BindingKind::Uniform { .. } => ResourceKind::Uniform,
-        BindingKind::Storage { read_only, .. } => ResourceKind::Storage { read_only },
-        BindingKind::PushConstants { .. } => ResourceKind::PushConstants,
-        BindingKind::Texture { dimension, sample, multisampled, combined } => {
-            // A depth texture can be sampled as floats, and SPIR-V often does not tell them apart.
-            let as_float = matches!((sample, theirs), (SampleType::Depth, ResourceKind::Texture { sample, .. }) if same_text(sample, "f32"));
-            let sample = if as_float { "f32" } else { sample.name() };
-            ResourceKind::Texture { dimension: dimension.name(), sample, multisampled, combined }
-        }
-        BindingKind::StorageTexture { dimension, format, reads, writes } => {
-            let is_open =
-                matches!(theirs, ResourceKind::StorageTexture { format, .. } if format.is_empty());
-            ResourceKind::StorageTexture {
-                dimension: dimension.name(),
-                format: if is_open { "" } else { format },
-                reads,
-                writes,
-            }
-        }
-        BindingKind::Sampler(_) if matches!(theirs, ResourceKind::Sampler { comparison: None }) => {
-            *theirs
-        }
-        BindingKind::Sampler(kind) => {
-            ResourceKind::Sampler { comparison: Some(matches!(kind, SamplerKind::Comparison)) }
-        }
-        BindingKind::AccelerationStructure => ResourceKind::AccelerationStructure,
-    }
-}
-
-/// Says all that a kind holds, so that two are equal if their texts are.
-const fn describe(kind: &ResourceKind) -> Text {
-    const fn word(present: bool, word: &str) -> crate::model::text::Arg<'_> {
-        Str(if present { word } else { "" })
-    }
-    match *kind {
-        ResourceKind::Uniform => Text::of("a uniform buffer", &[]),
-        ResourceKind::Storage { read_only } => Text::of(
-            "a {} storage buffer",
-            &[Str(if read_only { "read-only" } else { "writable" })],
-        ),
-        ResourceKind::PushConstants => Text::of("a block of push constants", &[]),
-        ResourceKind::Texture { dimension, sample, multisampled, combined } => Text::of(
-            "a {}{} texture of {}{}",
-            &[
-                word(multisampled, "multisampled "),
-                Str(dimension),
-                Str(sample),
-                word(combined, " with a combined sampler"),
-            ],
-        ),
-        ResourceKind::StorageTexture { dimension, format, reads, writes } => {
-            let access = if !writes {
-                "read-only"
-            } else if reads {
-                "read-write"
-            } else {
-                "write-only"
-            };
-            Text::of(
-                "a {} {} storage texture{}{}",
-                &[Str(access), Str(dimension), word(!format.is_empty(), " of "), Str(format)],
-            )
-        }
-        ResourceKind::Sampler { comparison } => {
-            Text::of("a {}sampler", &[word(matches!(comparison, Some(true)), "comparison ")])
-        }
-        ResourceKind::AccelerationStructure => Text::of("an acceleration structure", &[]),
-        ResourceKind::Other(name) => Text::of("a resource of the kind `{}`", &[Str(name)]),
-    }
 }

@@ -6,6 +6,7 @@ use crate::check::refusal::require_bytes;
 use crate::model::Layout;
 use crate::model::text::Arg::{Num, Str, Type};
 use crate::model::text::{Text, same_text};
+use crate::rules::mix;
 
 /// One resource of a shader.
 #[derive(Clone, Copy, Debug)]
@@ -272,34 +273,36 @@ pub const fn binding(
     Binding { name, doc, set, binding, stages, count, dynamic_offset, kind }
 }
 
-/// Returns `table` if no slot is in it twice.
+/// Returns `table` if no slot is in it twice. `N` is over twice its length.
 #[track_caller]
-pub const fn distinct(owner: &str, table: &'static [Binding]) -> &'static [Binding] {
-    let mut rest = table;
-    while let [first, later @ ..] = rest {
-        let mut others = later;
-        while let [other, remaining @ ..] = others {
-            let names = [
-                Str(owner),
-                Str(first.name),
-                Str(owner),
-                Str(other.name),
-                Num(first.set as usize),
-                Num(first.binding as usize),
-            ];
-            match (first.set == other.set && first.binding == other.binding, first.set) {
-                (false, _) => others = remaining,
-                (true, Binding::NO_SLOT) => fail(&Text::of(
-                    "`{}::{}` and `{}::{}` are both push constants\nfix: put both in one struct",
-                    &names,
-                )),
-                (true, _) => fail(&Text::of(
-                    "`{}::{}` and `{}::{}` both have set {}, binding {}\nfix: give one of them another binding",
-                    &names,
-                )),
+pub const fn distinct<const N: usize>(
+    owner: &str,
+    table: &'static [Binding],
+) -> &'static [Binding] {
+    let (mut seen, mut rest) = ([None::<&Binding>; N], table);
+    while let [other, later @ ..] = rest {
+        let mut at = mix(other.set as u128, (other.binding as u128) << 29) as usize % N;
+        while let Some(first) = seen[at] {
+            if first.set == other.set && first.binding == other.binding {
+                fail(&Text::of(
+                    if first.set == Binding::NO_SLOT {
+                        "`{}::{}` and `{}::{}` are both push constants\nfix: put both in one struct"
+                    } else {
+                        "`{}::{}` and `{}::{}` both have set {}, binding {}\nfix: give one of them another binding"
+                    },
+                    &[
+                        Str(owner),
+                        Str(first.name),
+                        Str(owner),
+                        Str(other.name),
+                        Num(first.set as usize),
+                        Num(first.binding as usize),
+                    ],
+                ));
             }
+            at = (at + 1) % N;
         }
-        rest = later;
+        (seen[at], rest) = (Some(other), later);
     }
     table
 }

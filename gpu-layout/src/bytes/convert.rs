@@ -17,7 +17,7 @@ pub(crate) const fn hooked(inner: &Layout, memory: Memory, hooks: &'static Hooks
         let mut layout = leaves::opaque(inner.rules, "indirect", memory);
         layout.flags = inner.flags & flag::REPORTED | flag::HOOKS | flag::MOVED | flag::NO_BYTES;
         layout.identity = mix(inner.identity, 12);
-        layout.hooks = Some(hooks);
+        (layout.targets, layout.hooks) = (inner.targets, Some(hooks));
         return if let Some(fault) = inner.fault { layout.refused(fault.problem) } else { layout };
     }
     let flags = inner.flags | flag::HOOKS | flag::MOVED;
@@ -49,7 +49,7 @@ pub trait Conversion {
 pub struct Converted<C: Conversion>(C::Field);
 
 // SAFETY: the hooks touch the field only as a whole `C::Field`, which is `Copy`.
-describe!(unsafe impl [C: Conversion] Converted<C> = &converted::<C, R, V>());
+describe!(unsafe impl [C: Conversion] Converted<C> = &converted::<C, R, V>(), key = [<C::Sent>::__KEY]);
 
 pub(crate) const fn converted<C: Conversion, R: HasRules, V: View>() -> Layout {
     let hooks =
@@ -114,7 +114,7 @@ pub struct AsPod<F, S>(F, PhantomData<S>);
 // SAFETY: all of an `F` is initialised and may have any value. `as_pod` refuses an `S` of another
 // size, or one that would take those bytes for a `bool`, an enum, a pointer or a skipped field.
 describe!(unsafe impl [F: Pod, S: GpuLayout] AsPod<F, S> =
-    &as_pod(Of::<S, R, V>::LAYOUT, Of::<S, Host, V>::LAYOUT, Memory::of::<F>()));
+    &as_pod(Of::<S, R, V>::LAYOUT, Of::<S, Host, V>::LAYOUT, Memory::of::<F>()), key = [S::__KEY]);
 
 const fn as_pod(sent: &Layout, in_rust: &Layout, memory: Memory) -> Layout {
     let mut layout = Layout { role: Role::Data, ..*sent };

@@ -15,14 +15,14 @@ use core::marker::PhantomData;
 use core::mem::ManuallyDrop;
 
 // SAFETY: the layout reaches the elements only through these functions of `Vec<T>`.
-describe!(unsafe impl [T: GpuLayout] Vec<T> = &vec::<T, T, R, V>());
+describe!(unsafe impl [T: GpuLayout] Vec<T> = &vec::<T, T, R, V>(), key = [T::__KEY]);
 
 /// A `Vec` whose elements are described as an `S`, by `pod`, `via` or `flags`.
 #[repr(transparent)]
 pub struct VecOf<Field, S>(Field, PhantomData<S>);
 
 // SAFETY: as for `Vec`, and an `S` describes the memory of an `S::For`.
-describe!(unsafe impl [S: StandIn] VecOf<Vec<S::For>, S> = &vec::<S::For, S, R, V>());
+describe!(unsafe impl [S: StandIn] VecOf<Vec<S::For>, S> = &vec::<S::For, S, R, V>(), key = [S::__KEY]);
 
 /// A description of another type's memory.
 ///
@@ -119,7 +119,7 @@ describe!(unsafe impl [T: GpuLayout] Box<T> = &hooked(
     Of::<T, R, V>::LAYOUT,
     Memory::of::<Self>(),
     &Hooks { write: write_box::<T, R, V>, read: read_box::<T, R, V>, update: update_box::<T, R, V> },
-));
+), key = [T::__KEY]);
 
 /// Runs the plan of the boxed value.
 #[inline(always)]

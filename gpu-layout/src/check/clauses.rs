@@ -6,6 +6,7 @@
 use super::refusal::require_valid;
 use super::{fail, padding, same_as as types, same_bytes as bytes};
 use crate::model::path::{self, Place};
+use crate::model::pointee::Pointees;
 use crate::model::text::Arg::{Num, Str, Type};
 use crate::model::text::{Text, Trail};
 use crate::model::{Kind, Layout, RuleSet, flag};
@@ -156,11 +157,17 @@ pub const fn same_bytes(a: &Layout, name: &str, b: &Layout) {
 }
 
 #[track_caller]
-pub const fn same_as(a: &Layout, a_name: &str, b: &Layout, b_name: &str) {
+pub const fn same_as(
+    a: &Layout,
+    a_name: &str,
+    b: &Layout,
+    b_name: &str,
+    pointees: (&Pointees, &Pointees),
+) {
     if require_valid(a, a_name)
         && require_valid(b, b_name)
-        && a.identity != b.identity
-        && let Some(text) = types::difference((a, &Trail::new(a_name)), (b, &Trail::new(b_name)))
+        && let Some(text) =
+            types::with_pointees((a, &Trail::new(a_name)), (b, &Trail::new(b_name)), pointees)
     {
         fail(&text);
     }

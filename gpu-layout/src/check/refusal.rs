@@ -234,14 +234,20 @@ const fn explain(problem: Problem, layout: &Layout, index: Option<usize>, outer:
         Problem::UniformOffset(offset) => Text::of(
             "`{}` is at byte {}, but {} needs it at byte {}\n\
              a struct or array in a uniform starts at a multiple of 16\n\
-             fix: add `#[gpu(align = 16)]` to `{}`, and `@align(16)` in the shader",
-            &[at, Num(offset), rules, Num(round_up(offset, 16)), name],
+             fix: {}",
+            &[at, Num(offset), rules, Num(round_up(offset, 16)), in_uniform(field, field).arg()],
         ),
         Problem::UniformAfterStruct { offset, least } => Text::of(
             "`{}` is at byte {}, but {} needs it at byte {} or later\n\
              a struct in a uniform takes a multiple of 16 bytes before the next field\n\
-             fix: add `#[gpu(align = 16)]` to `{}`, and `@align(16)` in the shader",
-            &[at, Num(offset), rules, Num(least), name],
+             fix: {}",
+            &[
+                at,
+                Num(offset),
+                rules,
+                Num(least),
+                in_uniform(data_before(layout, offset), field).arg(),
+            ],
         ),
         Problem::NarrowColumns(stride) => Text::of(
             "`{}` is `{}`, with columns {} bytes apart in WGSL but 16 in Std140\n\
@@ -265,6 +271,34 @@ const fn explain(problem: Problem, layout: &Layout, index: Option<usize>, outer:
             &[at, rules],
         ),
     }
+}
+
+/// Says how to mend a uniform in which the struct or array `nested` keeps `moved` from its place.
+const fn in_uniform(nested: Option<&Field>, moved: Option<&Field>) -> Text {
+    let mut text = Text::new();
+    if let Some(nested) = nested
+        && let Kind::Struct = nested.layout.kind
+    {
+        text.fill(
+            "if the shader has the fields of `{}` and no nested struct, add `#[gpu(flatten)]` to it; otherwise ",
+            &[Str(nested.name())],
+        );
+    }
+    let name = if let Some(moved) = moved { moved.name() } else { "" };
+    text.fill("add `#[gpu(align = 16)]` to `{}`, and `@align(16)` in the shader", &[Str(name)]);
+    text
+}
+
+/// The last field that holds data and starts before `offset`.
+const fn data_before(layout: &Layout, offset: usize) -> Option<&Field> {
+    let mut fields = layout.fields();
+    while let [earlier @ .., last] = fields {
+        if last.is_data() && last.offset < offset {
+            return Some(last);
+        }
+        fields = earlier;
+    }
+    None
 }
 
 /// Whether the path's last name starts with `_` or `pad`. It picks advice, never a layout.

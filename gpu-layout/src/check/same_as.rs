@@ -1,14 +1,118 @@
 //! Explains the first difference between two types under one rule set.
 
 use super::clauses::under;
+use crate::model::pointee::{self, MAX_HOPS, MAX_POINTEES, Pointees};
 use crate::model::text::Arg::{Num, Str, Type};
 use crate::model::text::{Text, Trail, same_text};
 use crate::model::{Field, Kind, Layout, Variant};
 
 type Named<'a> = (&'a Layout, &'a Trail);
 
+/// The pairs of pointees that are to be compared, by their keys.
+struct Pairs {
+    list: [Option<(u64, u64)>; MAX_POINTEES],
+    len: usize,
+}
+
+/// Compares two types and all that their addresses lead to, which is in `tables`.
+pub(super) const fn with_pointees(
+    a: Named<'_>,
+    b: Named<'_>,
+    tables: (&Pointees, &Pointees),
+) -> Option<Text> {
+    let (mut pairs, mut next) = (Pairs { list: [None; MAX_POINTEES], len: 0 }, 0);
+    let mut found = both(a, b, &mut pairs);
+    while found.is_none() && next < pairs.len {
+        let Some((x, y)) = pairs.list[next] else { break };
+        let (Some(x), Some(y)) = (pointee::find(tables.0, x), pointee::find(tables.1, y)) else {
+            return Some(too_far(a.1));
+        };
+        let (x, y) = (x.layouts[0], y.layouts[0]);
+        if let Some(text) = both((x, &Trail::of(x)), (y, &Trail::of(y)), &mut pairs) {
+            found = Some(Text::of(
+                "behind the addresses in `{}` and `{}`, {}",
+                &[a.1.arg(), b.1.arg(), text.arg()],
+            ));
+        }
+        next += 1;
+    }
+    found
+}
+
+const fn both(a: Named<'_>, b: Named<'_>, pairs: &mut Pairs) -> Option<Text> {
+    if a.0.identity != b.0.identity
+        && let found @ Some(_) = difference(a, b)
+    {
+        return found;
+    }
+    addresses(a, b, pairs, &mut [(0, 0); MAX_POINTEES])
+}
+
+/// Lists the pairs of addresses with unequal keys in two types that have the same fields.
+///
+/// `seen` has the `targets` of parts that are done, so that a type used twice is visited once.
+const fn addresses(
+    a: Named<'_>,
+    b: Named<'_>,
+    pairs: &mut Pairs,
+    seen: &mut [(u64, u64)],
+) -> Option<Text> {
+    let (x, y) = (a.0.targets, b.0.targets);
+    let at = (x ^ y) as usize % seen.len();
+    if x == y || seen[at].0 == x && seen[at].1 == y {
+        return None;
+    }
+    match (a.0.kind, b.0.kind) {
+        (Kind::Array { element: of_a, .. }, Kind::Array { element: of_b, .. }) => {
+            return addresses((of_a, &a.1.index(0)), (of_b, &b.1.index(0)), pairs, seen);
+        }
+        (Kind::Struct, Kind::Struct) => {
+            let (mut of_a, mut of_b) = (a.0.fields(), b.0.fields());
+            while let ([x, later_a @ ..], [y, later_b @ ..]) = (of_a, of_b) {
+                if x.layout.targets != y.layout.targets
+                    && let found @ Some(_) =
+                        addresses((x.layout, &a.1.field(x)), (y.layout, &b.1.field(y)), pairs, seen)
+                {
+                    return found;
+                }
+                (of_a, of_b) = (later_a, later_b);
+            }
+        }
+        (Kind::Pointer(_), Kind::Pointer(_)) => {
+            let mut index = 0;
+            while index < pairs.len
+                && !matches!(pairs.list[index], Some(pair) if pair.0 == x && pair.1 == y)
+            {
+                index += 1;
+            }
+            if index == MAX_POINTEES {
+                return Some(too_far(a.1));
+            }
+            pairs.list[index] = Some((x, y));
+            pairs.len += (index == pairs.len) as usize;
+        }
+        _ => {
+            return Some(Text::of(
+                "`{}` and `{}` hold addresses of two types, which Rust's own layout does not show\n\
+                 fix: put `same_as` in `under(..)`",
+                &[a.1.arg(), b.1.arg()],
+            ));
+        }
+    }
+    seen[at] = (x, y);
+    None
+}
+
+const fn too_far(path: &Trail) -> Text {
+    Text::of(
+        "cannot follow the addresses in `{}`: `same_as` follows {} in a row, and {} pairs of types\n\
+         fix: let both point to the same type",
+        &[path.arg(), Num(MAX_HOPS), Num(MAX_POINTEES)],
+    )
+}
+
 /// Compares names, types, offsets, sizes and alignments. The names of the types may differ.
-pub(super) const fn difference(a: Named<'_>, b: Named<'_>) -> Option<Text> {
+const fn difference(a: Named<'_>, b: Named<'_>) -> Option<Text> {
     let inside = match (a.0.kind(), b.0.kind()) {
         (Kind::Struct, Kind::Struct) => fields((a.0.fields(), a.1), (b.0.fields(), b.1)),
         (Kind::Enum(repr_a, of_a), Kind::Enum(repr_b, of_b)) if repr_a.is(repr_b) => {
@@ -21,6 +125,16 @@ pub(super) const fn difference(a: Named<'_>, b: Named<'_>) -> Option<Text> {
             difference((of_a, &a.1.index(0)), (of_b, &b.1.index(0)))
         }
         _ if a.0.identity == b.0.identity => None,
+        // Rust's own layout has no order, so the types would read the same.
+        (Kind::Matrix { .. }, Kind::Matrix { .. })
+            if a.0.rules.host && same_text(type_of(a.0).as_str(), type_of(b.0).as_str()) =>
+        {
+            Some(Text::of(
+                "`{}` and `{}` are both `{}`, but only one is `row_major` or has gaps between its columns\n\
+                 `same_as` needs equal types\nfix: give both the same type and attributes",
+                &[a.1.arg(), b.1.arg(), Type(a.0)],
+            ))
+        }
         _ => Some(Text::of(
             "`{}` is {}, but `{}` is {}\n`same_as` needs equal types\nfix: give both the same type",
             &[a.1.arg(), type_of(a.0).arg(), b.1.arg(), type_of(b.0).arg()],

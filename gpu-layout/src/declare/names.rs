@@ -3,6 +3,7 @@
 use crate::model::Language;
 use alloc::format;
 use alloc::string::String;
+use gpu_layout_model::names::is_filler;
 
 const EVERYWHERE: &str = "asm break case class const continue default do else enum extern false for goto if inline \
     main namespace public return sizeof static struct switch template this true typedef union unsigned using \
@@ -147,7 +148,7 @@ pub(crate) fn identifier(name: &str, language: Language, taken: impl Fn(&str) ->
         || after_underscore == Some(true)
         || text.starts_with("gl_")
         || text.starts_with("GL_")
-        || text.starts_with(crate::shader::FILLER)
+        || is_filler(&text)
     {
         text.insert(0, 'x');
     } else if text.starts_with(|first: char| first.is_ascii_digit()) {

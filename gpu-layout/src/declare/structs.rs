@@ -4,11 +4,11 @@ use super::names::{comment, identifier};
 use super::writer::{Spelled, Writer};
 use crate::model::{Footprint, Kind, Language, Layout, Scalar, flag, round_up};
 use crate::rules::cursor::next_offset;
-use crate::shader::FILLER;
 use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use gpu_layout_model::names::FILLER;
 
 const OFFSETOF: &str = "\
 #ifdef __CUDACC_RTC__

@@ -17,7 +17,7 @@ describe_scalar!(unsafe impl
 );
 
 // SAFETY: `Wrapping` is `repr(transparent)`, and its field is public.
-describe!(unsafe impl [T: GpuLayout] Wrapping<T> = Of::<T, R, V>::LAYOUT);
+describe!(unsafe impl [T: GpuLayout] Wrapping<T> = Of::<T, R, V>::LAYOUT, key = [T::__KEY]);
 
 // SAFETY: these have no bytes, and anyone can make one.
 describe!(unsafe impl [T: ?Sized] PhantomData<T> = Of::<(), R>::LAYOUT);
@@ -30,7 +30,7 @@ describe!(unsafe impl [T: GpuLayout, const N: usize] [T; N] = &arrays::read(
     (Of::<T, R>::LAYOUT, Of::<T, R, V>::LAYOUT),
     N,
     Memory::of::<Self>(),
-));
+), key = [T::__KEY, N as u64]);
 
 /// Describes each tuple up to the longest as a struct with its fields in their written order.
 macro_rules! tuples {
@@ -44,7 +44,7 @@ macro_rules! tuples {
         describe!(unsafe impl [$($ty: GpuLayout),+] ($($ty,)+) = &finish(&place(
             header::<Self, R, V>(("Tuple", "", 0), false).with_arguments::<Self>(),
             [$(Field::new(stringify!($index), Of::<$ty, R>::LAYOUT, offset_of!(Self, $index))),+],
-        )));
+        )), key = [$($ty::__KEY),+]);
     };
 }
 

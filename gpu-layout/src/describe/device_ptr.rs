@@ -1,9 +1,11 @@
 //! Typed device addresses.
 
-use super::{Describe, GpuLayout, Of, describe};
+use super::{Describe, GpuLayout, Of, describe, key_of};
+use crate::model::pointee::{Pointee, Pointees, Reach, Target, gather};
 use crate::model::{Kind, Layout, Scalar};
-use crate::rules::arrays;
-use crate::rules::sets::HasRules;
+use crate::rules::far::Far;
+use crate::rules::sets::{HasRules, ScalarBlock, Std140, Std430};
+use crate::rules::{arrays, mix};
 use bytemuck::{Pod, Zeroable};
 use core::marker::PhantomData;
 use core::{fmt, hash};
@@ -52,28 +54,80 @@ impl<T: ?Sized> DevicePtr<T> {
 }
 
 // SAFETY: the type is `repr(transparent)` over a `u64` that may have any value.
-describe!(unsafe impl [T: GpuLayout] DevicePtr<T> = &pointer(Of::<u64, R, V>::LAYOUT, pointee::<T::In<R, ()>, R>));
-describe!(unsafe impl [T: GpuLayout] DevicePtr<[T]> = &pointer(Of::<u64, R, V>::LAYOUT, pointee::<[T], R>));
+describe!(unsafe impl [T: GpuLayout] DevicePtr<T> = &Address::<T, R>::of(Of::<u64, R, V>::LAYOUT), key = [T::__KEY]);
+describe!(unsafe impl [T: GpuLayout] DevicePtr<[T]> = &Address::<[T], R>::of(Of::<u64, R, V>::LAYOUT), key = [T::__KEY]);
 
 // SAFETY: a slice is values of `T`, `size_of::<T>()` apart. Its users supply the count.
 unsafe impl<T: GpuLayout, R: HasRules> Describe<R> for [T] {
     const LAYOUT: &'static Layout = &arrays::runtime(Of::<T, R>::LAYOUT);
 }
 
-// A function, not a const, so that a struct may point to itself.
-fn pointee<T: Describe<R> + ?Sized, R>() -> &'static Layout {
-    T::LAYOUT
+/// What an address may point to.
+pub trait Pointed {
+    const KEY: u64;
+    type In<R: HasRules>: Describe<R> + ?Sized;
 }
 
-const fn pointer(address: &Layout, pointee: fn() -> &'static Layout) -> Layout {
-    match address.kind {
-        Kind::Scalar(Scalar::U64) => Layout {
-            kind: Kind::Pointer(pointee),
-            identity: crate::rules::mix(address.identity, 11),
-            ..*address
-        },
-        _ => *address,
+impl<T: GpuLayout> Pointed for T {
+    const KEY: u64 = T::__KEY;
+    type In<R: HasRules> = T::In<R, ()>;
+}
+
+impl<T: GpuLayout> Pointed for [T] {
+    const KEY: u64 = key_of("[T]", &[T::__KEY]);
+    type In<R: HasRules> = Self;
+}
+
+/// An address of a `T`, under `R`.
+struct Address<T: ?Sized, R>(PhantomData<(R, T)>);
+
+impl<T: Pointed + ?Sized, R: HasRules> Address<T, R> {
+    const TARGET: &'static Target =
+        &Target { pointee: Self::pointee, reached: <R::Follow<Self> as Reach>::TABLE };
+
+    /// Makes it from its integer, unless an attribute has changed that.
+    const fn of(integer: &Layout) -> Layout {
+        match integer.kind {
+            Kind::Scalar(Scalar::U64) => Layout {
+                kind: Kind::Pointer(Self::layout),
+                identity: mix(integer.identity, 11),
+                targets: T::KEY,
+                target: Some(Self::TARGET),
+                ..*integer
+            },
+            _ => *integer,
+        }
     }
+
+    // Functions, not consts, so that a struct may point to itself.
+    fn layout() -> &'static Layout {
+        <T::In<R> as Describe<R>>::LAYOUT
+    }
+
+    const fn pointee() -> Pointee {
+        let layouts = const {
+            &[
+                <T::In<R::Base> as Describe<R::Base>>::LAYOUT,
+                <T::In<Std430> as Describe<Std430>>::LAYOUT,
+                <T::In<ScalarBlock> as Describe<ScalarBlock>>::LAYOUT,
+                <T::In<Std140> as Describe<Std140>>::LAYOUT,
+            ]
+        };
+        Pointee { key: T::KEY, layouts }
+    }
+}
+
+impl<T: Pointed + ?Sized, R: HasRules> Reach for Address<T, R> {
+    const TABLE: &'static Pointees =
+        &gather(Some(Self::pointee()), <T::In<R::Nearer> as Describe<R::Nearer>>::LAYOUT);
+}
+
+/// The types that the addresses in a `T` lead to.
+pub struct Reached<T: ?Sized, R>(PhantomData<(R, T)>);
+
+impl<T: Pointed + ?Sized, R: HasRules> Reached<T, R> {
+    /// The table, in which the first layout of each is that under `R`.
+    pub const TABLE: &'static Pointees = &gather(None, <T::In<Far<R>> as Describe<Far<R>>>::LAYOUT);
 }
 
 impl<T: ?Sized> Clone for DevicePtr<T> {

@@ -7,15 +7,17 @@ mod filler;
 mod storage;
 
 pub use annotations::Annotations;
-pub use device_ptr::DevicePtr;
+pub use device_ptr::{DevicePtr, Reached};
 pub use filler::{Pad, Skipped, WithoutDefault};
 pub use storage::{Matrix, Vector};
 
 use crate::model::{Field, Layout, Scalar};
 use crate::rules::leaves::{self, Scalars};
+use crate::rules::mix;
 use crate::rules::sets::HasRules;
 use crate::rules::view::View;
 use core::marker::PhantomData;
+use gpu_layout_model::names::Keys;
 
 /// A type with a layout in GPU memory. Implement it with [`derive(GpuLayout)`](macro@crate::GpuLayout).
 ///
@@ -37,6 +39,15 @@ pub unsafe trait GpuLayout: Sized {
     /// The type that describes `Self`. It lets `T: GpuLayout` stand for every `T: Describe<R, V>`.
     #[doc(hidden)]
     type In<R: HasRules, V: View>: Describe<R, V>;
+
+    /// Where the type is declared.
+    #[doc(hidden)]
+    const __PLACE: &'static str;
+
+    /// Stands for the type behind an address. It does not depend on the layout, which may lead back
+    /// here, but only on the place and on the arguments.
+    #[doc(hidden)]
+    const __KEY: u64 = key_of(Self::__PLACE, &[]);
 
     /// Never called. The derive's version builds only if the struct has the fields that it saw.
     #[doc(hidden)]
@@ -70,6 +81,15 @@ impl<T: GpuLayout, R: HasRules, V: View> Of<T, R, V> {
     pub const LAYOUT: &'static Layout = <T::In<R, V> as Describe<R, V>>::LAYOUT;
 }
 
+/// Makes the key of a type, which is never zero.
+pub const fn key_of(place: &str, mut arguments: &[u64]) -> u64 {
+    let mut key = Keys::of(place).exact as u128;
+    while let [argument, later @ ..] = arguments {
+        (key, arguments) = (mix(mix(key, *argument as u128 >> 3), *argument as u128 & 7), later);
+    }
+    key as u64 | 1
+}
+
 /// The facts about a field that has no attributes.
 pub const fn field<T: Describe<R>, R>(name: &'static str, host_offset: usize) -> Field {
     Field::new(name, T::LAYOUT, host_offset)
@@ -80,7 +100,7 @@ pub const fn field<T: Describe<R>, R>(name: &'static str, host_offset: usize) ->
 pub struct Seen<T, const BITS: u16>(T);
 
 // SAFETY: it is `repr(transparent)`, and adds no invariant.
-describe!(unsafe impl [T: GpuLayout, const BITS: u16] Seen<T, BITS> = Of::<T, R, crate::rules::view::Viewed<BITS, V>>::LAYOUT);
+describe!(unsafe impl [T: GpuLayout, const BITS: u16] Seen<T, BITS> = Of::<T, R, crate::rules::view::Viewed<BITS, V>>::LAYOUT, key = [T::__KEY, BITS as u64]);
 
 pub(crate) struct ScalarsOf<R>(PhantomData<R>);
 
@@ -103,12 +123,15 @@ impl<R: HasRules> ScalarsOf<R> {
 }
 
 /// Implements `GpuLayout` for a type of this crate's choosing. `R` and `V` are in scope in the
-/// layout. Each use says `unsafe`, and proves the trait's contract in a comment.
+/// layout. Each use says `unsafe`, and proves the trait's contract in a comment. A generic type lists
+/// in `key` what tells its instances apart.
 macro_rules! describe {
-    (unsafe impl [$($generics:tt)*] $ty:ty = $layout:expr) => {
+    (unsafe impl [$($generics:tt)*] $ty:ty = $layout:expr $(, key = [$($argument:expr),+])?) => {
         // SAFETY: proved where the macro is used.
         unsafe impl<$($generics)*> $crate::describe::GpuLayout for $ty {
             type In<R: $crate::rules::sets::HasRules, V: $crate::rules::view::View> = Self;
+            const __PLACE: &'static str = concat!(module_path!(), "::", stringify!($ty));
+            $(const __KEY: u64 = $crate::describe::key_of(Self::__PLACE, &[$($argument),+]);)?
         }
         // SAFETY: proved where the macro is used.
         unsafe impl<R: $crate::rules::sets::HasRules, V: $crate::rules::view::View, $($generics)*>
@@ -140,7 +163,7 @@ macro_rules! describe_vector {
             $crate::describe::Of::<$lane, R>::LAYOUT,
             $lanes,
             $crate::rules::Memory::of::<Self>(),
-        ));
+        ), key = [<$lane as $crate::GpuLayout>::__KEY, $lanes as u64]);
     };
 }
 
@@ -152,7 +175,7 @@ macro_rules! describe_matrix {
             V::BITS,
             $crate::rules::leaves::Grid::of_columns($crate::describe::Of::<$column, R>::LAYOUT, $columns),
             $crate::rules::Memory::of::<Self>(),
-        ));
+        ), key = [<$column as $crate::GpuLayout>::__KEY, $columns as u64]);
     };
 }
 

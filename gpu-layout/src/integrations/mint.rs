@@ -17,7 +17,7 @@ macro_rules! matrices {
         // SAFETY: it is `repr(C)` over public columns.
         describe_matrix!(unsafe impl [T: GpuLayout] $by_columns<T> = [$column<T>; $columns]);
         // SAFETY: the hooks touch the matrix only as a whole, through safe conversions.
-        describe!(unsafe impl [T: GpuLayout + Copy] $by_rows<T> = &converted::<Via<Self, $by_columns<T>>, R, V>());
+        describe!(unsafe impl [T: GpuLayout + Copy] $by_rows<T> = &converted::<Via<Self, $by_columns<T>>, R, V>(), key = [T::__KEY]);
     )+};
 }
 

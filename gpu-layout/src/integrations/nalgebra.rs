@@ -9,11 +9,11 @@ match (ROWS, COLUMNS) {
     (_, 1) => Of::<Vector<T, ROWS>, R, V>::LAYOUT,
     (1, _) => Of::<Vector<T, COLUMNS>, R, V>::LAYOUT,
     _ => Of::<Matrix<T, COLUMNS, ROWS>, R, V>::LAYOUT,
-});
+}, key = [T::__KEY, ROWS as u64, COLUMNS as u64]);
 
 // SAFETY: each is `repr(C)` over one public column vector.
 describe_vector!(unsafe impl [T: GpuLayout + Scalar, const N: usize] Point<T, N> = [T; N]);
 describe_vector!(unsafe impl [T: GpuLayout] Quaternion<T> = [T; 4]);
 
 // SAFETY: `Unit` is `repr(transparent)`, and its safe `new_unchecked` takes any value.
-describe!(unsafe impl [T: GpuLayout] Unit<T> = Of::<T, R, V>::LAYOUT);
+describe!(unsafe impl [T: GpuLayout] Unit<T> = Of::<T, R, V>::LAYOUT, key = [T::__KEY]);

@@ -1,3 +1,4 @@
+use super::pointee::Target;
 use super::text::Text;
 use super::{Fault, Field, Language, Problem, Role, RuleSet, Scalar, path, round_up};
 use core::fmt;
@@ -55,6 +56,9 @@ pub struct Layout {
     pub(crate) placement: u128,
     /// A hash of all names, types, offsets, sizes and alignments.
     pub(crate) identity: u128,
+    /// For an address, the key of its pointee. For any other type, a hash of those in it, or zero.
+    pub(crate) targets: u64,
+    pub(crate) target: Option<&'static Target>,
     /// This type's own fault. One in a part of it shows only as [`flag::FAULT`].
     pub(crate) fault: Option<Fault>,
     pub(crate) hooks: Option<&'static Hooks>,
@@ -180,6 +184,8 @@ pub(crate) mod flag {
     pub const REPR_C: u32 = 1 << 18;
     /// Three lanes of `f32`, or columns of them, each with a fourth that a reader must initialise.
     pub const SPARE_LANE: u32 = 1 << 19;
+    /// Is what `words` has made of another type.
+    pub const WORDS: u32 = 1 << 30;
 }
 
 impl Layout {

@@ -4,20 +4,20 @@ mod fault;
 mod field;
 mod layout;
 pub(crate) mod path;
+pub(crate) mod pointee;
 mod rule_set;
-mod scalar;
 pub(crate) mod text;
 
 pub(crate) use fault::{Fault, Problem};
 pub use field::{Field, VertexUse};
 pub(crate) use field::{Role, Split};
+pub use gpu_layout_model::Scalar;
 #[cfg(feature = "alloc")]
 pub(crate) use layout::Tail;
 pub(crate) use layout::{Footprint, Hooks, flag};
 pub use layout::{Kind, Layout, Variant};
 pub(crate) use rule_set::Language;
 pub use rule_set::RuleSet;
-pub use scalar::Scalar;
 
 /// The deepest nesting of structs and array dimensions.
 pub const MAX_DEPTH: usize = 32;

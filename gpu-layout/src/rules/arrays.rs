@@ -51,6 +51,7 @@ const fn outline(
     layout.host_stride = element.host_size;
     layout.flags = element.flags & (flag::INHERITED | flag::ENDS_IN_HALF_MATRIX);
     layout.depth = element.depth + 1;
+    layout.targets = element.targets;
     // A length known only at run time is hashed as zero, which no other array has.
     let count = if let Some(len) = len { len } else { 0 };
     layout.placement = placement(element.placement, count, stride);

@@ -37,6 +37,8 @@ pub(crate) const fn opaque(rules: &'static RuleSet, name: &'static str, memory: 
         weight: 1,
         placement: 0,
         identity: 0,
+        targets: 0,
+        target: None,
         fault: None,
         hooks: None,
         tail: None,
@@ -106,7 +108,7 @@ pub(crate) const fn scalar(scalars: &Scalars, view: u16, scalar: Scalar, memory:
 /// Part of a 32-bit word, which every language has.
 const fn sub_word(rules: &'static RuleSet, scalar: Scalar, memory: Memory) -> Layout {
     let mut layout = run(rules, scalar, 1, memory);
-    layout.flags |= flag::SUB_WORD;
+    layout.flags |= flag::SUB_WORD | flag::WORDS;
     layout.identity = mix(layout.identity, 12);
     layout
 }
@@ -114,7 +116,7 @@ const fn sub_word(rules: &'static RuleSet, scalar: Scalar, memory: Memory) -> La
 /// `bytes` of numbers, a multiple of 4, as one word or as a vector or array of words.
 pub(crate) const fn words(scalars: &Scalars, view: u16, bytes: usize, memory: Memory) -> Layout {
     let word = scalars[Scalar::U32 as usize];
-    let (layout, applied) = match bytes / 4 {
+    let (mut layout, applied) = match bytes / 4 {
         1 if view & ARRAY == 0 => (run(word.rules, Scalar::U32, 1, memory), VECTOR),
         lanes @ 2..=4 if view & VECTOR != 0 => {
             (plain_vector(word.rules, Scalar::U32, lanes, memory), VECTOR)
@@ -122,6 +124,7 @@ pub(crate) const fn words(scalars: &Scalars, view: u16, bytes: usize, memory: Me
         len if view & FLATTEN != 0 => (arrays::loose(word, len, memory), FLATTEN),
         len => (arrays::plain(word, len, memory), ARRAY),
     };
+    layout.flags |= flag::WORDS;
     view::only(layout, view, WORDS | applied)
 }
 
@@ -283,7 +286,7 @@ pub(crate) const fn matrix(
     layout.flags |= spare_lane;
     let line_placement = arrays::placement(layout.placement + row_major as u128, lanes, width);
     layout.placement = arrays::placement(line_placement, lines, stride);
-    layout.identity = mix(mix(layout.identity, layout.placement), 4);
+    layout.identity = mix(mix(layout.identity, layout.placement), 4 + (view & ROW_MAJOR) as u128);
     if row_major || stride != host_stride {
         layout.flags |= flag::MOVED;
     }

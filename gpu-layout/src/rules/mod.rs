@@ -2,6 +2,7 @@
 
 pub(crate) mod arrays;
 pub(crate) mod cursor;
+pub(crate) mod far;
 pub(crate) mod leaves;
 mod order;
 pub(crate) mod sets;

@@ -1,11 +1,20 @@
 //! One marker type and one row of data for each rule set.
 
+use crate::model::pointee::Reach;
 use crate::model::{Language, RuleSet, Scalar};
 
 /// Links a marker type to its row. Only this crate's markers have it.
 pub trait HasRules: Sealed + Sized + Send + Sync + 'static {
     /// The row.
     const RULES: &'static RuleSet;
+    /// The rule set that this stands in for, the one that it gives pointees, and whether it lists
+    /// them. They are itself, itself and no, except in [`Far`](super::far::Far).
+    #[doc(hidden)]
+    type Base: HasRules;
+    #[doc(hidden)]
+    type Nearer: HasRules;
+    #[doc(hidden)]
+    type Follow<T: Reach>: Reach;
 }
 
 pub trait Sealed {}
@@ -49,6 +58,9 @@ macro_rules! rule_sets {
         impl HasRules for $name {
             const RULES: &'static RuleSet =
                 &RuleSet { name: stringify!($name), $($key: $value,)* ..$base };
+            type Base = Self;
+            type Nearer = Self;
+            type Follow<T: Reach> = ();
         }
     )*};
 }

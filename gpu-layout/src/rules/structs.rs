@@ -256,6 +256,9 @@ const fn place_all(header: &Header, entries: &mut [Field]) -> (Layout, usize) {
             all.placement = mix(all.placement, layout.placement + field.offset as u128);
         }
         all.identity = mix(all.identity, layout.identity + field.offset as u128);
+        if layout.targets != 0 {
+            all.targets = mix(mix(all.targets as u128, 0), layout.targets as u128) as u64;
+        }
     }
     if !sorted {
         order::sort(entries, rules.host);

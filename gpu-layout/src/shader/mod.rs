@@ -1,14 +1,18 @@
 //! Compares Rust types with the declarations of a real shader.
 //!
-//! One comparison, a `const fn`, serves the `shader(..)` clause and the check at run time.
+//! One comparison, a `const fn`, serves the `shader(..)` clause and the check at run time. It sees
+//! both sides as trees of one form (`tree`), walks each with a `cursor`, and accepts for the
+//! reasons in `compare`.
 
+pub(crate) mod clause;
 pub(crate) mod compare;
-pub mod data;
-mod locate;
-mod repeats;
+mod cursor;
+pub(crate) mod difference;
+#[cfg(feature = "reflect")]
+pub(crate) mod error;
+pub(crate) mod ignore;
+pub(crate) mod memo;
+mod natural;
 #[cfg(feature = "reflect")]
 pub(crate) mod run_time;
-
-#[cfg(feature = "alloc")]
-pub(crate) use locate::FILLER;
-pub(crate) use locate::{is_listed, same_name};
+pub(crate) mod tree;

@@ -1,20 +1,21 @@
 //! The shader check at run time, for tests, build scripts and hot reload.
 
-use super::compare::{Comparison, Finding};
-use super::data::{At, Declared, Interface, Member, Resource, ResourceKind, Type};
-use crate::model::text::Trail;
-use crate::model::{Layout, Scalar};
+use super::clause::{Clause, SCRATCH, Scratch};
+use super::difference::Finding;
+use super::error::{Difference, ShaderError};
+use crate::model::pointee::{self, Pointee};
+use crate::model::{Kind, Layout};
 use gpu_layout_reflect as reflect;
 use std::collections::BTreeSet;
-use std::fmt;
 use std::path::PathBuf;
 use std::string::{String, ToString};
 use std::vec::Vec;
+use std::{fmt, vec};
 
 /// A WGSL or SPIR-V shader, or a reference layout, to compare types with at run time.
 ///
-/// It makes the comparison of the `shader(..)` clause, lists every difference, and also follows
-/// device addresses to the types behind them. It parses a file again only when that has changed.
+/// It makes the comparison of the `shader(..)` clause, and lists every difference. It parses a file
+/// again only when that has changed.
 ///
 /// ```
 /// # use gpu_layout::{prelude::*, Select, Shader};
@@ -31,6 +32,7 @@ pub struct Shader {
     input: reflect::Shader,
     reader: reflect::Reader,
     ignored: Vec<String>,
+    any_names: bool,
 }
 
 /// Which type of a shader is meant.
@@ -45,16 +47,6 @@ pub enum Select<'a> {
     PushConstants,
     /// The outermost type of a reference layout.
     Root,
-}
-
-/// A shader that could not be read, or that differs from Rust. `Debug` prints as `Display` does.
-#[derive(Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ShaderError {
-    /// The check could not run. The text says why.
-    Unreadable(String),
-    /// Each difference, in the order of the offsets.
-    Differences(Vec<String>),
 }
 
 impl Shader {
@@ -75,8 +67,9 @@ impl Shader {
             files: Vec::new(),
             folders: Vec::new(),
             defines: Vec::new(),
+            undefined_is_false: false,
         };
-        Self { input, reader: reflect::Reader::default(), ignored: Vec::new() }
+        Self { input, reader: reflect::Reader::default(), ignored: Vec::new(), any_names: false }
     }
 
     /// Adds a WGSL file that the shader uses.
@@ -93,7 +86,7 @@ impl Shader {
         self
     }
 
-    /// Gives a condition or an injected constant its value. `false` means "not defined".
+    /// Gives a condition, an override or a specialization constant its value. `false` means "not defined".
     #[must_use]
     pub fn define(mut self, name: &str, value: impl fmt::Display) -> Self {
         self.input.defines.retain(|(defined, _)| defined != name);
@@ -101,10 +94,27 @@ impl Shader {
         self
     }
 
-    /// Leaves the members of this name out of the comparison, on both sides.
+    /// Makes each condition that [`define`](Self::define) does not list false, or else unknown.
     #[must_use]
-    pub fn ignore(mut self, member: &str) -> Self {
-        self.ignored.push(member.into());
+    pub fn undefined_is_false(mut self) -> Self {
+        self.input.undefined_is_false = true;
+        self
+    }
+
+    /// Leaves a member out on both sides, by its path from the checked type, such as `fog.spare`.
+    ///
+    /// For a table, a path is or starts with a resource, or is an entry point. It is an error in
+    /// each check where it matches nothing.
+    #[must_use]
+    pub fn ignore(mut self, path: &str) -> Self {
+        self.ignored.push(path.into());
+        self
+    }
+
+    /// Drops the demand that a field has the name of the member that it covers, and nothing else.
+    #[must_use]
+    pub fn any_names(mut self) -> Self {
+        self.any_names = true;
         self
     }
 
@@ -116,168 +126,71 @@ impl Shader {
             Select::PushConstants => reflect::Query::PushConstants,
             Select::Root => reflect::Query::Root,
         };
-        self.compare(&query, |interface| {
-            differences(layout, Trail::of(layout), &interface.declared)
+        let pointees = pointees(layout);
+        self.compare(&query, 0, |clause, scratch, found| {
+            clause.compare((layout, "", &pointees), scratch, found);
         })
     }
 
-    /// Reads what `query` asks for, and lends it to `find` in the form that comparisons take.
+    /// Reads what `query` asks for, and gives it to `compare` with room for that many `bindings`.
     pub(crate) fn compare(
         &mut self,
         query: &reflect::Query,
-        find: impl FnOnce(&Interface<'_>) -> Vec<String>,
+        bindings: usize,
+        compare: impl Fn(&Clause<'_>, &mut [Scratch], &mut [Option<Finding>]),
     ) -> Result<(), ShaderError> {
-        let reflection = self
-            .reader
-            .read(&self.input, query)
-            .map_err(|error| ShaderError::Unreadable(error.0))?;
-        let members: Vec<_> = reflection.types.iter().map(members_of).collect();
-        let types: Vec<_> = reflection
-            .types
-            .iter()
-            .zip(&members)
-            .map(|(ty, members)| borrowed(ty, members))
-            .collect();
-        let strides: Vec<_> =
-            reflection.strides.iter().map(|(stride, location)| (*stride, at(location))).collect();
-        let ignored: Vec<_> = self.ignored.iter().map(String::as_str).collect();
-        let name = match &self.input.source {
-            reflect::Source::File(path) => path.to_string_lossy(),
-            reflect::Source::Memory(name, _) => name.into(),
-        };
-        let root = reflection.root.unwrap_or_default();
-        let declared = Declared {
-            types: &types,
-            root,
-            at: At(&name, 0),
-            strides: &strides,
-            ignored: &ignored,
-        };
-        let resources: Vec<_> = reflection.resources.iter().map(resource).collect();
-        let workgroups: Vec<_> = reflection
-            .workgroups
-            .iter()
-            .map(|(name, size, location)| (&**name, *size, at(location)))
-            .collect();
-        let found = find(&Interface { declared, resources: &resources, workgroups: &workgroups });
-        if found.is_empty() { Ok(()) } else { Err(ShaderError::Differences(found)) }
-    }
-}
-
-/// Lists every difference, in the type and in those that its addresses lead to.
-pub(crate) fn differences(layout: &Layout, name: Trail, declared: &Declared<'_>) -> Vec<String> {
-    let (mut found, mut said, mut followed) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
-    let mut pending = Vec::from([(layout, name, *declared)]);
-    while let Some((layout, name, declared)) = pending.pop() {
-        if let Some(text) = crate::check::refusal::refusal_of_bytes(layout, name.text.as_str()) {
-            found.push(text.to_string());
-            continue;
-        }
-        let mut comparison = Comparison::new(layout, name, &declared);
-        while let Some(finding) = comparison.next() {
-            match finding {
-                Finding::Difference(text) => {
-                    found.extend(said.insert(text.to_string()).then(|| text.to_string()))
-                }
-                Finding::Pointees(pointee, root) => {
-                    let pointee = pointee();
-                    // `DevicePtr<()>` says nothing about its pointee.
-                    if !matches!(pointee.kind, crate::Kind::Opaque)
-                        && followed.insert((pointee.identity, root))
-                    {
-                        pending.push((
-                            pointee,
-                            Trail::of(pointee),
-                            Declared { root, strides: &[], ..declared },
-                        ));
-                    }
-                }
+        let read = self.reader.read(&self.input, query);
+        let shader = &read.map_err(|error| ShaderError::Unreadable(error.0))?;
+        let ignored: &Vec<_> = &self.ignored.iter().map(String::as_str).collect();
+        let clause = Clause { shader, any_names: self.any_names, ignored };
+        let mut found = vec![None; 8];
+        loop {
+            compare(&clause, &mut vec![SCRATCH; shader.parts(bindings, ignored)], &mut found);
+            match found[..] {
+                [None, ..] => return Ok(()),
+                // A full list has ended the comparison.
+                [.., Some(_)] => found = vec![None; 8 * found.len()],
+                _ => break,
             }
         }
-    }
-    found
-}
-
-fn resource(resource: &reflect::Resource) -> Resource<'_> {
-    use reflect::ResourceKind as Read;
-    let kind = match resource.kind {
-        Read::Uniform => ResourceKind::Uniform,
-        Read::Storage { read_only } => ResourceKind::Storage { read_only },
-        Read::PushConstants => ResourceKind::PushConstants,
-        Read::Texture { dimension, sample, multisampled, combined } => {
-            ResourceKind::Texture { dimension, sample, multisampled, combined }
-        }
-        Read::StorageTexture { dimension, format, reads, writes } => {
-            ResourceKind::StorageTexture { dimension, format, reads, writes }
-        }
-        Read::Sampler { comparison } => ResourceKind::Sampler { comparison },
-        Read::AccelerationStructure => ResourceKind::AccelerationStructure,
-        Read::Other(name) => ResourceKind::Other(name),
-    };
-    let reflect::Resource { ref name, slot, count, ty, ref location, .. } = *resource;
-    Resource { name, slot, kind, count, ty, at: at(location) }
-}
-
-fn at(location: &reflect::Location) -> At<'_> {
-    At(&location.file, location.line.unwrap_or(0))
-}
-
-fn members_of(ty: &reflect::Type) -> Vec<Member<'_>> {
-    let reflect::Type::Struct { members, .. } = ty else { return Vec::new() };
-    members
-        .iter()
-        .map(|member| Member(&member.name, member.offset, member.ty, at(&member.location)))
-        .collect()
-}
-
-fn borrowed<'a>(ty: &'a reflect::Type, members: &'a [Member<'a>]) -> Type<'a> {
-    // Both crates list the scalars in the same order.
-    let same = |scalar: reflect::Scalar| Scalar::ALL[scalar as usize];
-    match *ty {
-        reflect::Type::Lanes(scalar, lanes) => Type::Lanes(same(scalar), lanes),
-        reflect::Type::Matrix { scalar, columns, rows, row_major, stride } => {
-            Type::Matrix { scalar: same(scalar), columns, rows, row_major, stride }
-        }
-        reflect::Type::Array { element, len, stride } => Type::Array { element, len, stride },
-        reflect::Type::Struct { ref name, ref location, .. } => {
-            Type::Struct { name, members, at: at(location) }
-        }
-        reflect::Type::Pointer(pointee) => Type::Pointer(pointee),
+        Err(ShaderError::Differences(found.iter().flatten().map(Difference::of).collect()))
     }
 }
 
-impl ShaderError {
-    /// Returns the differences; none if the check could not run.
-    pub fn differences(&self) -> &[String] {
-        match self {
-            Self::Unreadable(_) => &[],
-            Self::Differences(differences) => differences,
+/// Makes the table of the types that the addresses in `root` lead to.
+pub(crate) fn pointees(root: &Layout) -> Vec<Option<Pointee>> {
+    let (mut found, mut seen, mut pending) = (Vec::new(), BTreeSet::new(), vec![root]);
+    // The nearest come first, and so keep the rule set of `root`.
+    let mut next = 0;
+    while let Some(&layout) = pending.get(next) {
+        next += 1;
+        if layout.targets == 0 || !seen.insert((layout.targets, layout.identity, layout.rules.name))
+        {
+            continue;
         }
-    }
-}
-
-impl fmt::Display for ShaderError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Unreadable(reason) => f.write_str(reason),
-            Self::Differences(differences) => f.write_str(&differences.join("\n\n")),
+        if let Some(target) = layout.target {
+            let pointee = (target.pointee)();
+            found.push(pointee);
+            pending.extend(pointee.layouts);
         }
+        if let Kind::Array { element, .. } = layout.kind {
+            pending.push(element);
+        }
+        pending.extend(layout.entries.iter().map(|field| field.layout));
     }
-}
-
-impl fmt::Debug for ShaderError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
+    let mut table = vec![None; 2 * found.len()];
+    for pointee in found {
+        pointee::insert(&mut table, pointee);
     }
+    table
 }
-
-impl std::error::Error for ShaderError {}
 
 impl fmt::Debug for Shader {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Shader")
             .field("input", &self.input)
             .field("ignored", &self.ignored)
+            .field("any_names", &self.any_names)
             .finish()
     }
 }

@@ -19,7 +19,9 @@ pub enum Scalar {
 }
 
 impl Scalar {
-    pub(crate) const ALL: [Self; 13] = {
+    /// Every scalar, in the order of their discriminants.
+    #[doc(hidden)]
+    pub const ALL: [Self; 13] = {
         use Scalar::*;
         [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64, BF16]
     };
@@ -45,16 +47,20 @@ impl Scalar {
         matches!(self, Self::F16 | Self::F32 | Self::F64 | Self::BF16)
     }
 
-    pub(crate) const fn is_signed(self) -> bool {
+    /// Returns whether this is `i8`, `i16`, `i32` or `i64`.
+    pub const fn is_signed(self) -> bool {
         matches!(self, Self::I8 | Self::I16 | Self::I32 | Self::I64)
     }
 
-    pub(crate) const fn is(self, other: Self) -> bool {
+    /// `==`, for a const.
+    #[doc(hidden)]
+    pub const fn is(self, other: Self) -> bool {
         self as u8 == other as u8
     }
 
     /// This scalar's bit in a set of scalars.
-    pub(crate) const fn bit(self) -> u16 {
+    #[doc(hidden)]
+    pub const fn bit(self) -> u16 {
         1 << self as u16
     }
 }

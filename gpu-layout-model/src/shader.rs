@@ -1,61 +1,97 @@
-//! What the readers return.
+//! A shader's types and resources.
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use crate::Scalar;
+pub use crate::storage::{List, Str};
 
 /// The declarations that a query asked for.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Reflection {
+    /// What was read.
+    pub format: Format,
+    /// The shader itself, as the query spelled it.
+    pub file: Str,
     /// The types that are needed, each once. Types refer to each other by their index here.
-    pub types: Vec<Type>,
+    pub types: List<Type>,
     /// For a query of one struct or one binding: its type.
     pub root: Option<usize>,
+    /// Whether the query chose a buffer, and not only a struct.
+    pub is_buffer: bool,
     /// If the shader has arrays of the root: their distinct strides, each with one place of use.
-    pub strides: Vec<(u64, Location)>,
+    pub strides: List<(u64, Location)>,
     /// For a query of all resources: those.
-    pub resources: Vec<Resource>,
+    pub resources: List<Resource>,
     /// For a query of all resources: each compute entry point's name and workgroup size.
-    pub workgroups: Vec<(String, [u32; 3], Location)>,
+    pub workgroups: List<(Str, [u32; 3], Location)>,
+    /// The integer constants, which stand for the values of enums where a language has none.
+    pub constants: List<Constant>,
     /// For a reference layout: the name of its rule set.
-    pub rules: Option<String>,
+    pub rules: Option<Str>,
     /// Every file that was read, as an absolute path.
-    pub files: Vec<PathBuf>,
+    pub files: List<Str>,
+}
+
+impl Reflection {
+    /// Measures a comparison of this with so many `bindings`, for the memory that it needs.
+    pub fn parts(&self, bindings: usize, ignored: &[impl AsRef<str>]) -> usize {
+        let members =
+            |ty: &Type| if let Type::Struct { members, .. } = ty { members.len() } else { 0 };
+        let types: usize = self.types.iter().map(|ty| 1 + members(ty)).sum();
+        let paths: usize = ignored.iter().map(|path| 8 + path.as_ref().len()).sum();
+        // A table keeps half for itself.
+        (16 + types + paths + self.resources.len() + self.workgroups.len() + bindings)
+            * if self.root.is_some() { 1 } else { 2 }
+    }
+
+    /// Returns whether any of the types is an address with a known pointee.
+    pub fn has_pointees(&self) -> bool {
+        self.types.iter().any(|ty| matches!(ty, Type::Pointer { pointee: Some(_), .. }))
+    }
+}
+
+/// A kind of file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Format {
+    #[default]
+    Wgsl,
+    Spirv,
+    /// It lists Rust's own names, and no pads.
+    Reference,
 }
 
 /// A place in a shader's source.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Location {
     /// The file, as the query or an import spelled it, or as a module's debug information has it.
-    pub file: Arc<str>,
+    pub file: Str,
     /// The line, from 1. A module without debug information has none.
     pub line: Option<u32>,
 }
 
-/// A number or a `bool`. An atomic is its integer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
-pub enum Scalar {
-    Bool,
-    I8,
-    U8,
-    I16,
-    U16,
-    I32,
-    U32,
-    I64,
-    U64,
-    F16,
-    F32,
-    F64,
-    BF16,
+/// A named integer. A list of them is sorted by `key`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Constant {
+    /// [`Keys::alike`](crate::names::Keys::alike) of its name.
+    pub key: u64,
+    /// Its name.
+    pub name: Str,
+    /// Its value, unless that could not be worked out.
+    pub value: Option<i128>,
+    /// Where it is declared.
+    pub location: Location,
 }
+
+/// No type reaches further than this, so that sums of offsets cannot overflow.
+pub const MAX_SIZE: u64 = 1 << 62;
 
 /// A type in a buffer.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Type {
     /// A scalar, or a vector of 2 to 4 of them. It is never `Bool`, which is stored as an integer.
+    /// So is an atomic.
     Lanes(Scalar, u8),
+    /// An integer, and the values that it may have.
+    Enum(Scalar, List<Constant>),
     /// A matrix as its source language means it, so `float3x4` in HLSL has 4 columns of 3 rows.
     Matrix {
         /// The type of each entry.
@@ -81,21 +117,46 @@ pub enum Type {
     /// A struct or a block.
     Struct {
         /// Its name, or `""` in a stripped module.
-        name: String,
+        name: Str,
         /// Its members in offset order.
-        members: Vec<Member>,
+        members: List<Member>,
+        /// The bytes that a buffer of it must have. An array without a length counts one element.
+        size: u64,
         /// Where it is declared.
         location: Location,
     },
-    /// A 64-bit device address, with the type that it points to if that is known.
-    Pointer(Option<usize>),
+    /// A 64-bit device address.
+    Pointer {
+        /// The type that it points to, if that is known.
+        pointee: Option<usize>,
+        /// The distance from one pointee to the next, if the code indexes it like an array.
+        stride: Option<u64>,
+    },
+}
+
+impl Type {
+    /// Returns the bytes that a buffer of this type must have.
+    pub const fn size(&self) -> u64 {
+        match *self {
+            Self::Lanes(scalar, lanes) => scalar.host_size() as u64 * lanes as u64,
+            Self::Enum(scalar, _) => scalar.host_size() as u64,
+            Self::Matrix { rows, row_major: Some(true), stride, .. } => {
+                stride.saturating_mul(rows as u64)
+            }
+            Self::Matrix { columns, stride, .. } => stride.saturating_mul(columns as u64),
+            Self::Array { len: Some(len), stride, .. } => stride.saturating_mul(len),
+            Self::Array { len: None, stride, .. } => stride,
+            Self::Struct { size, .. } => size,
+            Self::Pointer { .. } => 8,
+        }
+    }
 }
 
 /// A member of a struct.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Member {
     /// Its name, or `""` in a stripped module.
-    pub name: String,
+    pub name: Str,
     /// Its offset in the struct.
     pub offset: u64,
     /// Its type.
@@ -108,7 +169,7 @@ pub struct Member {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Resource {
     /// Its name, or `""` in a stripped module.
-    pub name: String,
+    pub name: Str,
     /// Its set (or group) and binding. Push constants have none.
     pub slot: Option<(u32, u32)>,
     /// What it is.
@@ -122,7 +183,7 @@ pub struct Resource {
 }
 
 /// What a resource is. Names of dimensions, formats and sample types are WGSL's.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub enum ResourceKind {
     Uniform,

@@ -1,0 +1,188 @@
+//! The outermost types: a value against an array of it, and the length of a buffer.
+
+use super::pointees::Addresses;
+use super::{Comparison, Walk};
+use crate::check::refusal::refusal_of_bytes;
+use crate::model::pointee::Pointees;
+use crate::model::{Kind, Layout, flag};
+use crate::rules::sets::{HasRules, Std140};
+use crate::shader::cursor::Cursor;
+use crate::shader::difference::{At, DifferenceKind};
+use crate::shader::ignore::{Mark, Marks, Root};
+use crate::shader::natural;
+use crate::shader::tree::{Node, OPEN, Origin, Part, Row, Shape, Tree};
+use gpu_layout_model::names::{Keys, same_name};
+use gpu_layout_model::shader::{Format, Location};
+
+/// A Rust type, and the shader's type to compare it with.
+pub(crate) struct Buffer<'a> {
+    pub layout: &'a Layout,
+    /// What to call the Rust type. If it is empty, the layout says.
+    pub name: &'a str,
+    pub pointees: &'a Pointees,
+    pub ty: usize,
+    pub at: At<'a>,
+    /// In a table, the name of the shader's resource.
+    pub resource: Option<&'a str>,
+    /// The fewest bytes that the host may bind, if it binds this type and that is known.
+    pub least_size: Option<usize>,
+    /// The strides of the shader's arrays of `ty`.
+    pub strides: &'a [(u64, Location)],
+    pub marks: Marks<'a>,
+    /// Sets this buffer's marks apart from those of others.
+    pub seed: u64,
+}
+
+impl<'a, 'm> Comparison<'a, 'm> {
+    pub const fn buffer(&mut self, buffer: &Buffer<'a>) {
+        let (layout, failures) = (buffer.layout, self.findings.failures);
+        if layout.has(flag::REPORTED) {
+            return;
+        }
+        let mut addresses = Addresses::new();
+        let mark = buffer.marks.of_root(buffer.seed, Root::Rust);
+        if let Some(mut walk) = self.walk(buffer, mark, &mut addresses) {
+            let is_element = walk.roots();
+            let mut strides = buffer.strides;
+            while let [(stride, location), later @ ..] = strides
+                && walk.all.findings.failures == failures
+            {
+                walk.require_stride(layout, *stride, At::of(location));
+                strides = later;
+            }
+            if walk.all.findings.failures == failures {
+                walk.require_size(buffer, is_element);
+            }
+            walk.constants();
+        }
+        self.follow(buffer, &mut addresses);
+    }
+
+    /// Starts a walk, unless the Rust type has no bytes.
+    pub(super) const fn walk<'w>(
+        &'w mut self,
+        buffer: &Buffer<'a>,
+        mark: Mark,
+        addresses: &'w mut Addresses<'a>,
+    ) -> Option<Walk<'a, 'm, 'w>> {
+        let Buffer { layout, name, at, resource, marks, .. } = *buffer;
+        if let Some(text) = refusal_of_bytes(layout, name) {
+            self.findings.add_text(DifferenceKind::Refused, at, text);
+            return None;
+        }
+        let tree = Tree { types: self.shader.types.get(), marks };
+        let theirs = marks.of_root(buffer.seed, Root::Shader(buffer.ty));
+        Some(Walk {
+            rust: Cursor::new(tree, root(&tree, Node::Rust(layout), mark)),
+            shader: Cursor::new(tree, root(&tree, tree.node(buffer.ty), theirs)),
+            rules: layout.rules,
+            salt: Keys::of(layout.rules.name).exact,
+            all: self,
+            addresses,
+            name,
+            resource,
+            at,
+            is_pointee: false,
+            is_shifted: false,
+            is_exact: true,
+            borrowed: 0,
+            word_end: 0,
+        })
+    }
+}
+
+/// An outermost type is a part even if it holds no data.
+const fn root<'a>(tree: &Tree<'a>, node: Node<'a>, mark: Mark) -> Part<'a> {
+    match tree.part(node, 0, mark) {
+        Some(part) => part,
+        None => {
+            let (shape, origin) = (Shape::Struct, Origin::Other);
+            Part { node, shape, origin, index: 0, name: None, start: 0, first: 0, end: 0, mark }
+        }
+    }
+}
+
+impl<'a> Walk<'a, '_, '_> {
+    /// Compares the outermost types. Returns whether Rust's stands for an element of the shader's.
+    ///
+    /// A slice behind an address also stands for the element that the shader's address points to.
+    pub(super) const fn roots(&mut self) -> bool {
+        let ours = *self.rust.part();
+        let (Node::Rust(layout), failures) = (ours.node, self.all.findings.failures) else {
+            return false;
+        };
+        if self.is_pointee
+            && matches!(layout.kind, Kind::Array { len: None, .. })
+            && self.shader.part().end != OPEN
+        {
+            self.rust.open();
+        } else if !layout.has(flag::TAIL)
+            && !matches!(layout.kind, Kind::Array { .. })
+            && let Some(array) = self.open_array()
+        {
+            let stride = layout.stride() as u64;
+            if ours.end != stride || !self.stands_for(&array, &ours) {
+                let at = self.at();
+                self.shader.open();
+                self.pair();
+                if self.all.findings.failures == failures {
+                    self.require_stride(layout, array.stride, at);
+                }
+            }
+            return true;
+        }
+        self.pair();
+        false
+    }
+
+    /// Goes to the array without a length that the shader's type consists of, if it does and the
+    /// Rust type does not have that array as its own first field.
+    const fn open_array(&mut self) -> Option<Row<'a>> {
+        if self.shader.part().end != OPEN {
+            return None;
+        }
+        let mut theirs = self.shader;
+        while theirs.tree.wrapped(theirs.part()).is_some() {
+            theirs.open();
+        }
+        let Part { shape: Shape::Row(array @ Row { len: None, .. }), start: 0, name, .. } =
+            *theirs.part()
+        else {
+            return None;
+        };
+        if let (Some(Part { name: Some(ours), shape: Shape::Row(_), .. }), Some(name)) =
+            (self.rust.tree.wrapped(self.rust.part()), name)
+            && same_name(ours, name)
+        {
+            return None;
+        }
+        self.shader = theirs;
+        Some(array)
+    }
+
+    pub(super) const fn require_stride(&mut self, layout: &Layout, stride: u64, at: At<'a>) {
+        if stride != layout.stride() as u64 && !layout.has(flag::TAIL) {
+            self.wrong_stride(layout, stride, at);
+        }
+    }
+
+    const fn require_size(&mut self, buffer: &Buffer<'a>, is_element: bool) {
+        let (types, layout) = (self.all.shader.types.get(), buffer.layout);
+        let needed = types[buffer.ty].size();
+        // The type of an element says nothing of how many are bound, unless a table binds one.
+        if let Some(size) = buffer.least_size
+            && (size as u64) < needed
+            && (!is_element || buffer.resource.is_some())
+        {
+            return self.too_short(layout, size, needed);
+        }
+        if !layout.rules.mirrors_std140 || matches!(self.all.shader.format, Format::Reference) {
+            return;
+        }
+        if let Err(member) = natural::room(types, buffer.ty, Std140::RULES, &mut self.all.memo) {
+            self.not_std140(member);
+        } else if !needed.is_multiple_of(16) {
+            self.not_multiple_of_16(needed);
+        }
+    }
+}
