@@ -3,7 +3,7 @@
 //! It is text that the compiler splits into tokens at once, since `quote!` takes several times as
 //! long in a macro that is built without optimisation.
 
-use gpu_layout_reflect::{Constant, List, Location, Member, Reflection, Resource, Str, Type};
+use gpu_layout_reflect::{Constants, List, Location, Member, Reflection, Resource, Str, Type};
 use std::fmt::{self, Display, Formatter};
 
 /// Shows a value as the expression that makes it.
@@ -27,8 +27,9 @@ impl Display for Source<'_, Reflection> {
         write!(
             f,
             "Reflection {{ format: Format::{format:?}, file: {}, types: {}, root: {root:?}, \
-             is_buffer: {is_buffer}, strides: {}, resources: {}, workgroups: {}, constants: {}, \
-             rules: None, files: L(&[]) }}",
+             is_buffer: {is_buffer}, \
+             strides: {}, resources: {}, workgroups: {}, constants: {}, \
+             rules: None, files: List::EMPTY }}",
             Source(file),
             Source(types),
             Source(strides),
@@ -76,11 +77,9 @@ impl Display for Source<'_, Member> {
     }
 }
 
-impl Display for Source<'_, Constant> {
+impl Display for Source<'_, Constants> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Constant { key, name, value, location } = self.0;
-        let (name, location) = (Source(name), Source(location));
-        write!(f, "Constant {{ key: {key}, name: {name}, value: {value:?}, location: {location} }}")
+        write!(f, "Constants(L(b\"{}\"))", self.0.0.escape_ascii())
     }
 }
 
@@ -125,6 +124,10 @@ where
     for<'a> Source<'a, T>: Display,
 {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if self.0.is_empty() {
+            // Each `&[]` would be a const of its own to the compiler.
+            return f.write_str("List::EMPTY");
+        }
         f.write_str("L(&[")?;
         self.0.iter().try_for_each(|item| write!(f, "{},", Source(item)))?;
         f.write_str("])")

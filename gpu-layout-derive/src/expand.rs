@@ -3,6 +3,7 @@
 use crate::assert::Subject;
 use crate::ast::{Body, Field, Item, Variant, plain};
 use crate::attr::Attrs;
+use crate::fingerprint;
 use crate::types::{map_tokens, mentions, vec_element, wrap_elements};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -287,11 +288,7 @@ impl<'a> Expander<'a> {
     fn title(&self, members: impl Iterator<Item = String>) -> TokenStream {
         let attrs = &self.item.attrs;
         let (name, doc) = (attrs.shader_name(&plain(&self.item.original.ident)), attrs.doc());
-        // FNV-1a.
-        let bytes = members.flat_map(|name| name.into_bytes().into_iter().chain([0]));
-        let hash = bytes.fold(0xCBF2_9CE4_8422_2325_u64, |hash, byte| {
-            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)
-        });
+        let hash = fingerprint::of_names(members);
         quote!((#name, #doc, #hash))
     }
 
@@ -299,7 +296,12 @@ impl<'a> Expander<'a> {
         let (private, attrs) = (&self.private, &self.item.attrs);
         let title = self.title(fields.iter().map(|field| field.attrs.shader_name(&field.name)));
         let repr_c = attrs.repr.c;
-        let mut header = quote!(#private::header::<Self, __R, __V>(#title, #repr_c));
+        let data =
+            fields.iter().filter(|field| !field.attrs.has("pad") && !field.attrs.has("skip"));
+        let names = fingerprint::of_names(
+            data.map(|field| fingerprint::canonical(&field.attrs.shader_name(&field.name))),
+        );
+        let mut header = quote!(#private::header::<Self, __R, __V>(#title, #names, #repr_c));
         header.extend(attrs.repr.aligns.iter().map(|align| quote!(.with_repr_align(#align))));
         header.extend(room(attrs));
         header.extend(self.item.is_generic().then(|| quote!(.with_arguments::<Self>())));

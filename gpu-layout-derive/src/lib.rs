@@ -11,6 +11,7 @@ mod dispatch;
 mod emit;
 mod errors;
 mod expand;
+mod fingerprint;
 mod path;
 #[cfg(feature = "reference")]
 mod reflect;

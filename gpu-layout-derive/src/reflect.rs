@@ -59,6 +59,10 @@ impl Request {
                 .map(FilePath::tracking),
         );
         let data: TokenStream = emit::Source(&reflection).to_string().parse()?;
+        let of_types = crate::fingerprint::of_types(&reflection.types);
+        let buffers =
+            reflection.resources.iter().map(|resource| resource.ty).chain([reflection.root]);
+        let fingerprints = buffers.map(|ty| ty.and_then(|ty| of_types[ty]).unwrap_or(u128::MAX));
         let (any_names, ignored) = (self.any_names, &self.ignored);
         let bindings = if let Wanted::Resources(bindings) = wanted { bindings } else { 0 };
         Ok(Read {
@@ -66,6 +70,7 @@ impl Request {
                 shader: { use #krate::__private::shader_data::*; &#data },
                 any_names: #any_names,
                 ignored: &[#(#ignored),*],
+                fingerprints: &[#(#fingerprints),*],
             }),
             parts: reflection.parts(bindings, ignored),
             has_pointees: reflection.has_pointees(),

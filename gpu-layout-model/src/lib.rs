@@ -7,6 +7,8 @@
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
+mod constants;
+pub mod fingerprint;
 pub mod names;
 mod scalar;
 pub mod shader;

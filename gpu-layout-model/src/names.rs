@@ -2,6 +2,8 @@
 //!
 //! The loops have no calls inside, which are what costs time in the compiler's interpreter.
 
+use crate::fingerprint::PRIME;
+
 /// Generated declarations name their fillers like this, and a comparison passes over them.
 pub const FILLER: &str = "_gpu_pad";
 
@@ -81,7 +83,6 @@ impl Keys {
     #[must_use]
     pub const fn then(self, name: &str) -> Self {
         const BASE: u128 = 0x0DA9_42E4_DD58_B5A7;
-        const PRIME: u128 = (1 << 61) - 1;
         let (mut exact, mut alike) = (self.exact as u128, self.alike as u128);
         let mut rest = name.as_bytes();
         while let [byte, later @ ..] = rest {

@@ -1,6 +1,7 @@
 //! A shader's types and resources.
 
 use crate::Scalar;
+pub use crate::constants::{Constant, Constants};
 pub use crate::storage::{List, Str};
 
 /// The declarations that a query asked for.
@@ -23,7 +24,7 @@ pub struct Reflection {
     /// For a query of all resources: each compute entry point's name and workgroup size.
     pub workgroups: List<(Str, [u32; 3], Location)>,
     /// The integer constants, which stand for the values of enums where a language has none.
-    pub constants: List<Constant>,
+    pub constants: Constants,
     /// For a reference layout: the name of its rule set.
     pub rules: Option<Str>,
     /// Every file that was read, as an absolute path.
@@ -68,19 +69,6 @@ pub struct Location {
     pub line: Option<u32>,
 }
 
-/// A named integer. A list of them is sorted by `key`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Constant {
-    /// [`Keys::alike`](crate::names::Keys::alike) of its name.
-    pub key: u64,
-    /// Its name.
-    pub name: Str,
-    /// Its value, unless that could not be worked out.
-    pub value: Option<i128>,
-    /// Where it is declared.
-    pub location: Location,
-}
-
 /// No type reaches further than this, so that sums of offsets cannot overflow.
 pub const MAX_SIZE: u64 = 1 << 62;
 
@@ -91,7 +79,7 @@ pub enum Type {
     /// So is an atomic.
     Lanes(Scalar, u8),
     /// An integer, and the values that it may have.
-    Enum(Scalar, List<Constant>),
+    Enum(Scalar, Constants),
     /// A matrix as its source language means it, so `float3x4` in HLSL has 4 columns of 3 rows.
     Matrix {
         /// The type of each entry.

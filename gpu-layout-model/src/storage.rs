@@ -37,6 +37,9 @@ impl Str {
 }
 
 impl<T> List<T> {
+    /// No items.
+    pub const EMPTY: Self = Self::Static(&[]);
+
     /// Returns the items.
     pub const fn get(&self) -> &[T] {
         match self {
@@ -71,7 +74,7 @@ impl Default for Str {
 
 impl<T> Default for List<T> {
     fn default() -> Self {
-        Self::Static(&[])
+        Self::EMPTY
     }
 }
 

@@ -9,12 +9,12 @@ mod spirv;
 #[cfg(feature = "wgsl")]
 mod wgsl;
 
-pub use gpu_layout_model::Scalar;
 pub use gpu_layout_model::shader::{
-    Constant, Format, List, Location, Member, Reflection, Resource, ResourceKind, Str, Type,
+    Constant, Constants, Format, List, Location, Member, Reflection, Resource, ResourceKind, Str,
+    Type,
 };
+pub use gpu_layout_model::{Scalar, fingerprint, names};
 
-use gpu_layout_model::names::Keys;
 use gpu_layout_model::shader::MAX_SIZE;
 use std::borrow::Cow;
 use std::fmt;
@@ -158,19 +158,6 @@ fn require_sizes(types: &[Type], name: &str) -> Result<(), Error> {
         ends.push(end);
     }
     Ok(())
-}
-
-/// Lists named values as a comparison looks them up.
-fn constants<'a>(named: impl Iterator<Item = (&'a str, Option<i128>, Location)>) -> List<Constant> {
-    let constant = |(name, value, location): (&str, _, _)| Constant {
-        key: Keys::of(name).alike,
-        name: name.into(),
-        value,
-        location,
-    };
-    let mut all: Vec<_> = named.map(constant).collect();
-    all.sort_by_key(|constant| constant.key);
-    all.into()
 }
 
 impl Parsed {

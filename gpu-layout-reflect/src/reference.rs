@@ -2,7 +2,7 @@
 //!
 //! Spacing means nothing in them, so each line is parsed with all of it removed.
 
-use crate::{Error, Format, Location, Member, Query, Reflection, Scalar, Type};
+use crate::{Constant, Error, Format, Location, Member, Query, Reflection, Scalar, Type};
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
 
@@ -246,10 +246,12 @@ impl<'a> Types<'a> {
     fn enumeration(&self, title: &str) -> Option<Type> {
         let entries = self.file.entries.get(title).into_iter().flatten();
         let variants = entries.filter_map(|(&name, (line, entry))| match *entry {
-            Entry::Variant(value) => Some((name, Some(value), self.file.location(*line))),
+            Entry::Variant(value) => {
+                Some(Constant { name, value: Some(value), file: &self.file.name, line: *line })
+            }
             Entry::Field { .. } => None,
         });
-        Some(Type::Enum(self.scalar(title)?, crate::constants(variants)))
+        Some(Type::Enum(self.scalar(title)?, variants.collect()))
     }
 
     fn structure(

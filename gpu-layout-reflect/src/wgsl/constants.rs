@@ -7,23 +7,25 @@ use naga::{Expression, Literal};
 use super::extract::Extract;
 use super::program::{Id, Program};
 use super::split::Keyword;
-use crate::{Constant, List};
+use crate::{Constant, Constants};
 
 /// naga's time grows with the square of the number of expressions in one module.
 const BATCH: usize = 64;
 
 impl Program {
-    pub(super) fn constants(&self) -> &List<Constant> {
+    pub(super) fn constants(&self) -> &Constants {
         self.constants.get_or_init(|| {
             let mut seen = HashSet::new();
             let is_constant = |id: &Id| self.declaration(*id).keyword == Keyword::Const;
             let ids = self.declarations().filter(is_constant);
             let ids: Vec<_> = ids.filter(|id| seen.insert(self.origin(*id))).collect();
             let values = ids.chunks(BATCH).flat_map(|batch| self.evaluate(batch));
-            crate::constants(values.map(|(id, value)| {
+            let constant = |(id, value)| {
                 let name = self.name_of(id);
-                (self.sources.text(name), value, self.sources.location(name))
-            }))
+                let file = &self.sources.file(name.file).name;
+                Constant { name: self.sources.text(name), value, file, line: name.line }
+            };
+            values.map(constant).collect()
         })
     }
 

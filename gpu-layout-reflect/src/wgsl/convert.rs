@@ -14,7 +14,7 @@ use super::constants::integer;
 use super::extract::{Extract, align_of, too_deep};
 use super::portable::{self, Placed, Room};
 use super::token::Token;
-use crate::{Error, List, Member, Reflection, ResourceKind, Scalar, Type};
+use crate::{Constants, Error, Member, Reflection, ResourceKind, Scalar, Type};
 
 pub(super) struct Converter<'a> {
     extract: &'a Extract<'a>,
@@ -59,7 +59,7 @@ impl<'a> Converter<'a> {
         let is_integer = |ty: &Type| matches!(ty, Type::Lanes(scalar, _) if !scalar.is_float());
         let constants = match self.types.iter().any(is_integer) {
             true => self.extract.program.constants().clone(),
-            false => List::default(),
+            false => Constants::default(),
         };
         Reflection { types: self.types.into(), constants, ..Reflection::default() }
     }

@@ -10,7 +10,7 @@ use super::sources::Sources;
 use super::split::{self, Declaration, Module};
 use super::token::{Doubt, Kind, Token, path_len};
 use super::{MAX_NESTING, preprocess};
-use crate::{Constant, Error, List, Shader, Source, input};
+use crate::{Constants, Error, Shader, Source, input};
 
 /// A declaration within a [`Program`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -33,7 +33,7 @@ pub(crate) struct Program {
     pub(super) globs: Vec<BTreeSet<(usize, Option<Doubt>)>>,
     /// What all queries share. The first that needs each works it out.
     pub(super) arrays: OnceLock<HashMap<(u32, u32), Token>>,
-    pub(super) constants: OnceLock<List<Constant>>,
+    pub(super) constants: OnceLock<Constants>,
 }
 
 struct Loader {

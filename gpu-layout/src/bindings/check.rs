@@ -108,7 +108,7 @@ impl<'a> Table<'a> {
         let mut index = 0;
         while index < resources.len() && !comparison.findings.is_full {
             if let Some(binding) = self.counterpart(&mut comparison, notes, index) {
-                self.resource(&mut comparison, marks, binding, &resources[index]);
+                self.resource(&mut comparison, marks, (binding, index));
             }
             index += 1;
         }
@@ -291,11 +291,11 @@ impl<'a> Table<'a> {
         &self,
         comparison: &mut Comparison<'c, '_>,
         marks: Marks<'c>,
-        index: usize,
-        resource: &'c Resource,
+        (index, theirs): (usize, usize),
     ) where
         'a: 'c,
     {
+        let resource = &self.clause.shader.resources.get()[theirs];
         let (binding, at) = (&self.bindings[index], At::of(&resource.location));
         let sides = (Some(binding), Some(resource));
         let ours = as_resource(binding.kind, &resource.kind);
@@ -331,6 +331,7 @@ impl<'a> Table<'a> {
                 name: if let Kind::Struct = layout.kind { "" } else { binding.name },
                 pointees: self.pointees(index),
                 ty,
+                fingerprint: self.clause.fingerprint(theirs),
                 at,
                 resource: Some(if resource.name.get().is_empty() {
                     binding.name

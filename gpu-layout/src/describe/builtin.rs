@@ -42,7 +42,7 @@ macro_rules! tuples {
     (@one $($ty:ident $index:tt)+) => {
         // SAFETY: every field is listed, with its own description and its real offset.
         describe!(unsafe impl [$($ty: GpuLayout),+] ($($ty,)+) = &finish(&place(
-            header::<Self, R, V>(("Tuple", "", 0), false).with_arguments::<Self>(),
+            header::<Self, R, V>(("Tuple", "", 0), 0, false).with_arguments::<Self>(),
             [$(Field::new(stringify!($index), Of::<$ty, R>::LAYOUT, offset_of!(Self, $index))),+],
         )), key = [$($ty::__KEY),+]);
     };

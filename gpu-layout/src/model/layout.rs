@@ -56,6 +56,8 @@ pub struct Layout {
     pub(crate) placement: u128,
     /// A hash of all names, types, offsets, sizes and alignments.
     pub(crate) identity: u128,
+    /// A hash of the names that a shader must have for a struct, without case and underscores.
+    pub(crate) names: u64,
     /// For an address, the key of its pointee. For any other type, a hash of those in it, or zero.
     pub(crate) targets: u64,
     pub(crate) target: Option<&'static Target>,

@@ -37,6 +37,7 @@ pub(crate) const fn opaque(rules: &'static RuleSet, name: &'static str, memory: 
         weight: 1,
         placement: 0,
         identity: 0,
+        names: 0,
         targets: 0,
         target: None,
         fault: None,
@@ -137,7 +138,7 @@ pub const fn enumeration(
     memory: Memory,
     variants: &'static [Variant],
 ) -> Layout {
-    let (mut identity, mut signed) = (mix(3, names as u128 >> 3), false);
+    let (mut identity, mut signed) = (mix(3, names as u128), false);
     let mut rest = variants;
     while let [variant, later @ ..] = rest {
         let bits = variant.value as u64 as u128;

@@ -21,6 +21,7 @@ pub struct Header {
     doc: &'static str,
     /// A hash of the fields' names.
     names: u128,
+    shader_names: u64,
     memory: Memory,
     repr_c: bool,
     repr_align: usize,
@@ -28,9 +29,10 @@ pub struct Header {
     asked_size: Option<usize>,
 }
 
-/// Starts the facts about the struct `T` with its name, doc comment and hash of names.
+/// Starts the facts about the struct `T` with its name, doc comment and hashes of names.
 pub const fn header<T, R: HasRules, V: View>(
     (name, doc, names): (&'static str, &'static str, u64),
+    shader_names: u64,
     repr_c: bool,
 ) -> Header {
     Header {
@@ -39,7 +41,8 @@ pub const fn header<T, R: HasRules, V: View>(
         name,
         rust_type: None,
         doc,
-        names: names as u128 >> 3,
+        names: names as u128,
+        shader_names,
         memory: Memory::of::<T>(),
         repr_c,
         repr_align: 1,
@@ -314,7 +317,7 @@ const fn close(
     pinned: bool,
 ) -> Layout {
     let rules = header.rules;
-    (all.doc, all.rust_type) = (header.doc, header.rust_type);
+    (all.doc, all.rust_type, all.names) = (header.doc, header.rust_type, header.shader_names);
     all.depth += 1;
     all.flags &= flag::INHERITED;
     if header.repr_c {

@@ -24,6 +24,8 @@ pub struct Clause<'a> {
     pub any_names: bool,
     /// The paths of what is left out on both sides.
     pub ignored: &'a [&'a str],
+    /// The fingerprint of each resource's type, then of the root. A check at run time needs none.
+    pub fingerprints: &'a [u128],
 }
 
 /// Stops the build at the first difference. `PARTS` is from [`Reflection::parts`].
@@ -67,6 +69,10 @@ impl<'a> Clause<'a> {
         (comparison, Memo::new(marks))
     }
 
+    pub(crate) const fn fingerprint(&self, index: usize) -> Option<u128> {
+        if index < self.fingerprints.len() { Some(self.fingerprints[index]) } else { None }
+    }
+
     /// The shader's file, for what has no better place.
     pub(crate) const fn at(&self) -> At<'a> {
         At(self.shader.file.get(), None)
@@ -100,6 +106,7 @@ impl<'a> Clause<'a> {
             name,
             pointees,
             ty,
+            fingerprint: self.fingerprint(0),
             at: self.at(),
             resource: None,
             least_size: if is_sized { Some(layout.room.size) } else { None },

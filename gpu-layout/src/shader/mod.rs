@@ -10,6 +10,7 @@ mod cursor;
 pub(crate) mod difference;
 #[cfg(feature = "reflect")]
 pub(crate) mod error;
+mod fingerprint;
 pub(crate) mod ignore;
 pub(crate) mod memo;
 mod natural;

@@ -142,7 +142,7 @@ impl Shader {
         let read = self.reader.read(&self.input, query);
         let shader = &read.map_err(|error| ShaderError::Unreadable(error.0))?;
         let ignored: &Vec<_> = &self.ignored.iter().map(String::as_str).collect();
-        let clause = Clause { shader, any_names: self.any_names, ignored };
+        let clause = Clause { shader, any_names: self.any_names, ignored, fingerprints: &[] };
         let mut found = vec![None; 8];
         loop {
             compare(&clause, &mut vec![SCRATCH; shader.parts(bindings, ignored)], &mut found);

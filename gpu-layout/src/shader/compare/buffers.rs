@@ -9,8 +9,8 @@ use crate::rules::sets::{HasRules, Std140};
 use crate::shader::cursor::Cursor;
 use crate::shader::difference::{At, DifferenceKind};
 use crate::shader::ignore::{Mark, Marks, Root};
-use crate::shader::natural;
 use crate::shader::tree::{Node, OPEN, Origin, Part, Row, Shape, Tree};
+use crate::shader::{fingerprint, natural};
 use gpu_layout_model::names::{Keys, same_name};
 use gpu_layout_model::shader::{Format, Location};
 
@@ -21,6 +21,7 @@ pub(crate) struct Buffer<'a> {
     pub name: &'a str,
     pub pointees: &'a Pointees,
     pub ty: usize,
+    pub fingerprint: Option<u128>,
     pub at: At<'a>,
     /// In a table, the name of the shader's resource.
     pub resource: Option<&'a str>,
@@ -33,46 +34,67 @@ pub(crate) struct Buffer<'a> {
     pub seed: u64,
 }
 
+impl<'a> Buffer<'a> {
+    /// An array of the shader's type whose stride is not that of the Rust type.
+    const fn other_stride(&self) -> Option<&'a (u64, Location)> {
+        let mut strides = self.strides;
+        while let [first, later @ ..] = strides {
+            if first.0 != self.layout.stride() as u64 && !self.layout.has(flag::TAIL) {
+                return Some(first);
+            }
+            strides = later;
+        }
+        None
+    }
+}
+
 impl<'a, 'm> Comparison<'a, 'm> {
     pub const fn buffer(&mut self, buffer: &Buffer<'a>) {
         let (layout, failures) = (buffer.layout, self.findings.failures);
         if layout.has(flag::REPORTED) {
             return;
         }
-        let mut addresses = Addresses::new();
-        let mark = buffer.marks.of_root(buffer.seed, Root::Rust);
-        if let Some(mut walk) = self.walk(buffer, mark, &mut addresses) {
-            let is_element = walk.roots();
-            let mut strides = buffer.strides;
-            while let [(stride, location), later @ ..] = strides
-                && walk.all.findings.failures == failures
-            {
-                walk.require_stride(layout, *stride, At::of(location));
-                strides = later;
-            }
-            if walk.all.findings.failures == failures {
-                walk.require_size(buffer, is_element);
-            }
-            walk.constants();
+        let (stride, needed) = (buffer.other_stride(), self.shader.types.get()[buffer.ty].size());
+        let is_short = matches!(buffer.least_size, Some(size) if (size as u64) < needed);
+        if let Some(text) = refusal_of_bytes(layout, buffer.name) {
+            return self.findings.add_text(DifferenceKind::Refused, buffer.at, text);
         }
+        if matches!(
+            (stride, is_short, layout.rules.mirrors_std140, buffer.marks.0),
+            (None, false, false, None)
+        ) && matches!(buffer.fingerprint, Some(theirs) if fingerprint::is_of(theirs, layout))
+        {
+            return;
+        }
+
+        let mut addresses = Addresses::new();
+        let mut walk =
+            self.walk(buffer, buffer.marks.of_root(buffer.seed, Root::Rust), &mut addresses);
+        let is_element = walk.roots();
+        match (stride, buffer.least_size) {
+            _ if walk.all.findings.failures != failures => {}
+            (Some((stride, location)), _) => walk.wrong_stride(layout, *stride, At::of(location)),
+            // The type of an element says nothing of how many are bound, unless a table binds one.
+            (_, Some(size)) if is_short && (!is_element || buffer.resource.is_some()) => {
+                walk.too_short(layout, size, needed);
+            }
+            _ if layout.rules.mirrors_std140 => walk.require_std140(buffer.ty),
+            _ => {}
+        }
+        walk.constants();
         self.follow(buffer, &mut addresses);
     }
 
-    /// Starts a walk, unless the Rust type has no bytes.
     pub(super) const fn walk<'w>(
         &'w mut self,
         buffer: &Buffer<'a>,
         mark: Mark,
         addresses: &'w mut Addresses<'a>,
-    ) -> Option<Walk<'a, 'm, 'w>> {
+    ) -> Walk<'a, 'm, 'w> {
         let Buffer { layout, name, at, resource, marks, .. } = *buffer;
-        if let Some(text) = refusal_of_bytes(layout, name) {
-            self.findings.add_text(DifferenceKind::Refused, at, text);
-            return None;
-        }
         let tree = Tree { types: self.shader.types.get(), marks };
         let theirs = marks.of_root(buffer.seed, Root::Shader(buffer.ty));
-        Some(Walk {
+        Walk {
             rust: Cursor::new(tree, root(&tree, Node::Rust(layout), mark)),
             shader: Cursor::new(tree, root(&tree, tree.node(buffer.ty), theirs)),
             rules: layout.rules,
@@ -87,7 +109,7 @@ impl<'a, 'm> Comparison<'a, 'm> {
             is_exact: true,
             borrowed: 0,
             word_end: 0,
-        })
+        }
     }
 }
 
@@ -166,23 +188,16 @@ impl<'a> Walk<'a, '_, '_> {
         }
     }
 
-    const fn require_size(&mut self, buffer: &Buffer<'a>, is_element: bool) {
-        let (types, layout) = (self.all.shader.types.get(), buffer.layout);
-        let needed = types[buffer.ty].size();
-        // The type of an element says nothing of how many are bound, unless a table binds one.
-        if let Some(size) = buffer.least_size
-            && (size as u64) < needed
-            && (!is_element || buffer.resource.is_some())
-        {
-            return self.too_short(layout, size, needed);
-        }
-        if !layout.rules.mirrors_std140 || matches!(self.all.shader.format, Format::Reference) {
+    /// WebGL lays the shader's type out anew, with no attributes.
+    const fn require_std140(&mut self, ty: usize) {
+        let types = self.all.shader.types.get();
+        if let Format::Reference = self.all.shader.format {
             return;
         }
-        if let Err(member) = natural::room(types, buffer.ty, Std140::RULES, &mut self.all.memo) {
+        if let Err(member) = natural::room(types, ty, Std140::RULES, &mut self.all.memo) {
             self.not_std140(member);
-        } else if !needed.is_multiple_of(16) {
-            self.not_multiple_of_16(needed);
+        } else if !types[ty].size().is_multiple_of(16) {
+            self.not_multiple_of_16(types[ty].size());
         }
     }
 }

@@ -10,40 +10,42 @@ use crate::shader::difference::{At, DifferenceKind, Sighting};
 use crate::shader::memo::key;
 use crate::shader::tree::Node;
 use gpu_layout_model::names::Keys;
-use gpu_layout_model::shader::Constant;
+use gpu_layout_model::shader::{Constant, Constants};
 
 impl<'a> Walk<'a, '_, '_> {
     /// Compares the heads, which are two enums.
-    pub(super) const fn variants(&mut self, variants: &[Variant], values: &'a [Constant]) {
+    pub(super) const fn variants(&mut self, variants: &[Variant], values: &'a Constants) {
         let (Node::Rust(layout), theirs) = (self.rust.part().node, self.shader.part().key()) else {
             return;
         };
         if !self.is_first_visit(key(layout.identity as u64, theirs)) {
             return;
         }
-        let mut rest = variants;
+        let (mut rest, mut is_settled) = (variants, values.len() == variants.len());
         while let [variant, later @ ..] = rest {
             match named(values, Keys::of(variant.name).alike, variant) {
                 Ok(true) => {}
-                Ok(false) if self.all.any_names && has_value(values, variant.value) => {}
+                Ok(false) if self.all.any_names && values.len() >= variants.len() => {
+                    is_settled = false
+                }
                 Ok(false) => return self.other_value(layout, Some(variant), None),
                 Err(value) => return self.other_value(layout, Some(variant), Some(value)),
             }
             rest = later;
         }
-        // No two variants have one value, so a longer list has one that Rust lacks.
-        let mut rest = if values.len() > variants.len() { values } else { &[] };
-        while let [value, later @ ..] = rest {
-            if !has_variant(variants, value) {
-                return self.other_value(layout, None, Some(value));
+        // No two variants have one value, so the lists are equal if the shader has no other.
+        let mut index = 0;
+        while !is_settled && index < values.len() {
+            if !has_variant(variants, &values.get(index)) {
+                return self.other_value(layout, None, Some(values.get(index)));
             }
-            rest = later;
+            index += 1;
         }
     }
 
     /// Compares each enum in the Rust type with the shader's constants.
     pub(super) const fn constants(&mut self) {
-        let (constants, mut cursor) = (self.all.shader.constants.get(), self.rust.within(0));
+        let (constants, mut cursor) = (&self.all.shader.constants, self.rust.within(0));
         while !cursor.is_done && !constants.is_empty() {
             let part = *cursor.part();
             // An identity does not cover an enum's own name, which its constants start with.
@@ -81,9 +83,10 @@ impl<'a> Walk<'a, '_, '_> {
         &mut self,
         layout: &Layout,
         ours: Option<&Variant>,
-        theirs: Option<&'a Constant>,
+        theirs: Option<Constant<'a>>,
     ) {
-        let at = if let Some(theirs) = theirs { At::of(&theirs.location) } else { self.at() };
+        let at =
+            if let Some(theirs) = theirs { At(theirs.file, Some(theirs.line)) } else { self.at() };
         let mut text = Text::new();
         let rust = match ours {
             Some(ours) => Some(value(
@@ -93,7 +96,7 @@ impl<'a> Walk<'a, '_, '_> {
             None => None,
         };
         let shader = match theirs {
-            Some(theirs) => Some(value(Text::of("{}", &[Str(theirs.name.get())]), theirs.value)),
+            Some(theirs) => Some(value(Text::of("{}", &[Str(theirs.name)]), theirs.value)),
             None => None,
         };
         match &rust {
@@ -128,22 +131,16 @@ const fn value(path: Text, value: Option<i128>) -> Sighting {
 
 /// Returns whether any of `constants` has this key, or one that has it and not the variant's value.
 const fn named<'a>(
-    constants: &'a [Constant],
+    constants: &'a Constants,
     key: u64,
     variant: &Variant,
-) -> Result<bool, &'a Constant> {
-    let (mut low, mut high) = (0, constants.len());
-    while low < high {
-        let middle = (low + high) / 2;
-        if constants[middle].key < key { low = middle + 1 } else { high = middle }
-    }
-    let (mut rest, mut found) = (constants.split_at(low).1, Ok(false));
-    while let [constant, later @ ..] = rest
-        && constant.key == key
-    {
+) -> Result<bool, Constant<'a>> {
+    let ((mut index, end), mut found) = (constants.find(key), Ok(false));
+    while index < end {
+        let constant = constants.get(index);
         let is_equal = matches!(constant.value, Some(value) if value == variant.value);
         // Two variants may be alike, and then an exact match wins.
-        if same_text(constant.name.get(), variant.name) {
+        if same_text(constant.name, variant.name) {
             return if is_equal { Ok(true) } else { Err(constant) };
         }
         found = match found {
@@ -151,21 +148,12 @@ const fn named<'a>(
             Ok(_) => Err(constant),
             Err(_) => found,
         };
-        rest = later;
+        index += 1;
     }
     found
 }
 
-const fn has_value(mut values: &[Constant], wanted: i128) -> bool {
-    while let [first, later @ ..] = values
-        && !matches!(first.value, Some(value) if value == wanted)
-    {
-        values = later;
-    }
-    !values.is_empty()
-}
-
-const fn has_variant(mut variants: &[Variant], wanted: &Constant) -> bool {
+const fn has_variant(mut variants: &[Variant], wanted: &Constant<'_>) -> bool {
     while let [first, later @ ..] = variants
         && !matches!(wanted.value, Some(value) if value == first.value)
     {

@@ -4,6 +4,7 @@
 //! so a cycle ends and a chain needs no stack.
 
 use super::{Buffer, Comparison, Walk};
+use crate::check::refusal::refusal_of_bytes;
 use crate::model::pointee::{self, MAX_HOPS, MAX_POINTEES, Pointee};
 use crate::model::text::Arg::Num;
 use crate::model::text::{Text, same_text};
@@ -129,10 +130,10 @@ impl<'a> Comparison<'a, '_> {
         let buffer = Buffer { layout, name: "", ty, at, resource: None, ..*holder };
         self.findings.is_trial = is_trial;
         let failures = self.findings.failures;
-        let Some(mut walk) = self.walk(&buffer, holder.marks.of_root(holder.seed, root), addresses)
-        else {
-            return;
-        };
+        if let Some(text) = refusal_of_bytes(layout, "") {
+            return self.findings.add_text(DifferenceKind::Refused, at, text);
+        }
+        let mut walk = self.walk(&buffer, holder.marks.of_root(holder.seed, root), addresses);
         walk.is_pointee = true;
         if is_trial {
             // What it finds must not keep a later walk from reporting the same.

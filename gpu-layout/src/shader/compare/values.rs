@@ -16,7 +16,7 @@ impl<'a> Walk<'a, '_, '_> {
                 Node::Rust(&Layout { kind: Kind::Enum(_, variants), .. }),
                 Node::Shader(Type::Enum(_, values), _),
             ) => {
-                self.variants(variants, values.get());
+                self.variants(variants, values);
             }
             (
                 Node::Rust(address @ Layout { kind: Kind::Pointer(_), .. }),

@@ -1,0 +1,33 @@
+//! Hashes of a type's canonical form: its scalars, shapes, offsets, strides, lengths and names.
+//!
+//! A macro hashes the shader's type, and a const the Rust type. Equal hashes settle the common case,
+//! in which both declare the same, and spare the compiler's interpreter a walk of the two.
+
+use crate::Scalar;
+
+/// The prime that hashes are taken modulo.
+pub const PRIME: u128 = (1 << 61) - 1;
+const SEED: u128 = 0x0243_F6A8_885A_308D;
+
+/// One round of a hash. `value` is a hash or a size, or the sum of one of each.
+///
+/// It has no calls inside, which are what costs time in the compiler's interpreter.
+pub const fn mix(hash: u128, value: u128) -> u128 {
+    let sum = hash + value + SEED;
+    sum * sum % PRIME
+}
+
+/// A scalar, a vector, or a matrix that is stored by columns `stride` apart.
+pub const fn leaf(scalar: Scalar, columns: usize, rows: usize, stride: u64) -> u128 {
+    mix((stride as u128) << 16, (scalar as usize * 64 + columns * 8 + rows) as u128)
+}
+
+/// An array of `element`. One without a length has the length zero.
+pub const fn array(element: u128, len: u64, stride: u64) -> u128 {
+    mix(mix(element, len as u128), stride as u128)
+}
+
+/// Adds a member to a struct's hash, which starts as a hash of its members' names.
+pub const fn member(hash: u128, ty: u128, offset: u64) -> u128 {
+    mix(mix(hash, offset as u128), ty)
+}
