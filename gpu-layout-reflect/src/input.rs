@@ -33,8 +33,15 @@ pub(crate) fn read(path: &Path, name: &str, room: usize) -> Result<Vec<u8>, Erro
 }
 
 pub(crate) fn text<'a>(bytes: &'a [u8], name: &str) -> Result<&'a str, Error> {
-    let text = str::from_utf8(bytes)
-        .map_err(|cause| Error(format!("`{name}` is not UTF-8 ({cause}): save it as UTF-8")))?;
+    let text = str::from_utf8(bytes).map_err(|cause| {
+        let at = cause.valid_up_to();
+        let ends_line = |pair: &&[u8]| pair[0] == b'\n' || pair[0] == b'\r' && pair[1] != b'\n';
+        let line = bytes[..=at].windows(2).filter(ends_line).count() + 1;
+        Error(format!(
+            "{name}:{line}: the byte {:#04x} shows that the file is not UTF-8: save it as UTF-8",
+            bytes[at]
+        ))
+    })?;
     Ok(text.trim_start_matches('\u{feff}'))
 }
 

@@ -32,6 +32,17 @@ fn missing_and_unreadable_inputs_are_refused() {
 }
 
 #[test]
+fn a_byte_that_is_not_utf8_is_reported_with_its_line() {
+    let project = Project::new(&[("main.wgsl", "#include \"lib.wgsl\"")]);
+    for end in ["\n", "\r\n", "\r"] {
+        project.write("lib.wgsl", [format!("// é{end}{end}").as_bytes(), b"\xe9\n"].concat());
+        assert_refused(project.named("S"), &["lib.wgsl:3:", "0xe9", "save it as UTF-8"]);
+    }
+    project.write("main.wgsl", b"struct S { a: u32 }\n// caf\xe9");
+    assert_refused(project.named("S"), &["main.wgsl:2:"]);
+}
+
+#[test]
 fn other_languages_are_sent_to_spirv() {
     for name in ["a.comp", "a.HLSL", "a.metal", "a.cu"] {
         assert_refused(Project::new(&[(name, "")]).named("S"), &[name, "compile it to SPIR-V"]);
