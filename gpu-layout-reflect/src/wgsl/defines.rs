@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::sources::Sources;
 use super::token::{Doubt, Kind, Token};
-use crate::Error;
+use super::{builtin, oil};
+use crate::{Error, Shader};
 
 #[derive(Clone)]
 pub(super) enum Define {
@@ -18,77 +19,137 @@ pub(super) enum Define {
 
 #[derive(Clone, Default)]
 pub(super) struct Defines {
-    values: HashMap<String, Define>,
-    /// Where a name got a second value. Only the last is left when values are put in.
-    changes: HashMap<String, Token>,
+    /// Shared, as each module has a copy of the whole.
+    given: Arc<HashMap<String, Define>>,
+    /// What the shader's own directives say, with the name in the last of them.
+    written: HashMap<String, (Define, Option<Token>)>,
+    /// Why a name has no one value in declarations. Only the last is left when values are put in.
+    unsteady: HashMap<String, Doubt>,
+    /// The same for `#NAME` and `#{NAME}` alone, which are all that naga_oil replaces.
+    unsteady_after_hash: HashMap<String, Doubt>,
+    pub undefined_is_false: bool,
 }
 
 impl Defines {
-    pub fn given(pairs: &[(String, String)], sources: &mut Sources) -> Result<Self, Error> {
-        let mut defines = Self::default();
-        for (name, value) in pairs {
+    pub fn given(shader: &Shader, sources: &mut Sources) -> Result<Self, Error> {
+        let mut given = HashMap::new();
+        for (name, value) in &shader.defines {
             let define = match value.trim() {
                 "false" => Define::Off,
                 "true" => Define::On(Arc::new([])),
                 value => {
                     // The host means one value, so `2 + 2` must hold together in `N * 3`.
-                    let compound = value.contains(['+', '-', '*', '/', '%', '&', '|', '^'])
-                        || value.contains("<<")
-                        || value.contains(">>") && !value.ends_with('>');
+                    let compound = value.contains(['+', '-', '*', '/', '%', '&', '|', '^', '='])
+                        || value.contains(['<', '>']) && !value.ends_with('>');
                     let text = if compound { format!("({value})") } else { value.to_owned() };
                     let file = sources.add(&format!("the value of `{name}`"), None, &text);
                     Define::On(sources.tokenize(file)?.into())
                 }
             };
-            defines.values.insert(name.clone(), define);
+            given.insert(name.clone(), define);
         }
-        Ok(defines)
+        let undefined_is_false = shader.undefined_is_false;
+        Ok(Self { given: Arc::new(given), undefined_is_false, ..Self::default() })
     }
 
     pub fn get(&self, name: &str) -> Option<&Define> {
-        self.values.get(name)
+        self.written.get(name).map(|(define, _)| define).or_else(|| self.given.get(name))
+    }
+
+    /// Returns the name in the directive that gave `name` its value, unless the host did.
+    pub fn place_of(&self, name: &str) -> Option<Token> {
+        self.written.get(name)?.1
+    }
+
+    pub fn places(&self) -> Vec<Token> {
+        self.written.values().filter_map(|(_, place)| *place).collect()
+    }
+
+    pub fn has_directives(&self) -> bool {
+        !self.written.is_empty()
     }
 
     /// Applies `#define` or `#undef` to the name in `token`.
     pub fn set(&mut self, token: &Token, define: Define, sources: &Sources) {
-        let name = sources.text(token);
-        let changed = match (self.get(name), &define) {
-            (Some(Define::On(old)), Define::On(new)) => sources.texts(old) != sources.texts(new),
-            (Some(_), _) => matches!(define, Define::Off),
-            (None, _) => false,
-        };
-        if changed {
-            self.changes.insert(name.to_owned(), *token);
-        }
-        self.values.insert(name.to_owned(), define);
+        self.written.insert(sources.text(token).to_owned(), (define, Some(*token)));
     }
 
     pub fn forget(&mut self, name: &str) {
-        self.values.remove(name);
+        self.written.remove(name);
     }
 
-    /// Fails if the value of `name` depends on where it is used.
-    pub fn check_constant(&self, name: &str, sources: &Sources) -> Result<(), Error> {
-        self.changes.get(name).map_or(Ok(()), |token| {
-            let message = format!(
-                "`{name}` changes its value here, and a checked declaration uses it: give each \
-                 value a name of its own"
-            );
-            Err(sources.error(token, message))
-        })
+    pub fn doubt(&mut self, name: &str, doubt: Doubt) {
+        self.written.insert(name.to_owned(), (Define::Doubtful(doubt), self.place_of(name)));
+    }
+
+    pub fn doubt_in_declarations(&mut self, name: &str, doubt: Doubt) {
+        self.unsteady.insert(name.to_owned(), doubt);
+    }
+
+    pub fn doubt_after_hash(&mut self, name: &str, doubt: Doubt) {
+        self.unsteady_after_hash.insert(name.to_owned(), doubt);
+    }
+
+    pub fn doubt_of(&self, name: &str) -> Option<Doubt> {
+        if let Define::Doubtful(doubt) = self.get(name)? { Some(*doubt) } else { None }
+    }
+
+    /// Returns why the value of `name` is unknown where a declaration has it at `place`.
+    pub fn doubt_at(&self, name: &str, place: &Token) -> Option<Doubt> {
+        let after_hash = self.unsteady_after_hash.get(name).filter(|_| !place.is_word());
+        self.doubt_of(name).or(self.unsteady.get(name).or(after_hash).copied())
+    }
+
+    /// Returns the value of `name` for a message.
+    pub fn describe(&self, name: &str, sources: &Sources) -> String {
+        match self.get(name) {
+            Some(Define::On(value)) if value.is_empty() => "`true`".to_owned(),
+            Some(Define::On(value)) => format!("`{}`", sources.spelling(value)),
+            Some(Define::Off) => "not defined".to_owned(),
+            Some(Define::Doubtful(_)) | None => "without a value".to_owned(),
+        }
+    }
+
+    pub fn agree_on(&self, name: &str, other: &Self, sources: &Sources) -> bool {
+        self.describe(name, sources) == other.describe(name, sources)
+    }
+
+    /// Returns what naga_oil makes of the `#define` of `name`, unless that is what is written.
+    pub fn misread(&self, name: &str, sources: &Sources) -> Option<String> {
+        let (Define::On(value), _) = self.written.get(name)? else { return None };
+        oil::misread(value, sources)
+    }
+
+    /// Whether a `#define` may have given `name` a text that C puts in place of the bare word.
+    pub fn is_macro(&self, name: &str) -> bool {
+        match self.written.get(name) {
+            Some((Define::On(value), Some(_))) => !value.is_empty(),
+            Some((Define::Doubtful(_), Some(_))) => true,
+            _ => false,
+        }
     }
 
     /// Whether the undeclared `token` stands for the define of its name. A flag such as `f16` does
-    /// not replace the type of that name.
+    /// not replace the type of that name, nor does a `#define` that comes later.
     pub fn replaces(&self, token: &Token, name: &str) -> bool {
         match self.get(name) {
             None => false,
-            Some(Define::On(value)) if !value.is_empty() => true,
-            Some(_) => token.kind != Kind::Word || !name.starts_with(char::is_lowercase),
+            Some(_) if token.is_macro || token.kind != Kind::Word => true,
+            Some(Define::On(value)) if !value.is_empty() && self.place_of(name).is_none() => true,
+            Some(_) => !builtin::is_builtin(name),
         }
     }
 }
 
 pub(super) fn no_value(name: &str) -> String {
     format!("`{name}` has no value: give it one among the defines (`false` means not defined)")
+}
+
+pub(super) fn clash(name: &Token, sources: &Sources) -> Error {
+    let message = format!(
+        "`{}` is both declared and the name of a `#define`, so C's preprocessor replaces it here \
+         and naga_oil does not: rename one",
+        sources.text(name)
+    );
+    sources.error(name, message)
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::MAX_NESTING;
-use super::defines::{Define, no_value};
+use super::defines::{Define, clash, no_value};
 use super::program::{Id, Program};
 use super::split::Keyword;
 use super::token::{Kind, Suffix, Token, mark_at, path_len};
@@ -249,6 +249,9 @@ impl<'a> Extract<'a> {
         }
         let written = program.sources.text(place);
         match program.only(&meanings)? {
+            Some(id) if place.is_macro && !program.name_of(id).is_macro => {
+                return Err(clash(place, &program.sources));
+            }
             Some(id) => {
                 let name = self.declaration(id)?;
                 out.weight += self.copied[&name].weight;
@@ -277,10 +280,9 @@ impl<'a> Extract<'a> {
     ) -> Result<(), Error> {
         let Program { sources, modules, .. } = self.program;
         let defines = &modules[module].defines;
-        defines.check_constant(name, sources)?;
+        sources.refuse(defines.doubt_at(name, place))?;
         match defines.get(name) {
-            None => return Err(sources.error(place, no_value(name))),
-            Some(Define::Doubtful(doubt)) => return Err(sources.explain(*doubt)),
+            None | Some(Define::Doubtful(_)) => return Err(sources.error(place, no_value(name))),
             Some(Define::Off) => out.text += "false",
             Some(Define::On(value)) if value.is_empty() => out.text += "true",
             Some(Define::On(value)) => self.write(module, value, out, depth + 1)?,

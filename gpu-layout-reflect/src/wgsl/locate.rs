@@ -1,6 +1,6 @@
 //! Finds the file that an include or a module path means.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::disk;
@@ -51,7 +51,7 @@ impl Locator {
         sources: &mut Sources,
     ) -> Result<Found, Error> {
         let here = self.folder_of(from, sources);
-        let tiers = match path {
+        let mut tiers = match path {
             [] => vec![],
             [quoted] if quoted.starts_with('"') => {
                 return self.file(quoted.trim_matches('"'), from, sources);
@@ -59,7 +59,12 @@ impl Locator {
             [head, ..] if head == "super" => {
                 let ups = path.iter().take_while(|segment| *segment == "super").count();
                 let folder = (1..ups).fold(here, |folder, _| folder.join(".."));
-                vec![within(&[folder], &spellings(&path[ups..]))]
+                let mut files = within(std::slice::from_ref(&folder), &spellings(&path[ups..]));
+                // The module of a folder is a file beside it, or in it if the package starts there.
+                if ups == path.len() {
+                    files.extend(beside(&folder));
+                }
+                vec![files]
             }
             [head, rest @ ..] if head == "package" => {
                 let files = spellings(rest);
@@ -87,6 +92,13 @@ impl Locator {
                 vec![given.concat(), within(&[here], &files)]
             }
         };
+        for tier in &mut tiers {
+            let all: HashSet<_> = tier.iter().cloned().collect();
+            tier.retain(|path| {
+                let preferred = path.with_extension("wesl");
+                *path == preferred || !all.contains(&preferred) || !sources.disk.is_file(&preferred)
+            });
+        }
         self.first_of(&tiers, sources)
     }
 
@@ -109,6 +121,13 @@ impl Locator {
             for file in files {
                 if let Some(path) = declared_path(file, sources)? {
                     declared.entry(path).or_default().push(file);
+                }
+            }
+            // A file that is given settles which of those in a folder is meant.
+            let given: HashSet<_> = self.given.iter().collect();
+            for files in declared.values_mut() {
+                if files.iter().any(|file| given.contains(file)) {
+                    files.retain(|file| given.contains(file));
                 }
             }
         }
@@ -178,6 +197,13 @@ fn only(files: &[u32], sources: &Sources) -> Found {
 fn spellings(path: &[String]) -> Vec<PathBuf> {
     let stem: PathBuf = if path.is_empty() { "package".into() } else { path.iter().collect() };
     vec![stem.with_extension("wesl"), stem.with_extension("wgsl")]
+}
+
+/// Returns the files that have the name of `folder`, and its parent.
+fn beside(folder: &Path) -> [PathBuf; 2] {
+    let named =
+        if folder.file_name().is_some() { folder.to_owned() } else { disk::identity(folder) };
+    ["wesl", "wgsl"].map(|extension| named.components().as_path().with_added_extension(extension))
 }
 
 fn within(folders: &[PathBuf], files: &[PathBuf]) -> Vec<PathBuf> {

@@ -1,127 +1,178 @@
 //! Applies the `#` directives of one module and of the files that it pastes.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use super::MAX_NESTING;
-use super::condition::{Chain, Condition, Truth};
+use super::branches::{Branches, Dialect, Readings, State};
+use super::builtin::is_builtin;
 use super::defines::{Define, Defines};
 use super::import::{self, Import};
 use super::locate::Locator;
 use super::sources::Sources;
-use super::token::{Doubt, Kind, Token};
+use super::token::{Doubt, Kind, Token, line_of};
+use super::{MAX_NESTING, oil};
 use crate::Error;
 
+/// What a module starts from, and what the shader hands on to the others.
+#[derive(Clone)]
+pub(super) struct Settings {
+    pub defines: Defines,
+    pub dialect: Dialect,
+}
+
+#[derive(Default)]
 pub(super) struct Preprocessed {
     /// Branches whose condition is unknown are all here, each with a doubt.
     pub tokens: Vec<Token>,
     pub imports: Vec<Import>,
-    pub defines: Defines,
     /// Places where declarations may be missing.
     pub gaps: Vec<Doubt>,
     pub pasted: HashSet<u32>,
-}
-
-#[derive(Clone, Copy)]
-enum State {
-    Skipped,
-    Live(Option<Doubt>),
-}
-
-/// An `#if` whose `#endif` is still to come.
-struct Open {
-    place: Token,
-    outer: State,
-    chain: Chain,
-    /// Each branch starts from the same depth, as each may open the same function.
-    braces: u32,
 }
 
 struct Preprocessor<'a> {
     sources: &'a mut Sources,
     locator: &'a mut Locator,
     out: Preprocessed,
+    readings: Readings,
+    is_imported: bool,
     pasted_in_doubt: HashSet<u32>,
-    guards: Vec<String>,
+    guards: Vec<Token>,
+    /// The names whose value a directive changed, each with it and the number of tokens before it.
+    changes: HashMap<String, (Token, usize)>,
+    /// The tokens in the values of all defines, each with the number of tokens before its line.
+    in_values: Vec<(usize, Token)>,
     braces: u32,
 }
 
 pub(super) fn run(
     file: u32,
-    defines: Defines,
+    is_imported: bool,
+    Settings { defines, mut dialect }: Settings,
     sources: &mut Sources,
     locator: &mut Locator,
-) -> Result<Preprocessed, Error> {
-    let pasted = HashSet::from([file]);
-    let out = Preprocessed { tokens: vec![], imports: vec![], defines, gaps: vec![], pasted };
-    let pasted_in_doubt = HashSet::new();
-    let mut pass =
-        Preprocessor { sources, locator, out, pasted_in_doubt, guards: vec![], braces: 0 };
-    pass.file(file, None, 0)?;
-    // Other modules start from these defines, and may paste the same files.
-    for guard in &pass.guards {
-        pass.out.defines.forget(guard);
+) -> Result<(Preprocessed, Settings), Error> {
+    let tokens = sources.tokenize(file)?;
+    let hoisted = oil::hoist(&tokens, defines.clone(), sources);
+    let tokenized = sources.tokenized;
+    // The dialect shows only on the way. Where it matters, the module is read again.
+    loop {
+        sources.tokenized = tokenized;
+        let readings = Readings {
+            c: if dialect == Dialect::Oil { hoisted.clone() } else { defines.clone() },
+            oil: hoisted.clone(),
+            assumed: dialect,
+            shown: dialect,
+            matters: hoisted.has_directives(),
+        };
+        let mut pass = Preprocessor {
+            sources,
+            locator,
+            out: Preprocessed { pasted: HashSet::from([file]), ..Preprocessed::default() },
+            readings,
+            is_imported,
+            pasted_in_doubt: HashSet::new(),
+            guards: Vec::new(),
+            changes: HashMap::new(),
+            in_values: Vec::new(),
+            braces: 0,
+        };
+        pass.file(&tokens, State::KEPT, 0)?;
+        if pass.readings.shown == dialect || !pass.readings.matters {
+            return Ok(pass.finish());
+        }
+        dialect = pass.readings.shown;
     }
-    pass.out.pasted.extend(pass.pasted_in_doubt);
-    Ok(pass.out)
 }
 
 impl Preprocessor<'_> {
-    fn file(&mut self, file: u32, doubt: Option<Doubt>, depth: usize) -> Result<(), Error> {
-        let tokens = self.sources.tokenize(file)?;
-        let tokens = &tokens[..];
-        let guarded = self.starts_with_guard(tokens);
-        let mut open: Vec<Open> = Vec::new();
-        let mut state = State::Live(doubt);
+    fn finish(mut self) -> (Preprocessed, Settings) {
+        let dialect = self.readings.shown;
+        let mut defines = self.readings.settle(self.sources);
+        // Other modules start from these defines, and may paste the same files.
+        for guard in &self.guards {
+            defines.forget(self.sources.text(guard));
+        }
+        // The last value is right for every use that comes after the last change.
+        let uses = self.in_values.iter().map(|(at, token)| (*at, token));
+        for (at, token) in uses.chain(self.out.tokens.iter().enumerate()) {
+            if self.changes.is_empty() {
+                break;
+            }
+            let name = self.sources.text(token);
+            if self.changes.get(name).is_some_and(|(_, before)| at < *before)
+                && let Some((name, (place, _))) = self.changes.remove_entry(name)
+            {
+                let message = format!(
+                    "`{name}` changes its value here, after its first use: define it before \
+                     that, and give each value a name of its own"
+                );
+                defines.doubt_in_declarations(&name, self.sources.doubt(&place, &message));
+            }
+        }
+        self.out.pasted.extend(self.pasted_in_doubt);
+        (self.out, Settings { defines, dialect })
+    }
+
+    fn file(&mut self, tokens: &[Token], mut state: State, depth: usize) -> Result<(), Error> {
+        // Each branch starts from the same depth of braces, as each may open the same function.
+        let mut open: Vec<(Branches, u32)> = Vec::new();
         let mut at = 0;
         while at < tokens.len() {
             let token = &tokens[at];
             at += 1;
-            let directive = match token.kind {
-                Kind::Hash => DIRECTIVES.iter().find(|name| **name == self.sources.text(token)),
-                _ => None,
-            };
-            let Some(&directive) = directive else {
-                if let State::Live(doubt) = state {
-                    self.push(*token, doubt);
+            let directive = if let Kind::Hash = token.kind { self.directive(token)? } else { None };
+            let Some(directive) = directive else {
+                match state.kept {
+                    Ok(false) => {}
+                    Ok(true) => self.push(*token, None),
+                    Err(doubt) => self.push(*token, Some(doubt)),
                 }
                 continue;
             };
             let line = line_of(&tokens[at..], directive == "import");
-            match (directive, state) {
-                ("ifndef", _) if at == 1 && guarded => {
-                    self.guards.push(self.sources.text(&line[0]).to_owned());
-                    let mut chain = Chain::new();
-                    state = self.enter(state, chain.branch(Ok(true)));
-                    open.push(Open { place: *token, outer: state, chain, braces: self.braces });
+            if state.oil == Ok(true) && !IN_NAGA_OIL.contains(&directive) {
+                self.readings.show(Dialect::C);
+            }
+            match directive {
+                "if" | "ifdef" | "ifndef" => {
+                    if at == 1 && self.starts_with_guard(tokens) {
+                        self.guards.push(line[0]);
+                        self.readings.c.set(&line[0], Define::Off, self.sources);
+                    }
+                    let mut branches = Branches::new(*token, state);
+                    state = self.readings.enter(&mut branches, token, line, self.sources);
+                    open.push((branches, self.braces));
                 }
-                ("if" | "ifdef" | "ifndef", outer) => {
-                    let mut chain = Chain::new();
-                    state = self.enter(outer, chain.branch(self.test(directive, token, line)));
-                    open.push(Open { place: *token, outer, chain, braces: self.braces });
-                }
-                ("else" | "elif" | "elifdef" | "elifndef", _) => {
+                "else" | "elif" | "elifdef" | "elifndef" => {
                     let last = open.last_mut().ok_or_else(|| self.unmatched(token, "#if"))?;
-                    let holds = match (directive, line) {
-                        ("else", []) => Ok(true),
-                        ("else", [kind, rest @ ..]) => {
-                            self.test(self.sources.text(kind), token, rest)
-                        }
-                        _ => self.test(&directive["el".len()..], token, line),
-                    };
-                    state = self.enter(last.outer, last.chain.branch(holds));
-                    if let State::Live(_) = state {
-                        self.braces = last.braces;
+                    state = self.readings.enter(&mut last.0, token, line, self.sources);
+                    if state.kept != Ok(false) {
+                        self.braces = last.1;
                     }
                 }
-                ("endif", _) => {
-                    state = open.pop().ok_or_else(|| self.unmatched(token, "#if"))?.outer
+                "endif" => {
+                    let (last, _) = open.pop().ok_or_else(|| self.unmatched(token, "#if"))?;
+                    // naga_oil would leave nothing of a file with an include guard.
+                    if last.is_guard(tokens, self.sources)
+                        && at + line.len() == tokens.len()
+                        && state.oil == Ok(false)
+                    {
+                        self.readings.show(Dialect::C);
+                    }
+                    state = last.outer;
                 }
-                (_, State::Skipped) => {}
-                ("define" | "undef", State::Live(doubt)) => self.define(directive, line, doubt),
-                ("include" | "import", State::Live(doubt)) => {
-                    self.import(token, line, doubt, depth)?;
+                "define" | "undef" => {
+                    // naga_oil allows no `#define` in what is imported, in whichever branch.
+                    if directive == "define" && (self.is_imported || depth > 0) {
+                        self.readings.show(Dialect::C);
+                    }
+                    self.define(directive, line, state);
                 }
-                ("error", State::Live(None)) => {
+                "include" | "import" if state.kept != Ok(false) => {
+                    self.import(token, line, state, depth)?;
+                }
+                "define_import_path" if state.c == Ok(true) => self.readings.show(Dialect::Oil),
+                "error" if state.kept == Ok(true) => {
                     let message =
                         "the shader stops with `#error`: check the defines that are given";
                     return Err(self.sources.error(token, message));
@@ -130,7 +181,29 @@ impl Preprocessor<'_> {
             }
             at += line.len();
         }
-        open.pop().map_or(Ok(()), |last| Err(self.unmatched(&last.place, "#endif")))
+        open.pop().map_or(Ok(()), |(last, _)| Err(self.unmatched(&last.place, "#endif")))
+    }
+
+    /// Returns the directive that `#name` is, or `None` for the value of a define.
+    fn directive(&self, token: &Token) -> Result<Option<&'static str>, Error> {
+        let name = self.sources.text(token);
+        let directive = IN_NAGA_OIL.iter().chain(&NOT_IN_NAGA_OIL).find(|known| **known == name);
+        let message = match directive {
+            // vello imports in the middle of a line.
+            Some(_) if !token.starts_line && name != "import" => {
+                format!("`#{name}` is not at the start of its line: move it there")
+            }
+            None if token.starts_line
+                && (name.starts_with("else") || name.starts_with("endif")) =>
+            {
+                format!(
+                    "C's preprocessor has no `#{name}`, and naga_oil reads only its start: write \
+                     `#else`, `#else if`, `#else ifdef` or `#endif`"
+                )
+            }
+            _ => return Ok(directive.copied()),
+        };
+        Err(self.sources.error(token, message))
     }
 
     fn unmatched(&self, token: &Token, partner: &str) -> Error {
@@ -147,25 +220,7 @@ impl Preprocessor<'_> {
         tested == defined
             && start.iter().map(|token| token.starts_line).eq([true, false, true, false])
             && next.starts_line
-            && self.out.defines.get(tested).is_none()
-    }
-
-    fn test(&self, kind: &str, place: &Token, line: &[Token]) -> Truth {
-        let condition = Condition::new(self.sources, &self.out.defines, place);
-        match kind {
-            "ifdef" => condition.is_defined(line),
-            "ifndef" => condition.is_defined(line).map(|defined| !defined),
-            "if" => condition.holds(line),
-            _ => condition.holds(&[]),
-        }
-    }
-
-    fn enter(&mut self, outer: State, taken: Truth) -> State {
-        match (outer, taken) {
-            (State::Skipped, _) | (_, Ok(false)) => State::Skipped,
-            (State::Live(None), Err(unknown)) => State::Live(Some(self.sources.doubt(unknown))),
-            _ => outer,
-        }
+            && self.readings.c.get(tested).is_none()
     }
 
     fn push(&mut self, mut token: Token, doubt: Option<Doubt>) {
@@ -181,17 +236,30 @@ impl Preprocessor<'_> {
                     && token.starts_line
                     && matches!(self.sources.text(&token), "fn" | "struct") =>
             {
-                let error = self.sources.error(&token, "a `{` before this is not closed: close it");
-                self.out.gaps.push(self.sources.doubt(error));
+                let message = "a `{` before this is not closed: close it";
+                self.out.gaps.push(self.sources.doubt(&token, message));
                 self.braces = 0;
             }
             _ => {}
         }
         (token.nested, token.doubt) = (self.braces > 0, doubt);
-        if let Kind::Mark(b'{') = token.kind {
-            self.braces += 1;
+        match token.kind {
+            Kind::Mark(b'{') => self.braces += 1,
+            Kind::Word if self.readings.matters => self.mark_macro(&mut token),
+            _ => {}
         }
         self.out.tokens.push(token);
+    }
+
+    fn mark_macro(&mut self, word: &mut Token) {
+        let name = self.sources.text(word);
+        word.is_macro = self.readings.assumed != Dialect::Oil && self.readings.c.is_macro(name);
+        if word.is_macro && self.readings.assumed == Dialect::Either && is_builtin(name) {
+            let what = format!("C's preprocessor replaces `{name}` here and naga_oil does not");
+            let reason = "naga_oil replaces only `#NAME`: use an `alias` or a `const`";
+            word.doubt =
+                word.doubt.or(Some(self.readings.quarrel(word, &what, reason, self.sources)));
+        }
     }
 
     /// Whether a `{` outside braces has no struct, function or import to belong to.
@@ -204,32 +272,57 @@ impl Preprocessor<'_> {
             .any(|word| matches!(word, "struct" | "fn" | "import" | "{"))
     }
 
-    fn define(&mut self, directive: &str, line: &[Token], doubt: Option<Doubt>) {
+    fn define(&mut self, directive: &str, line: &[Token], state: State) {
         let [name, value @ ..] = line else { return };
-        let define = match doubt {
-            Some(doubt) => Define::Doubtful(doubt),
-            None if directive == "undef" || self.sources.texts(value) == ["false"] => Define::Off,
-            None => Define::On(value.into()),
+        let defines = &mut self.readings.c;
+        let text = self.sources.text(name).to_owned();
+        let define = match state.c {
+            _ if self.readings.assumed == Dialect::Oil => return,
+            Ok(false) => return,
+            Ok(true) if directive == "undef" => Define::Off,
+            Ok(true) => Define::On(value.into()),
+            Err(doubt) => {
+                let earlier = defines.doubt_of(&text);
+                Define::Doubtful(earlier.map_or(doubt, |earlier| self.sources.both(earlier, doubt)))
+            }
         };
-        self.out.defines.set(name, define, self.sources);
+        // The host may define a name that it did not list.
+        let had_value = defines
+            .get(&text)
+            .map_or(!defines.undefined_is_false, |old| !matches!(old, Define::Off));
+        let before = defines.describe(&text, self.sources);
+        defines.set(name, define, self.sources);
+        if had_value && before != defines.describe(&text, self.sources) {
+            self.changes.insert(text, (*name, self.out.tokens.len()));
+        }
+        self.in_values.extend(value.iter().map(|token| (self.out.tokens.len(), *token)));
+        self.readings.matters = true;
     }
 
     fn import(
         &mut self,
         place: &Token,
         line: &[Token],
-        doubt: Option<Doubt>,
+        state: State,
         depth: usize,
     ) -> Result<(), Error> {
+        let doubt = state.kept.err();
         let line =
             line.split_last().filter(|(last, _)| last.is(b';')).map_or(line, |(_, rest)| rest);
         let Some(name) = self.pasted_name(place, line)? else {
+            if state.c == Ok(true) {
+                self.readings.show(Dialect::Oil);
+            }
             match import::parse(line, doubt, self.sources) {
                 Some(imports) => self.out.imports.extend(imports),
                 None => self.gap(place, "cannot read this import: check its syntax"),
             }
             return Ok(());
         };
+        // naga_oil takes only names and quoted paths.
+        if line.len() > 1 && state.oil == Ok(true) {
+            self.readings.show(Dialect::C);
+        }
         let file = match self.locator.file(&name, place.file, self.sources)? {
             Ok(file) => file,
             Err(cause) => {
@@ -242,7 +335,9 @@ impl Preprocessor<'_> {
             self.out.imports.extend(import::parse(line, doubt, self.sources).into_iter().flatten());
         }
         let seen = if doubt.is_some() { &mut self.pasted_in_doubt } else { &mut self.out.pasted };
-        if !seen.insert(file) || doubt.is_some() && self.out.pasted.contains(&file) {
+        let is_known = !seen.insert(file) || doubt.is_some() && self.out.pasted.contains(&file);
+        // Members and statements count each time, but a declaration cannot be meant twice.
+        if is_known && self.braces == 0 {
             return Ok(());
         }
         if depth == MAX_NESTING {
@@ -250,7 +345,8 @@ impl Preprocessor<'_> {
                 format!("includes nest more than {MAX_NESTING} levels deep: flatten them");
             return Err(self.sources.error(place, message));
         }
-        self.file(file, doubt, depth + 1)
+        let tokens = self.sources.tokenize(file)?;
+        self.file(&tokens, state, depth + 1)
     }
 
     /// Returns the file to paste, or `None` for the import of a module.
@@ -277,7 +373,7 @@ impl Preprocessor<'_> {
     }
 
     fn gap(&mut self, place: &Token, message: &str) {
-        let doubt = self.sources.doubt(self.sources.error(place, message));
+        let doubt = self.sources.doubt(place, message);
         self.out.gaps.push(doubt);
         if self.braces > 0 {
             self.push(Token { kind: Kind::Gap, ..*place }, Some(doubt));
@@ -285,36 +381,7 @@ impl Preprocessor<'_> {
     }
 }
 
-/// Any other `#NAME` stands for the value of a define.
-const DIRECTIVES: [&str; 17] = [
-    "if",
-    "ifdef",
-    "ifndef",
-    "else",
-    "elif",
-    "elifdef",
-    "elifndef",
-    "endif",
-    "define",
-    "undef",
-    "include",
-    "import",
-    "error",
-    "define_import_path",
-    "pragma",
-    "line",
-    "enable",
-];
-
-/// Returns the rest of a directive's line. With `braces`, it goes on until they are closed.
-fn line_of(tokens: &[Token], braces: bool) -> &[Token] {
-    let mut open = 0;
-    let end = tokens.iter().position(|token| {
-        let ends = token.starts_line && (open <= 0 || token.kind == Kind::Hash);
-        if braces {
-            open += i32::from(token.is(b'{')) - i32::from(token.is(b'}'));
-        }
-        ends
-    });
-    &tokens[..end.unwrap_or(tokens.len())]
-}
+const IN_NAGA_OIL: [&str; 8] =
+    ["if", "ifdef", "ifndef", "else", "endif", "define", "import", "define_import_path"];
+const NOT_IN_NAGA_OIL: [&str; 9] =
+    ["elif", "elifdef", "elifndef", "undef", "include", "error", "pragma", "line", "enable"];

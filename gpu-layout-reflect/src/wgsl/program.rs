@@ -3,9 +3,12 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::OnceLock;
 
+use super::branches::Dialect;
 use super::defines::Defines;
 use super::import::GLOB;
 use super::locate::{self, Locator};
+use super::preprocess::Settings;
+use super::reach::Reach;
 use super::sources::Sources;
 use super::split::{self, Declaration, Module};
 use super::token::{Doubt, Kind, Token, path_len};
@@ -34,6 +37,7 @@ pub(crate) struct Program {
     /// What all queries share. The first that needs each works it out.
     pub(super) arrays: OnceLock<HashMap<(u32, u32), Token>>,
     pub(super) constants: OnceLock<Constants>,
+    pub(super) reach: OnceLock<Reach>,
 }
 
 struct Loader {
@@ -42,7 +46,7 @@ struct Loader {
     by_file: HashMap<u32, usize>,
     pasted: HashSet<u32>,
     /// The host's defines, joined by the shader's own once that is loaded, as in naga_oil.
-    defines: Defines,
+    settings: Settings,
 }
 
 impl Program {
@@ -54,7 +58,8 @@ impl Program {
         };
         sources.add(name, path, text);
         let locator = Locator::new(shader, &mut sources)?;
-        let defines = Defines::given(&shader.defines, &mut sources)?;
+        let defines = Defines::given(shader, &mut sources)?;
+        let settings = Settings { defines, dialect: Dialect::Either };
         let program = Self {
             sources,
             modules: vec![],
@@ -64,8 +69,9 @@ impl Program {
             globs: vec![],
             arrays: OnceLock::new(),
             constants: OnceLock::new(),
+            reach: OnceLock::new(),
         };
-        Loader { program, locator, by_file: HashMap::new(), pasted: HashSet::new(), defines }.run()
+        Loader { program, locator, by_file: HashMap::new(), pasted: HashSet::new(), settings }.run()
     }
 
     /// Whether the imported files, and the absence of those that were looked for, are unchanged.
@@ -116,11 +122,15 @@ impl Program {
         imports.map(|import| ([&import.path, &path[1..]].concat(), import.doubt)).collect()
     }
 
+    /// Returns a reason why declarations may be missing.
+    pub(super) fn gap(&self) -> Option<Error> {
+        let gap = self.modules.iter().find_map(|module| module.gaps.first());
+        gap.map(|&gap| self.sources.explain(gap)).or_else(|| self.unresolved_import())
+    }
+
     /// Ends a message that says that something is absent with a reason why it may be.
     pub(super) fn with_gap(&self, message: String) -> Error {
-        let gap = self.modules.iter().find_map(|module| module.gaps.first());
-        let gap = gap.map(|&gap| self.sources.explain(gap)).or_else(|| self.unresolved_import());
-        Error(gap.map_or(message.clone(), |gap| {
+        Error(self.gap().map_or(message.clone(), |gap| {
             format!("{message}\nit may be missing because of {gap}")
         }))
     }
@@ -128,15 +138,14 @@ impl Program {
 
 impl Loader {
     fn run(mut self) -> Result<Program, Error> {
-        self.module(0)?;
-        self.defines = self.program.modules[0].defines.clone();
+        self.module(0, false)?;
         self.link()?;
         let mut loose = Vec::new();
         for file in self.locator.given.clone() {
             if self.pasted.contains(&file) && !self.by_file.contains_key(&file) {
                 continue;
             }
-            let module = self.module(file)?;
+            let module = self.module(file, false)?;
             self.program.given.push(module);
             if module > 0 && locate::declared_path(file, &mut self.program.sources)?.is_none() {
                 loose.push(module);
@@ -149,17 +158,24 @@ impl Loader {
         Ok(self.program)
     }
 
-    fn module(&mut self, file: u32) -> Result<usize, Error> {
+    fn module(&mut self, file: u32, is_imported: bool) -> Result<usize, Error> {
         if let Some(&module) = self.by_file.get(&file) {
             return Ok(module);
         }
         let Program { sources, modules, .. } = &mut self.program;
-        let input = preprocess::run(file, self.defines.clone(), sources, &mut self.locator)?;
+        let mut settings = self.settings.clone();
+        // A file that the host joins to the shader must show by itself that it is naga_oil's.
+        if !is_imported && settings.dialect == Dialect::Oil {
+            settings.dialect = Dialect::Either;
+        }
+        let (input, settings) =
+            preprocess::run(file, is_imported, settings, sources, &mut self.locator)?;
         if modules.is_empty() {
             self.pasted = input.pasted.clone();
+            self.settings = settings.clone();
         }
         self.by_file.insert(file, modules.len());
-        modules.push(split::module(file, input, sources));
+        modules.push(split::module(file, input, settings.defines, sources));
         Ok(modules.len() - 1)
     }
 
@@ -172,7 +188,7 @@ impl Loader {
             for path in self.module_paths(module) {
                 if !links.contains_key(&path) {
                     let link = match self.locator.module(&path, file, &mut self.program.sources)? {
-                        Ok(file) => Ok(self.module(file)?),
+                        Ok(file) => Ok(self.module(file, true)?),
                         Err(cause) => Err(cause),
                     };
                     links.insert(path.clone(), link);

@@ -4,10 +4,11 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::convert::{Converter, element, resource_kind};
 use super::extract::Extract;
+use super::missing;
 use super::named::reflect;
 use super::program::{Id, Program};
 use super::split::{self, Keyword};
-use super::token::{Doubt, Token, path_len};
+use super::token::{Doubt, Token};
 use crate::{Error, Reflection, Resource, ResourceKind};
 
 /// A variable that the host binds.
@@ -20,9 +21,36 @@ struct Variable<'a> {
 }
 
 pub(super) fn all(program: &Program) -> Result<Reflection, Error> {
+    let (variables, entry_points) = (variables(program), entry_points(program));
+    list(program, &variables, &entry_points).map_err(|error| {
+        let reach = program.reach();
+        let mut roots: Vec<_> = variables.iter().map(|variable| variable.id).collect();
+        let ends = reach.dead_ends.iter().map(|(id, _)| *id);
+        let mut doubts = reach.doubts_before(program, ends.chain(roots.iter().copied()).collect());
+        doubts.extend(reach.dead_ends.iter().flat_map(|(_, doubts)| doubts));
+        roots.extend(entry_points);
+        missing::add(program, error, roots, doubts)
+    })
+}
+
+/// Returns the compute entry points.
+fn entry_points(program: &Program) -> Vec<Id> {
+    let own = program.joined.iter().flat_map(|&module| program.declarations_of(module));
+    let has = |id, name| attribute(program, id, name).is_some();
+    let mut seen = HashSet::new();
+    own.filter(|&id| {
+        has(id, "workgroup_size") && has(id, "compute") && seen.insert(program.origin(id))
+    })
+    .collect()
+}
+
+fn list(
+    program: &Program,
+    variables: &[Variable<'_>],
+    computes: &[Id],
+) -> Result<Reflection, Error> {
     let sources = &program.sources;
-    let (variables, hidden) = variables(program);
-    if let Some(cause) = hidden {
+    if let Some(cause) = &program.reach().hidden {
         return Err(Error(format!("cannot list all resources of `{}`: {cause}", program.name())));
     }
     let mut extract = Extract::new(program);
@@ -30,12 +58,8 @@ pub(super) fn all(program: &Program) -> Result<Reflection, Error> {
         variable.copy(index, &mut extract)?;
     }
     let mut entry_points = Vec::new();
-    let mut seen = HashSet::new();
-    for id in program.joined.iter().flat_map(|&module| program.declarations_of(module)) {
-        if let Some(size) = attribute(program, id, "workgroup_size")
-            && attribute(program, id, "compute").is_some()
-            && seen.insert(program.origin(id))
-        {
+    for &id in computes {
+        if let Some(size) = attribute(program, id, "workgroup_size") {
             sources.refuse(program.declaration(id).doubt)?;
             let (size, index) = (extract.expression(id.module, size?)?, entry_points.len());
             let line = format!("@compute @workgroup_size({size}) fn entry{index}() {{}}");
@@ -70,7 +94,7 @@ pub(super) fn all(program: &Program) -> Result<Reflection, Error> {
 }
 
 pub(super) fn push_constants(program: &Program) -> Result<Reflection, Error> {
-    let (mut variables, _) = variables(program);
+    let mut variables = variables(program);
     variables.retain(|variable| variable.is_push);
     buffer(program, &variables, "push constants")?.ok_or_else(|| {
         let name = program.name();
@@ -79,7 +103,7 @@ pub(super) fn push_constants(program: &Program) -> Result<Reflection, Error> {
 }
 
 pub(super) fn binding(program: &Program, group: u32, binding: u32) -> Result<Reflection, Error> {
-    let (mut variables, _) = variables(program);
+    let mut variables = variables(program);
     variables.retain(|variable| !variable.is_push);
     // Each half of a slot is evaluated alone, because either can rule a variable out.
     let [groups, bindings] = ["group", "binding"].map(|half| evaluate(program, &variables, half));
@@ -139,6 +163,17 @@ fn buffer(
     variables: &[Variable<'_>],
     what: &str,
 ) -> Result<Option<Reflection>, Error> {
+    shared_type(program, variables, what).map_err(|error| {
+        let roots: Vec<_> = variables.iter().map(|variable| variable.id).collect();
+        missing::add(program, error, roots.clone(), program.reach().doubts_before(program, roots))
+    })
+}
+
+fn shared_type(
+    program: &Program,
+    variables: &[Variable<'_>],
+    what: &str,
+) -> Result<Option<Reflection>, Error> {
     let sources = &program.sources;
     let mut extract = Extract::new(program);
     for (index, variable) in variables.iter().enumerate() {
@@ -181,7 +216,7 @@ fn is_buffer(kind: &ResourceKind) -> bool {
 /// Returns the arguments of the attribute `name`, if the declaration may have it.
 fn attribute<'a>(program: &'a Program, id: Id, name: &str) -> Option<Result<&'a [Token], Error>> {
     let tokens = &program.modules[id.module].tokens[program.declaration(id).attributes.clone()];
-    let (attributes, _) = split::attributes(tokens);
+    let (attributes, _) = split::attributes(tokens, &program.sources);
     let mut named = attributes.iter().filter(|found| program.sources.text(found.name) == name);
     let first = named.next()?;
     Some(match named.next() {
@@ -231,16 +266,9 @@ impl Variable<'_> {
 }
 
 /// Returns the shader's own resources and the imported ones that it names, directly or through
-/// functions, and a reason why there may be more.
-fn variables(program: &Program) -> (Vec<Variable<'_>>, Option<Error>) {
-    let mut hidden = program.unresolved_import();
-    let own = program.joined.iter().flat_map(|&module| program.declarations_of(module));
-    let mut reached: Vec<_> = own.map(|id| (id, program.declaration(id).doubt)).collect();
-    if program.links.iter().any(|links| !links.is_empty()) || !program.given.is_empty() {
-        reach(program, &mut reached, &mut hidden);
-    }
-    let gap = program.modules.iter().find_map(|module| module.gaps.first());
-    let hidden = gap.map(|&gap| program.sources.explain(gap)).or(hidden);
+/// functions.
+fn variables(program: &Program) -> Vec<Variable<'_>> {
+    let mut reached = program.reach().reached.clone();
     reached.retain(|(id, _)| program.declaration(*id).keyword == Keyword::Var);
     let certain = reached.iter().filter(|(_, doubt)| doubt.is_none());
     let certain: HashSet<_> = certain.map(|(id, _)| program.origin(*id)).collect();
@@ -258,45 +286,5 @@ fn variables(program: &Program) -> (Vec<Variable<'_>>, Option<Error>) {
             || attribute(program, id, "binding").is_some();
         (is_push || is_bound).then_some(Variable { id, doubt, space, is_push })
     });
-    (variables.collect(), hidden)
-}
-
-/// Adds the declarations that the shader imports by name or that those in `reached` name.
-fn reach(program: &Program, reached: &mut Vec<(Id, Option<Doubt>)>, hidden: &mut Option<Error>) {
-    let mut seen: HashSet<_> = reached.iter().copied().collect();
-    let mut asked = HashSet::new();
-    for &module in &program.joined {
-        for import in &program.modules[module].imports {
-            let found =
-                program.resolve(module, std::slice::from_ref(&import.name), &import.place).found;
-            reached.extend(found.into_iter().filter(|found| seen.insert(*found)));
-        }
-    }
-    let mut next = 0;
-    while let Some(&(id, _)) = reached.get(next) {
-        next += 1;
-        let (module, body) = (&program.modules[id.module], program.body_of(id));
-        let mut at = 0;
-        while at < body.len() {
-            let len = path_len(&body[at..]);
-            let path = &body[at..at + len];
-            let is_member = at > 0 && body[at - 1].is(b'.');
-            at += len.max(1);
-            if len == 0 || is_member {
-                continue;
-            }
-            let text = &program.sources.file(path[0].file).text;
-            let written = text.get(path[0].start as usize..path[len - 1].end as usize);
-            if !asked.insert((id.module, written)) {
-                continue;
-            }
-            let meanings = program.resolve(id.module, &program.sources.segments(path), &path[0]);
-            let is_given =
-                meanings.item.as_ref().is_some_and(|item| module.defines.get(item).is_some());
-            if hidden.is_none() && !is_given && !meanings.is_host_constant {
-                *hidden = meanings.broken;
-            }
-            reached.extend(meanings.found.into_iter().filter(|found| seen.insert(*found)));
-        }
-    }
+    variables.collect()
 }

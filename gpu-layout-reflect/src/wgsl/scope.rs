@@ -20,8 +20,10 @@ pub(super) struct Meanings {
     pub broken: Option<Error>,
     /// The name of the item that such an import asks for, which the host may have a value for.
     pub item: Option<String>,
-    /// Whether that item is in WESL's `constants`, which holds nothing but values.
-    pub is_host_constant: bool,
+    /// The name of that item if it is in WESL's `constants`, which holds nothing but values.
+    pub host_constant: Option<String>,
+    /// Every doubt that was met on the way.
+    pub doubts: Vec<Doubt>,
 }
 
 impl Program {
@@ -132,14 +134,20 @@ impl<'a> Search<'a> {
         // A few of any number of duplicates are enough to report them.
         for &index in indices.into_iter().flatten().take(MAX_NESTING) {
             let id = Id { module, index };
-            self.meanings.found.push((id, doubt.or(self.program.declaration(id).doubt)));
+            let own = self.program.declaration(id).doubt;
+            self.meanings.found.push((id, doubt.or(own)));
+            self.meanings.doubts.extend(doubt.into_iter().chain(own));
         }
     }
 
     /// Looks among the declarations and the imports of `module`.
     fn within(&mut self, module: usize, name: &str, doubt: Option<Doubt>) {
         let program = self.program;
+        let before = self.meanings.found.len();
         self.declared(module, name, doubt);
+        let is_declared = self.meanings.found[before..]
+            .iter()
+            .any(|(id, _)| program.declaration(*id).doubt.is_none());
         let imports = program.modules[module].import_names.get(name);
         for &index in imports.into_iter().flatten() {
             let Import { name, path, place, doubt: own } = &program.modules[module].imports[index];
@@ -151,13 +159,19 @@ impl<'a> Search<'a> {
                 continue;
             }
             self.steps += 1;
+            self.meanings.doubts.extend(own);
             let cause = if self.trail.contains(&(module, name)) {
                 "the imports form a cycle in which no module declares it; declare it in one"
             } else if self.trail.len() == MAX_NESTING || self.steps > MAX_NESTING * MAX_NESTING {
                 "it is passed on through more than 32 imports; import it from where it is declared"
             } else {
                 self.trail.push((module, name));
+                let was_sound = self.meanings.broken.is_none();
                 self.item(module, path, place, doubt.or(*own));
+                // naga_oil lets a module declare the very item that it fails to import.
+                if is_declared && was_sound {
+                    (self.meanings.broken, self.meanings.item) = (None, None);
+                }
                 self.trail.pop();
                 continue;
             };
@@ -176,6 +190,7 @@ impl<'a> Search<'a> {
     fn item(&mut self, module: usize, path: &[String], place: &Token, doubt: Option<Doubt>) {
         let program = self.program;
         let Some((name, parent)) = path.split_last() else { return };
+        self.meanings.doubts.extend(doubt);
         let cause = match program.links[module].get(parent) {
             Some(&Ok(target)) => {
                 let before = self.meanings.found.len();
@@ -196,7 +211,7 @@ impl<'a> Search<'a> {
                 None => program.cannot_import(path, place, &cause),
             });
             self.meanings.item = doubt.is_none().then(|| name.clone());
-            self.meanings.is_host_constant = parent == [CONSTANTS];
+            self.meanings.host_constant = (parent == [CONSTANTS]).then(|| name.clone());
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The texts that tokens point into, and the messages of doubts.
+//! The texts that tokens point into.
 
 use std::collections::HashMap;
 use std::fmt::Display;
@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::disk::{self, Disk};
-use super::token::{Doubt, Token, tokenize};
+use super::doubt::Cause;
+use super::token::{Token, tokenize};
 use crate::{Error, List, Location, Str, input};
 
 pub(super) struct File {
@@ -20,9 +21,9 @@ pub(super) struct Sources {
     /// The shader itself comes first.
     files: Vec<File>,
     by_identity: HashMap<PathBuf, u32>,
-    doubts: Vec<String>,
+    pub causes: Vec<Cause>,
     read: usize,
-    tokenized: usize,
+    pub tokenized: usize,
     pub disk: Disk,
 }
 
@@ -74,6 +75,18 @@ impl Sources {
         tokens.iter().map(|token| self.text(token)).collect()
     }
 
+    /// Returns the text of `tokens`, with one space wherever anything stands between two.
+    pub fn spelling(&self, tokens: &[Token]) -> String {
+        let mut text = String::new();
+        for (index, token) in tokens.iter().enumerate() {
+            if index > 0 && tokens[index - 1].end != token.start {
+                text.push(' ');
+            }
+            text += self.text(token);
+        }
+        text
+    }
+
     /// Returns the segments of a name that [`path_len`](super::token::path_len) has measured.
     pub fn segments(&self, path: &[Token]) -> Vec<String> {
         path.iter().step_by(2).map(|token| self.text(token).to_owned()).collect()
@@ -89,18 +102,5 @@ impl Sources {
 
     pub fn error(&self, token: &Token, message: impl Display) -> Error {
         Error(format!("{}: {message}", self.place(token)))
-    }
-
-    pub fn doubt(&mut self, error: Error) -> Doubt {
-        self.doubts.push(error.0);
-        self.doubts.len() as Doubt - 1
-    }
-
-    pub fn explain(&self, doubt: Doubt) -> Error {
-        Error(self.doubts[doubt as usize].clone())
-    }
-
-    pub fn refuse(&self, doubt: Option<Doubt>) -> Result<(), Error> {
-        doubt.map_or(Ok(()), |doubt| Err(self.explain(doubt)))
     }
 }

@@ -1,15 +1,16 @@
-//! Cuts tokens into declarations and members, and applies WESL's `@if`.
+//! Cuts tokens into the declarations that are enabled, and structs into members.
 
 use std::collections::HashMap;
 use std::mem;
 use std::ops::Range;
 
-use super::condition::{Chain, Condition, Truth, and};
-use super::defines::Defines;
+use super::condition::and;
+use super::defines::{Defines, clash};
 use super::import::{self, Import};
 use super::preprocess::Preprocessed;
 use super::sources::Sources;
 use super::token::{Doubt, Kind, Token, mark_at};
+use super::translate::{self, is_enabled};
 use crate::Error;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -55,8 +56,13 @@ pub(super) struct Member<'a> {
     pub ty: &'a [Token],
 }
 
-pub(super) fn module(file: u32, input: Preprocessed, sources: &mut Sources) -> Module {
-    let Preprocessed { tokens, mut imports, defines, mut gaps, .. } = input;
+pub(super) fn module(
+    file: u32,
+    input: Preprocessed,
+    defines: Defines,
+    sources: &mut Sources,
+) -> Module {
+    let Preprocessed { mut tokens, mut imports, mut gaps, .. } = input;
     let mut declarations = Vec::new();
     let mut chain = None;
     let mut block = Ok(true);
@@ -64,11 +70,18 @@ pub(super) fn module(file: u32, input: Preprocessed, sources: &mut Sources) -> M
     let mut outer = Vec::new();
     let mut at = 0;
     while at < tokens.len() {
+        if tokens[at].is(b';') {
+            at += 1;
+            continue;
+        }
         let start = at;
-        let (attributes, len) = attributes(&tokens[at..]);
+        let (attributes, len) = attributes(&tokens[at..], sources);
         at += len;
+        if tokens.get(at).is_some_and(|word| matches!(sources.text(word), "public" | "private")) {
+            at += 1;
+        }
         let Some(first) = tokens.get(at) else { break };
-        let enabled = and(block.clone(), is_enabled(&attributes, &mut chain, &defines, sources));
+        let enabled = and(block, is_enabled(&attributes, &mut chain, &defines, sources), sources);
         if first.kind == Kind::BlockStart {
             outer.push((mem::replace(&mut block, enabled), chain.take()));
             at += 1;
@@ -81,10 +94,16 @@ pub(super) fn module(file: u32, input: Preprocessed, sources: &mut Sources) -> M
         }
         let keyword = keyword(first, sources);
         let is_import = !first.nested && sources.text(first) == "import";
+        if let "const_assert" | "enable" | "requires" | "diagnostic" = sources.text(first)
+            && !first.nested
+        {
+            at = end_of(&tokens, at, false, sources);
+            continue;
+        }
         if keyword.is_none() && !is_import {
             if matches!(first.kind, Kind::Hash | Kind::Value(_)) && !first.nested {
                 let message = "cannot tell what this stands for: check the preprocessed text";
-                gaps.push(sources.doubt(sources.error(first, message)));
+                gaps.push(sources.doubt(first, message));
             }
             at += 1;
             continue;
@@ -94,15 +113,13 @@ pub(super) fn module(file: u32, input: Preprocessed, sources: &mut Sources) -> M
         at = end;
         let doubt = match enabled {
             Ok(false) => continue,
-            Ok(true) => first.doubt,
-            Err(unknown) => Some(sources.doubt(unknown)),
+            _ => sources.either(first.doubt, enabled.err()),
         };
         let Some(keyword) = keyword else {
             match import::parse(&tokens[head + 1..end], doubt, sources) {
                 Some(found) => imports.extend(found),
                 None => {
-                    let error = sources.error(first, "cannot read this import: check its syntax");
-                    gaps.push(sources.doubt(error));
+                    gaps.push(sources.doubt(first, "cannot read this import: check its syntax"))
                 }
             }
             continue;
@@ -112,7 +129,8 @@ pub(super) fn module(file: u32, input: Preprocessed, sources: &mut Sources) -> M
             name = (name..end).find(|&at| tokens[at].is(b'>')).map_or(end, |close| close + 1);
         }
         if name < end {
-            let body = name + 1..(end - usize::from(tokens[end - 1].is(b';'))).max(name + 1);
+            let mut body = name + 1..(end - usize::from(tokens[end - 1].is(b';'))).max(name + 1);
+            body.end = body.start + translate::run(&mut tokens[body.clone()], &defines, sources);
             let doubt = doubt.or(tokens[name].doubt);
             declarations.push(Declaration { keyword, attributes: start..head, name, body, doubt });
         }
@@ -164,7 +182,10 @@ fn end_of(tokens: &[Token], head: usize, is_import: bool, sources: &Sources) -> 
 }
 
 /// Returns the attributes that `tokens` start with, and the number of their tokens.
-pub(super) fn attributes(tokens: &[Token]) -> (Vec<Attribute<'_>>, usize) {
+pub(super) fn attributes<'a>(
+    tokens: &'a [Token],
+    sources: &Sources,
+) -> (Vec<Attribute<'a>>, usize) {
     let mut found = Vec::new();
     let mut at = 0;
     while let [sign, name, rest @ ..] = &tokens[at..]
@@ -172,7 +193,8 @@ pub(super) fn attributes(tokens: &[Token]) -> (Vec<Attribute<'_>>, usize) {
     {
         at += 2;
         let mut arguments = &rest[..0];
-        if mark_at(rest, 0, b'(') {
+        // A statement after `@else` may start with a bracket.
+        if mark_at(rest, 0, b'(') && sources.text(name) != "else" {
             let mut open = 0;
             let close = rest.iter().position(|token| {
                 open += i32::from(token.is(b'(')) - i32::from(token.is(b')'));
@@ -193,32 +215,7 @@ fn without_separator(tokens: &[Token]) -> &[Token] {
     }
 }
 
-/// Applies `@if`, `@elif` and `@else`. `chain` holds the branches of the siblings just before.
-fn is_enabled(
-    attributes: &[Attribute<'_>],
-    chain: &mut Option<Chain>,
-    defines: &Defines,
-    sources: &Sources,
-) -> Truth {
-    let mut before = chain.take();
-    let mut enabled = Ok(true);
-    for Attribute { name, arguments } in attributes {
-        let holds = || Condition::new(sources, defines, name).holds(arguments);
-        let (branches, holds) = match sources.text(name) {
-            "if" => (Some(Chain::new()), holds()),
-            "elif" => (before.take(), holds()),
-            "else" => (before.take(), Ok(true)),
-            _ => continue,
-        };
-        let branches =
-            branches.ok_or_else(|| sources.error(name, "no `@if` comes just before this: add one"));
-        enabled = and(enabled, chain.insert(branches?).branch(holds));
-    }
-    enabled
-}
-
 impl Module {
-    /// Returns the members of a struct that its conditions leave in.
     pub fn members(&self, of: &Declaration, sources: &Sources) -> Result<Vec<Member<'_>>, Error> {
         let body = &self.tokens[of.body.clone()];
         sources.refuse(body.iter().find_map(|token| token.doubt))?;
@@ -230,9 +227,8 @@ impl Module {
             }
         };
         let mut members = Vec::new();
-        let mut chain = None;
         while let Some(first) = rest.first() {
-            let (attributes, len) = attributes(rest);
+            let (attributes, len) = attributes(rest, sources);
             let (name, after) = match &rest[len..] {
                 [name, colon, after @ ..] if name.is_word() && colon.is(b':') => (name, after),
                 _ => return Err(sources.error(first, "expected a member: write `name: type,`")),
@@ -242,9 +238,10 @@ impl Module {
                 (0..after.len()).find(|&at| after[at].is(b'@') || mark_at(after, at + 1, b':'));
             let ty;
             (ty, rest) = after.split_at(next.unwrap_or(after.len()));
-            if is_enabled(&attributes, &mut chain, &self.defines, sources)? {
-                members.push(Member { attributes, name, ty: without_separator(ty) });
+            if name.is_macro {
+                return Err(clash(name, sources));
             }
+            members.push(Member { attributes, name, ty: without_separator(ty) });
         }
         Ok(members)
     }

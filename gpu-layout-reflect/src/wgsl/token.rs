@@ -28,7 +28,7 @@ pub(super) enum Suffix {
     Unsigned,
 }
 
-/// An index into the messages of [`Sources`](super::sources::Sources).
+/// An index into the causes of [`Sources`](super::sources::Sources).
 pub(super) type Doubt = u32;
 
 #[derive(Clone, Copy)]
@@ -39,8 +39,10 @@ pub(super) struct Token {
     pub end: u32,
     pub line: u32,
     pub starts_line: bool,
-    /// Whether braces enclose it. The preprocessor fills in this and the doubt.
+    /// Whether braces enclose it. The preprocessor fills in this and what follows.
     pub nested: bool,
+    /// Whether C would replace this word, because of a `#define` before it.
+    pub is_macro: bool,
     pub doubt: Option<Doubt>,
 }
 
@@ -54,6 +56,7 @@ impl Token {
         line: 1,
         starts_line: true,
         nested: false,
+        is_macro: false,
         doubt: None,
     };
 
@@ -82,6 +85,19 @@ pub(super) fn path_len(tokens: &[Token]) -> usize {
         len += 2;
     }
     len
+}
+
+/// Returns the rest of a directive's line. With `braces`, it goes on until they are closed.
+pub(super) fn line_of(tokens: &[Token], braces: bool) -> &[Token] {
+    let mut open = 0;
+    let end = tokens.iter().position(|token| {
+        let ends = token.starts_line && (open <= 0 || token.kind == Kind::Hash);
+        if braces {
+            open += i32::from(token.is(b'{')) - i32::from(token.is(b'}'));
+        }
+        ends
+    });
+    &tokens[..end.unwrap_or(tokens.len())]
 }
 
 // Plain loops over bytes, because iterators are many times slower in an unoptimised macro.
@@ -150,6 +166,7 @@ pub(super) fn tokenize(text: &str, file: u32) -> Vec<Token> {
             mark => match (mark, byte(bytes, at)) {
                 (b'/', b'/') => {
                     at = line_comment_end(bytes, at);
+                    starts_line = true;
                     continue;
                 }
                 (b'/', b'*') => {
@@ -177,6 +194,7 @@ pub(super) fn tokenize(text: &str, file: u32) -> Vec<Token> {
             line,
             starts_line,
             nested: false,
+            is_macro: false,
             doubt: None,
         });
         starts_line = false;

@@ -19,6 +19,7 @@ fn directives_evaluate_their_conditions() {
         ("#if ON == false", false),
         ("#if defined(OFF) || !defined ON", false),
         ("#if (ZERO || ON) && \\\n !OFF", true),
+        ("#if (N == 4) && 010 == 8", true),
         ("#if OFF && UNKNOWN", false),
         ("#if UNKNOWN || ON", true),
     ] {
@@ -28,7 +29,8 @@ fn directives_evaluate_their_conditions() {
 
 #[test]
 fn only_the_first_true_branch_is_taken() {
-    let text = "struct S {\n#ifdef A\n a: u32,\n#else ifdef B\n b: vec2u,\n#elif C > 1\n c: vec3u,
+    let text =
+        "struct S {\n#ifdef A\n a: u32,\n#else ifdef B\n b: vec2u,\n#else if C > 1\n c: vec3u,
         #else\n d: vec4u,\n#endif\n end: u32 }";
     let end = |defines| offsets(read(text, defines))[1];
     assert_eq!(end(&[("A", "true")]), 4);
@@ -113,4 +115,53 @@ fn the_default_of_an_override_is_not_trusted() {
 fn directives_must_pair_up() {
     assert_refused(read("\n#ifdef A\nstruct S { a: u32 }", &[]), &["main.wgsl:2", "no `#endif`"]);
     assert_refused(read("struct S { a: u32 }\n#endif", &[]), &["main.wgsl:2", "no `#if`"]);
+}
+
+#[test]
+fn directives_must_start_their_line_and_be_spelt_right() {
+    let text = "struct S {\n#ifdef A\n a: u32, #else\n b: u32\n#endif\n}";
+    assert_refused(read(text, &[("A", "false")]), &["main.wgsl:3", "start of its line"]);
+    let text = "struct S {\n#ifdef A\n a: u32,\n#elseif B\n b: u32,\n#endif\n c: u32 }";
+    assert_refused(read(text, &[("A", "false")]), &["main.wgsl:4", "`#elseif`", "`#else if`"]);
+    assert_eq!(holds("// a \\\n#ifdef A", &[("A", "false")]), Ok(false));
+}
+
+#[test]
+fn a_define_is_replaced_as_text_and_a_given_value_as_a_whole() {
+    assert_eq!(holds("#define N 1 + 2\n#if N * 2 == 5", &[]), Ok(true));
+    assert_eq!(holds("#if N * 2 == 6", &[("N", "1 + 2")]), Ok(true));
+    assert_eq!(holds("#if !N", &[("N", "2 == 1")]), Ok(true));
+    assert!(holds("#if (N > -1)", &[("N", "4u")]).unwrap_err().0.contains("unsigned"));
+}
+
+#[test]
+fn unlisted_conditions_can_be_false() {
+    let read = |text: &str, defines| {
+        let shader = Shader { undefined_is_false: true, ..memory(text, defines) };
+        ask(&shader, Query::Named("S".into()))
+    };
+    let text = "struct S {\n#ifdef A\n a: u32,\n#endif\n#ifndef B\n b: vec2u,\n#endif
+        #if N > 0\n c: u32,\n#endif\n @if(D) d: u32, @else e: vec4u }";
+    assert_eq!(offsets(read(text, &[])), [0, 16]);
+    assert_eq!(offsets(read(text, &[("A", "true"), ("D", "true")])), [0, 8, 16]);
+    for len in ["N", "#{N}", "constants::N"] {
+        assert_refused(read(&format!("struct S {{ a: array<u32, {len}> }}"), &[]), &["`N`"]);
+    }
+}
+
+#[test]
+fn a_feature_with_the_value_zero_is_refused() {
+    let text = "struct S { @if(N) a: u32, b: u32 }";
+    assert_eq!(offsets(read(text, &[("N", "2")])), [0, 4]);
+    assert_refused(read(text, &[("N", "0")]), &["`N` is 0", "`true` or `false`"]);
+}
+
+#[test]
+fn wesl_attributes_reach_past_visibility_and_assertions() {
+    let text = "@if(A) public alias T = u32; @else private alias T = vec2u;
+        @if(A) const_assert true; @else const N = 2; @if(A) struct U { a: u32 }; @else alias U = T;
+        struct S { a: array<U, N>, b: u32 }";
+    assert_eq!(offsets(read(text, &[("A", "false")])), [0, 16]);
+    assert_refused(read("@if(A) public struct S { a: u32 }", &[]), &["`A` has no value"]);
+    assert_refused(read("struct S { a: u32, @else b: u32 }", &[]), &["no `@if`"]);
 }

@@ -130,3 +130,46 @@ fn a_cycle_of_imports_without_a_declaration_is_refused() {
     ]);
     assert_refused(project.named("S"), &["cycle"]);
 }
+
+#[test]
+fn super_is_the_module_of_the_folder() {
+    let main = "import super::Light; struct S { a: Light, b: super::super::Light, c: u32 }";
+    let project = Project::new(&[("a/b.wesl", main), ("a.wesl", LARGE), ("package.wesl", SMALL)]);
+    assert_eq!(offsets(project.named("S")), [0, 16, 20]);
+    project.write("a/package.wesl", SMALL);
+    assert_refused(project.named("S"), &["matches both", "a.wesl", "package.wesl"]);
+    let main = "struct S { a: super::super::Light, b: u32 }";
+    let project = Project::new(&[("a.v2/b/c.wesl", main), ("a.v2.wgsl", LARGE)]);
+    assert_eq!(offsets(project.named("S")), [0, 16]);
+}
+
+#[test]
+fn a_module_is_the_wesl_file_if_there_are_both() {
+    for path in ["super::t", "package::t", "t"] {
+        let main = format!("import {path}::Light; struct S {{ a: Light, b: u32 }}");
+        let project = Project::new(&[("main.wesl", &main), ("t.wgsl", SMALL)]);
+        let mut reader = Reader::default();
+        let mut read = || reader.read(&project.0, &Query::Named("S".into()));
+        assert_eq!(offsets(read()), [0, 4], "{path}");
+        project.write("t.wesl", LARGE);
+        assert_eq!(offsets(read()), [0, 16], "{path}");
+    }
+}
+
+#[test]
+fn a_given_file_settles_a_path_that_two_declare() {
+    let [small, large] =
+        [SMALL, LARGE].map(|text| format!("#define_import_path game::light\n{text}"));
+    let main = "#import game::light::Light\nstruct S { a: Light, b: u32 }";
+    let project =
+        Project::new(&[("main.wgsl", main), ("x.wgsl", &small), ("y.wgsl", &large)]).folder(".");
+    assert_refused(project.named("S"), &["matches both"]);
+    assert_eq!(offsets(project.file("y.wgsl").named("S")), [0, 16]);
+}
+
+#[test]
+fn members_are_pasted_into_every_struct_that_includes_them() {
+    let main = "struct T {\n#include \"head.inc\"\n}\nstruct S {\n#include \"head.inc\"\n z: u32 }";
+    let project = Project::new(&[("main.wgsl", main), ("head.inc", "a: vec2u,")]);
+    assert_eq!(offsets(project.named("S")), [0, 8]);
+}

@@ -47,7 +47,7 @@ fn doubling_takes_no_time() {
     let lines =
         |line: &dyn Fn(usize, usize) -> String| (0..30).map(|n| line(n, n + 1)).collect::<String>();
     let defines = lines(&|a, b| format!("#define N{a} N{b} + N{b}\n")) + "#define N30 1\n";
-    assert_refused(read(&(with_length("N0") + &defines), &[]), &["too complex"]);
+    assert_refused(read(&(defines.clone() + &with_length("N0")), &[]), &["too complex"]);
     assert!(read(&(defines + "#if N0\nstruct S { a: u32 }\n#endif"), &[]).is_err());
     let arrays = lines(&|a, b| format!("const N{a} = array(N{b}, N{b});")) + "const N30 = 1;";
     assert_refused(read(&(with_length("N0") + &arrays), &[]), &["too complex"]);
@@ -121,4 +121,33 @@ fn time_is_linear_and_later_queries_reuse_the_parse() {
     // Quadratic time would give 100 times. The margins are for busy machines.
     assert!(large[0] < small[0] * 50);
     assert!(large[1] < large[0] / 2);
+}
+
+#[test]
+fn conditions_take_linear_time_however_they_nest() {
+    let shapes: [fn(usize) -> String; 4] = [
+        |n| "@if(A) { let x = lib::f();".repeat(n) + &"}".repeat(n),
+        |n| {
+            (0..n).map(|n| format!("\n#ifdef A{n}\nlib::f{n}();")).collect::<String>()
+                + &"\n#endif".repeat(n)
+        },
+        |n| {
+            "@if(A) f();".to_owned()
+                + &(0..n).map(|n| format!("@elif(A{n}) lib::f{n}();")).collect::<String>()
+        },
+        |n| "@if(A) if lib::f ".repeat(n),
+    ];
+    for shape in shapes {
+        let [small, large] = [1_000, 16_000].map(|n| {
+            let shader = memory(&format!("fn f() {{ {}\n}}", shape(n)), &[]);
+            let runs = [(); 2].map(|()| {
+                let start = Instant::now();
+                assert_refused(ask(&shader, Query::Resources), &["has no value"]);
+                start.elapsed()
+            });
+            runs[0].min(runs[1])
+        });
+        // Quadratic time would give 256 times.
+        assert!(large < small * 100, "{}: {small:?}, {large:?}", shape(2));
+    }
 }

@@ -2,12 +2,15 @@
 #![cfg(feature = "wgsl")]
 
 mod conditions;
+mod dialects;
 mod files;
 mod fuzz;
 mod imports;
 mod layout;
 mod limits;
+mod missing;
 mod resources;
+mod statements;
 
 use std::fs;
 use std::path::PathBuf;
@@ -60,6 +63,15 @@ impl Project {
         self
     }
 
+    fn define(mut self, name: &str, value: &str) -> Self {
+        self.0.defines.push((name.into(), value.into()));
+        self
+    }
+
+    fn resources(&self) -> Answer {
+        ask(&self.0, Query::Resources)
+    }
+
     fn named(&self, name: &str) -> Answer {
         ask(&self.0, Query::Named(name.into()))
     }
@@ -91,6 +103,12 @@ fn members(reflection: &Reflection) -> &[Member] {
 #[track_caller]
 fn offsets(answer: Answer) -> Vec<u64> {
     members(&answer.unwrap()).iter().map(|member| member.offset).collect()
+}
+
+/// Returns the names of the resources, with a space between each two.
+#[track_caller]
+fn names(answer: Answer) -> String {
+    answer.unwrap().resources.iter().map(|one| &*one.name).collect::<Vec<_>>().join(" ")
 }
 
 #[track_caller]

@@ -92,22 +92,59 @@ fn a_shared_slot_must_have_one_type() {
 #[test]
 fn imported_resources_count_when_the_shader_reaches_them() {
     let project = Project::new(&[
-        ("main.wesl", "import super::lib::{named, shade}; fn main() { shade(); }"),
+        ("main.wesl", "import super::lib::{named, idle, shade}; fn main() { shade(named); }"),
         (
             "lib.wesl",
             "@group(0) @binding(0) var named: sampler; @group(0) @binding(1) var used: sampler;
-            @if(X) @group(0) @binding(2) var unused: sampler; fn shade() { _ = used; }",
+            @group(0) @binding(2) var idle: sampler;
+            @if(X) @group(0) @binding(3) var unused: sampler; fn shade() { _ = used; }",
         ),
     ]);
-    let found = ask(&project.0, Query::Resources).unwrap();
-    assert_eq!(found.resources.iter().map(|one| &*one.name).collect::<Vec<_>>(), ["named", "used"]);
+    assert_eq!(names(project.resources()), "named used");
+}
+
+const LIB: &str = "#define_import_path lib\n@group(0) @binding(0) var used: sampler;
+    fn helper() { _ = used; }\n#ifdef GONE\nfn gone() {}\n#endif";
+
+#[test]
+fn an_unused_import_need_not_resolve() {
+    for main in [
+        "#import lib::{helper, gone}\nfn main() { helper(); }",
+        "#import lib::{helper, gone}\nstruct T { gone: u32 } fn main(gone: T) { helper(gone.gone); }",
+        "#import lib::{helper, gone}\nfn gone() { helper(); } fn main() { gone(); }",
+        "#import lib::helper\n#import other::thing\nfn main() { let x = max(1, 2); helper(x); }",
+        "import super::lib::helper; import other::*; fn main() { helper(vec2f()); }",
+    ] {
+        let project = Project::new(&[("main.wgsl", main), ("lib.wgsl", LIB)]).folder(".");
+        assert_eq!(names(project.resources()), "used", "{main}");
+        assert_eq!(names(project.define("GONE", "false").resources()), "used", "{main}");
+    }
+}
+
+#[test]
+fn the_text_of_a_define_can_reach_a_resource() {
+    let project = |main| Project::new(&[("main.wgsl", main), ("lib.wgsl", LIB)]).folder(".");
+    let given = project("#import lib::helper\nfn main() { SHADE(); }").define("SHADE", "helper");
+    assert_eq!(names(given.resources()), "used");
+    let main =
+        "import super::lib::helper;\n#ifdef X\n#define SHADE helper\n#endif\nfn f() { SHADE(); }";
+    assert_refused(project(main).resources(), &["`X` has no value"]);
 }
 
 #[test]
 fn a_list_that_may_be_incomplete_is_refused() {
-    for text in ["#include <gone>", "import gone::f;", "fn main() { gone::f(); }"] {
+    for text in [
+        "#include <gone>",
+        "import gone::f; fn main() { f(); }",
+        "import gone::*; fn main() { f(); }",
+        "#import gone::all\nfn main() { f(); }",
+        "fn main() { gone::f(); }",
+    ] {
         assert_refused(ask(&memory(text, &[]), Query::Resources), &["cannot import `gone"]);
     }
+    let main = "#import lib::gone\nfn main() { gone(); }";
+    let project = Project::new(&[("main.wgsl", main), ("lib.wgsl", LIB)]).folder(".");
+    assert_refused(project.define("GONE", "false").resources(), &["cannot import `lib::gone`"]);
     let text = "override N = 64; @compute @workgroup_size(N) fn main() {}";
     assert_refused(ask(&memory(text, &[]), Query::Resources), &["override `N`"]);
     assert_eq!(
