@@ -41,7 +41,7 @@ impl Locator {
             [within(&self.folders, &spellings), self.given_as(&spellings, sources)].concat(),
             within(std::slice::from_ref(&self.base), &spellings),
         ];
-        self.first_of(&tiers, sources)
+        self.first_of(&tiers, false, sources)
     }
 
     pub fn module(
@@ -51,7 +51,7 @@ impl Locator {
         sources: &mut Sources,
     ) -> Result<Found, Error> {
         let here = self.folder_of(from, sources);
-        let mut tiers = match path {
+        let tiers = match path {
             [] => vec![],
             [quoted] if quoted.starts_with('"') => {
                 return self.file(quoted.trim_matches('"'), from, sources);
@@ -92,14 +92,7 @@ impl Locator {
                 vec![given.concat(), within(&[here], &files)]
             }
         };
-        for tier in &mut tiers {
-            let all: HashSet<_> = tier.iter().cloned().collect();
-            tier.retain(|path| {
-                let preferred = path.with_extension("wesl");
-                *path == preferred || !all.contains(&preferred) || !sources.disk.is_file(&preferred)
-            });
-        }
-        self.first_of(&tiers, sources)
+        self.first_of(&tiers, true, sources)
     }
 
     /// Finds the file that has `#define_import_path` with this path, if any has.
@@ -144,9 +137,21 @@ impl Locator {
         paths.filter(|path| spellings.iter().any(|end| path.ends_with(end))).cloned().collect()
     }
 
-    fn first_of(&self, tiers: &[Vec<PathBuf>], sources: &mut Sources) -> Result<Found, Error> {
+    fn first_of(
+        &self,
+        tiers: &[Vec<PathBuf>],
+        prefers_wesl: bool,
+        sources: &mut Sources,
+    ) -> Result<Found, Error> {
         for tier in tiers {
             let mut paths: Vec<_> = tier.iter().filter(|path| sources.disk.is_file(path)).collect();
+            if prefers_wesl && paths.len() > 1 {
+                let all = paths.clone();
+                paths.retain(|path| {
+                    let preferred = path.with_extension("wesl");
+                    **path == preferred || !all.contains(&&preferred)
+                });
+            }
             paths.sort_by_cached_key(|path| disk::identity(path));
             let files = paths.iter().map(|path| sources.open(path, &self.base));
             let mut files = files.collect::<Result<Vec<_>, _>>()?;
