@@ -35,7 +35,10 @@ pub(super) fn add(program: &Program, error: Error, roots: Vec<Id>, doubts: Vec<D
     }
     let listed = first.iter().map(|(name, place)| format!("`{name}` ({})", sources.place(place)));
     let listed = listed.collect::<Vec<_>>().join(", ");
-    Error(format!("{error}\nthe check also depends on these, which have no value: {listed}"))
+    Error(format!(
+        "{error}\nthe check also depends on these, which have no value: {listed}\n\
+         `undefined = false` makes every condition false that is not among the defines"
+    ))
 }
 
 /// Returns every type that the query for `name` may mean, and the doubts on the ways to them.

@@ -29,7 +29,7 @@ fn one_error_names_every_define_that_a_struct_needs() {
     let needed = ["A", "B", "C", "D", "E", "F", "G", "H", "I", "J", "K", "L", "M"];
     let mut defines = vec![("OFF", "false"), ("VIA", "M + 1")];
     assert_needs(read(text, &defines), &needed);
-    assert_refused(read(text, &defines), &["`H` (main.wgsl:2)"]);
+    assert_refused(read(text, &defines), &["`H` (main.wgsl:2)", "`undefined = false`"]);
     defines.extend(needed.map(|name| (name, "4")));
     assert!(read(text, &defines).is_ok());
 }
