@@ -119,15 +119,15 @@ impl<'a> Walk<'a> {
             let unknown = defines.doubt_at(name, place).filter(|_| is_undeclared);
             doubts.extend(unknown);
             let cause = match (unknown, defines.get(name), &meanings.broken, &self.gap) {
-                // The text of a define can name a resource too.
                 (Some(unknown), ..) => sources.explain(unknown),
+                // The text of a define can name a resource too.
                 (_, Some(Define::On(value)), ..) => {
                     let start = uses.len();
                     program.scan(value, false, &mut uses);
                     uses[start..].iter_mut().for_each(|inner| inner.doubt = own);
                     continue;
                 }
-                (.., Some(broken), _) if meanings.host_constant.is_none() => broken.clone(),
+                (_, None, Some(broken), _) if meanings.host_constant.is_none() => broken.clone(),
                 (_, None, None, Some(gap)) if is_undeclared => {
                     sources.error(place, format!("`{name}` may be missing because of {gap}"))
                 }

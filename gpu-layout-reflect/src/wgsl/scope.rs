@@ -106,8 +106,11 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn is_empty(&self) -> bool {
-        self.meanings.found.is_empty() && self.meanings.broken.is_none()
+    /// Returns `None` if the name is settled, or else the doubt of whatever a wider scope has.
+    fn wider(&self) -> Option<Option<Doubt>> {
+        let Meanings { found, broken, .. } = &self.meanings;
+        let is_open = broken.is_none() && found.iter().all(|(_, doubt)| doubt.is_some());
+        is_open.then(|| found.first().and_then(|(_, doubt)| *doubt))
     }
 
     fn unqualified(&mut self, module: usize, name: &str) {
@@ -117,14 +120,14 @@ impl<'a> Search<'a> {
         for &module in scope {
             self.within(module, name, None);
         }
-        if self.is_empty() {
+        if let Some(hiding) = self.wider() {
             for &(whole, doubt) in &program.globs[module] {
-                self.declared(whole, name, doubt);
+                self.declared(whole, name, hiding.or(doubt));
             }
         }
-        if self.is_empty() {
+        if let Some(hiding) = self.wider() {
             for &given in &program.given {
-                self.declared(given, name, None);
+                self.declared(given, name, hiding);
             }
         }
     }

@@ -132,6 +132,23 @@ fn the_text_of_a_define_can_reach_a_resource() {
 }
 
 #[test]
+fn a_declaration_that_may_be_absent_does_not_hide_an_imported_one() {
+    let main = "import super::lib::*; @if(X) fn helper() {} fn main() { helper(); }";
+    let project = || Project::new(&[("main.wesl", main), ("lib.wgsl", LIB)]);
+    assert_refused(project().resources(), &["`X` has no value"]);
+    assert_eq!(names(project().define("X", "true").resources()), "");
+    assert_eq!(names(project().define("X", "false").resources()), "used");
+}
+
+#[test]
+fn a_module_that_the_host_generates_needs_only_its_values() {
+    let text = "import config::{ON, OFF}; fn main() { _ = ON && OFF; }";
+    let list = |defines| ask(&memory(text, defines), Query::Resources);
+    assert_eq!(names(list(&[("ON", "true"), ("OFF", "false")])), "");
+    assert_refused(list(&[("ON", "true")]), &["cannot import `config::OFF`"]);
+}
+
+#[test]
 fn a_list_that_may_be_incomplete_is_refused() {
     for text in [
         "#include <gone>",
