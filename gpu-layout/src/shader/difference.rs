@@ -79,17 +79,19 @@ impl<'a> At<'a> {
 /// Takes findings until it is full, which ends the comparison.
 pub(crate) struct Findings<'m> {
     list: &'m mut [Option<Finding>],
-    len: usize,
+    pub len: usize,
     /// Also counts those of a trial, and those that are not listed because they were before.
     pub failures: usize,
     /// While it is set, findings are only counted.
     pub is_trial: bool,
+    /// While it is set, a finding takes the place of the one before.
+    pub replaces_last: bool,
     pub is_full: bool,
 }
 
 impl<'m> Findings<'m> {
     pub const fn new(list: &'m mut [Option<Finding>]) -> Self {
-        Self { list, len: 0, failures: 0, is_trial: false, is_full: false }
+        Self { list, len: 0, failures: 0, is_trial: false, replaces_last: false, is_full: false }
     }
 
     /// Adds a difference between what Rust and the shader have.
@@ -101,7 +103,8 @@ impl<'m> Findings<'m> {
         message: Text,
     ) {
         self.failures += 1;
-        if !self.is_trial && !self.is_full {
+        if !self.is_trial && (self.replaces_last || !self.is_full) {
+            self.len -= self.replaces_last as usize;
             self.list[self.len] = Some(Finding {
                 kind,
                 rust,

@@ -279,6 +279,16 @@ impl<'a> Tree<'a> {
     }
 }
 
+impl Row<'_> {
+    pub const fn is_array(&self) -> bool {
+        matches!(self.class, Class::Array)
+    }
+
+    pub const fn is_single(&self) -> bool {
+        matches!(self.len, Some(1))
+    }
+}
+
 impl Node<'_> {
     const fn member_count(self) -> usize {
         match self {

@@ -10,5 +10,7 @@ const _: () = assert_layout!(u32, shader("shaders/sim.wgsl", set = MATERIAL, bin
 const _: () = assert_layout!(u32, shader("shaders/sim.wgsl", name = "Params", include = "shaders/lib"));
 const _: () = assert_layout!(u32, shader("shaders/sim.wgsl", name = "Params", define(STEPS = STEPS)));
 const _: () = assert_layout!(u32, shader("shaders/sim.wgsl", name = "Params", define(WEBGL, WEBGL = false)));
+const _: () = assert_layout!(u32, shader("shaders/sim.wgsl", name = "Params", undefined = true));
+const _: () = assert_layout!(u32, shader(concat!(env!("GPU_LAYOUT_UNSET"), "/sim.wgsl"), name = "Params"));
 
 fn main() {}

@@ -6,7 +6,7 @@
 use super::Walk;
 use super::groups::size;
 use crate::shader::cursor::Cursor;
-use crate::shader::tree::{Node, Origin, Shape};
+use crate::shader::tree::{Node, Origin, Part, Shape};
 use gpu_layout_model::names::same_name;
 
 impl<'a> Walk<'a, '_, '_> {
@@ -33,8 +33,13 @@ impl<'a> Walk<'a, '_, '_> {
         }
         match (&in_shader, &in_rust) {
             (None, None) if shader_is_first && self.comes_first(true) => {
-                let is_same_size = size(self.rust.part()) == size(self.shader.part());
-                if is_same_size {
+                let (ours, theirs) = (self.rust.part(), self.shader.part());
+                let are_structs =
+                    matches!((ours.shape, theirs.shape), (Shape::Struct, Shape::Struct));
+                if ours.name.is_some()
+                    && theirs.name.is_some()
+                    && (are_structs || size(ours) == size(theirs))
+                {
                     self.renamed()
                 } else {
                     self.retyped()
@@ -42,13 +47,17 @@ impl<'a> Walk<'a, '_, '_> {
                 self.rust.advance();
                 self.shader.advance();
             }
-            (None, _) if self.comes_first(true) => self.extra(true, &in_rust),
-            (_, None) if shader_is_first => self.extra(false, &in_shader),
+            (None, _) if self.comes_first(true) || self.is_displaced(true) => {
+                self.extra(true, &in_rust)
+            }
+            (_, None) if shader_is_first || self.is_displaced(false) => {
+                self.extra(false, &in_shader)
+            }
             (Some(theirs), _) => {
                 self.moved(&self.rust.within(self.rust.head), theirs);
                 self.is_shifted = true;
                 // Namesakes are still to be compared with each other.
-                if !is_head(&self.shader, theirs) {
+                if !is_in_head(&self.shader, theirs) {
                     self.rust.advance();
                 }
             }
@@ -59,6 +68,41 @@ impl<'a> Walk<'a, '_, '_> {
             }
             (None, None) => unreachable!(),
         }
+    }
+
+    /// Whether the other head's only namesake comes right after this side's, which is one too many.
+    const fn is_displaced(&self, rust: bool) -> bool {
+        let (own, other) = self.sides(rust);
+        let (false, Some(_), Some(name)) =
+            (own.is_done || other.is_done, own.part().name, other.part().name)
+        else {
+            return false;
+        };
+        let next = own.tree.inside(&own.parts[own.head - 1], own.part().index + 1);
+        matches!(next, Some(Part { name: Some(next), .. }) if same_name(next, name))
+            && own.search(own.head, name, 0).0 + other.search(other.head, name, 0).0 == 0
+    }
+
+    /// Blames the heads that were last regrouped in place of the difference that was just found after
+    /// them, if they were never meant for each other.
+    pub(super) const fn reconsider(&mut self, regrouped: (Cursor<'a>, Cursor<'a>)) {
+        let (now, failures) =
+            ((self.rust, self.shader, self.is_shifted), self.all.findings.failures);
+        (self.rust, self.shader, self.is_shifted) = (regrouped.0, regrouped.1, false);
+        if self.has_stray_namesake() {
+            self.all.findings.replaces_last = true;
+            self.unmatched();
+            self.all.findings.replaces_last = false;
+        }
+        if self.all.findings.failures == failures {
+            (self.rust, self.shader, self.is_shifted) = now;
+        }
+    }
+
+    /// Whether either head has a namesake outside the other.
+    pub(super) const fn has_stray_namesake(&self) -> bool {
+        matches!(namesake(&self.rust, &self.shader), Some(theirs) if !is_in_head(&self.shader, &theirs))
+            || matches!(namesake(&self.shader, &self.rust), Some(ours) if !is_in_head(&self.rust, &ours))
     }
 
     /// Whether that side has a head, and the other none before it.
@@ -107,11 +151,7 @@ impl<'a> Walk<'a, '_, '_> {
     /// Reports a head that has no namesake. `wanted` is that of the other side's head.
     const fn extra(&mut self, in_rust: bool, wanted: &Option<Cursor<'a>>) {
         let own = self.sides(in_rust).0;
-        if let (Shape::Struct, Some(wanted)) = (own.part().shape, wanted)
-            && own.part().first <= wanted.part().first
-            && wanted.part().first < own.part().end
-            && wanted.head > own.head
-        {
+        if matches!(wanted, Some(wanted) if is_in_head(own, wanted) && wanted.head > own.head) {
             return self.sides_mut(in_rust).0.open();
         }
         let is_piece = matches!(own.part().origin, Origin::Other) && own.head > own.scope;
@@ -141,8 +181,10 @@ const fn namesake<'a>(own: &Cursor<'a>, other: &Cursor<'a>) -> Option<Cursor<'a>
     None
 }
 
-const fn is_head(cursor: &Cursor<'_>, found: &Cursor<'_>) -> bool {
-    !cursor.is_done && found.head == cursor.head && found.part().first == cursor.part().first
+/// Whether `found` is the head of `cursor`, or inside it.
+const fn is_in_head(cursor: &Cursor<'_>, found: &Cursor<'_>) -> bool {
+    let (head, first) = (cursor.part(), found.part().first);
+    !cursor.is_done && found.head >= cursor.head && head.first <= first && first < head.end
 }
 
 /// Whether `found` lies before the head of `cursor`, or outside its scope.

@@ -9,7 +9,7 @@ use crate::rules::sets::{HasRules, Std140};
 use crate::shader::cursor::Cursor;
 use crate::shader::difference::{At, DifferenceKind};
 use crate::shader::ignore::{Mark, Marks, Root};
-use crate::shader::tree::{Node, OPEN, Origin, Part, Row, Shape, Tree};
+use crate::shader::tree::{Class, Node, OPEN, Origin, Part, Row, Shape, Tree};
 use crate::shader::{fingerprint, natural};
 use gpu_layout_model::names::{Keys, same_name};
 use gpu_layout_model::shader::{Format, Location};
@@ -139,7 +139,7 @@ impl<'a> Walk<'a, '_, '_> {
         {
             self.rust.open();
         } else if !layout.has(flag::TAIL)
-            && !matches!(layout.kind, Kind::Array { .. })
+            && !matches!(ours.shape, Shape::Row(Row { class: Class::Array, .. }))
             && let Some(array) = self.open_array()
         {
             let stride = layout.stride() as u64;

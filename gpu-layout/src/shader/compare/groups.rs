@@ -32,14 +32,14 @@ impl<'a> Walk<'a, '_, '_> {
             && (is_namesake || is_alone(&self.rust, theirs) && is_alone(&self.shader, ours))
     }
 
-    /// Opens the larger of two heads that start together.
-    pub(super) const fn regroup(&mut self) {
+    /// Opens the larger of two heads that start together, or returns that they are to be paired.
+    pub(super) const fn regroup(&mut self) -> bool {
         let (ours, theirs) = (*self.rust.part(), *self.shader.part());
-        if ours.first != theirs.first && !self.is_shifted
-            || is_displaced(&self.rust, &theirs)
-            || is_displaced(&self.shader, &ours)
-        {
-            return self.unmatched();
+        let is_apart =
+            if self.is_shifted { self.has_stray_namesake() } else { ours.first != theirs.first };
+        if is_apart {
+            self.unmatched();
+            return false;
         }
         let rust_is_larger = size(&ours) > size(&theirs);
         let (larger, smaller) = if rust_is_larger { (ours, theirs) } else { (theirs, ours) };
@@ -56,7 +56,8 @@ impl<'a> Walk<'a, '_, '_> {
             let (outer, inner) = self.sides_mut(rust_is_larger);
             inner.parts[inner.head].index += size(&larger) / lanes.stride - 1;
             inner.advance();
-            return outer.advance();
+            outer.advance();
+            return false;
         }
         match (larger.shape, smaller.shape) {
             (Shape::Struct, _) => self.sides_mut(rust_is_larger).0.open(),
@@ -68,11 +69,7 @@ impl<'a> Walk<'a, '_, '_> {
             | (
                 Shape::Row(row @ Row { class: Class::Matrix, .. }),
                 Shape::Row(Row { class: Class::Matrix, .. }),
-            ) if size(&smaller) > row.stride || row.len.is_none() => {
-                self.pair();
-                self.rust.advance();
-                self.shader.advance();
-            }
+            ) if size(&smaller) > row.stride || row.len.is_none() => return true,
             (Shape::Row(Row { len: Some(_), .. }), _) if is_whole => {
                 self.sides_mut(rust_is_larger).0.open();
             }
@@ -83,6 +80,7 @@ impl<'a> Walk<'a, '_, '_> {
                 self.shader.advance();
             }
         }
+        false
     }
 
     /// Rust's cursor and the shader's, or the other way round.
@@ -183,15 +181,6 @@ pub(super) const fn size(part: &Part<'_>) -> u64 {
 /// Whether the head of `cursor` is the only part of its side in the bytes of `other`.
 const fn is_alone(cursor: &Cursor<'_>, other: &Part<'_>) -> bool {
     !matches!(cursor.next(), Some(next) if next.first < other.end)
-}
-
-/// Whether the namesake of `other` comes right after the head, which is then one too many.
-const fn is_displaced(cursor: &Cursor<'_>, other: &Part<'_>) -> bool {
-    let (Some(name), Some(_)) = (other.name, cursor.part().name) else { return false };
-    let next = cursor.tree.inside(&cursor.parts[cursor.head - 1], cursor.part().index + 1);
-    matches!(next, Some(Part { name: Some(next), .. }) if same_name(next, name))
-        && cursor.search(cursor.head, name, 0).0 == 0
-        && !matches!(other.shape, Shape::Struct)
 }
 
 /// Whether `part` of the other side lies within each row that is open on the way to the head, and

@@ -32,7 +32,7 @@ pub(crate) use buffers::Buffer;
 use super::cursor::Cursor;
 use super::difference::{At, Findings};
 use super::memo::{Memo, key};
-use super::tree::{Class, Row, Shape};
+use super::tree::{Row, Shape};
 use crate::model::RuleSet;
 use gpu_layout_model::names::{Likeness, likeness};
 use gpu_layout_model::shader::Reflection;
@@ -78,22 +78,24 @@ struct Walk<'a, 'm, 'w> {
     word_end: u64,
 }
 
-impl Walk<'_, '_, '_> {
+impl<'a> Walk<'a, '_, '_> {
     /// Compares two heads that stand for each other, and leaves the cursors on them.
+    ///
+    /// A const has 128 stack frames, so each level of nesting takes only this one and one more.
     const fn pair(&mut self) {
         match (self.rust.parts[self.rust.head].shape, self.shader.parts[self.shader.head].shape) {
             (Shape::Scalar(ours), Shape::Scalar(theirs)) => self.scalars(ours, theirs),
             (Shape::Struct, _) | (_, Shape::Struct) => self.scope(),
-            (
-                Shape::Row(ours @ Row { class: Class::Array, .. }),
-                Shape::Row(theirs @ Row { class: Class::Array, .. }),
-            ) => {
-                self.rows(&ours, &theirs);
+            (Shape::Row(ours), Shape::Row(theirs))
+                if ours.is_array() == theirs.is_array()
+                    || !(ours.is_single() || theirs.is_single()) =>
+            {
+                if self.rows(&ours, &theirs) {
+                    self.arrays(&ours, &theirs);
+                }
             }
-            (Shape::Row(Row { len: Some(1), .. }), _)
-            | (_, Shape::Row(Row { len: Some(1), .. })) => self.scope(),
-            (Shape::Row(ours), Shape::Row(theirs)) => self.rows(&ours, &theirs),
-            (Shape::Scalar(_), Shape::Row(_)) | (Shape::Row(_), Shape::Scalar(_)) => self.retyped(),
+            (Shape::Row(row), _) | (_, Shape::Row(row)) if row.is_single() => self.scope(),
+            _ => self.retyped(),
         }
     }
 
@@ -125,8 +127,21 @@ impl Walk<'_, '_, '_> {
             (Shape::Struct | Shape::Row(Row { len: Some(1), .. }), _) => self.rust.open(),
             _ => self.shader.open(),
         }
+        let mut regrouped = None;
         while !(self.rust.is_done && self.shader.is_done || self.all.findings.is_full) {
-            self.step();
+            let (listed, was_shifted) = (self.all.findings.len, self.is_shifted);
+            if self.step(&mut regrouped) {
+                self.pair();
+                self.rust.advance();
+                self.shader.advance();
+            }
+            if self.all.findings.len == listed + 1
+                && !was_shifted
+                && self.all.steps <= MAX_STEPS
+                && let Some((cursors, _)) = regrouped.take()
+            {
+                self.reconsider(cursors);
+            }
         }
         if !self.is_exact && self.all.findings.failures == failures && !self.is_shifted {
             self.unique_names();
@@ -145,11 +160,15 @@ impl Walk<'_, '_, '_> {
         self.is_exact &= outer.2;
     }
 
-    /// Moves at least one cursor on.
-    const fn step(&mut self) {
+    /// Returns whether the heads are to be paired, or else moves a cursor on.
+    ///
+    /// `regrouped` has the first heads with names that were
+    /// regrouped, and their end, until two namesakes after them show that the walk is on course.
+    const fn step(&mut self, regrouped: &mut Option<((Cursor<'a>, Cursor<'a>), u64)>) -> bool {
         self.all.steps += 1;
         if self.all.steps > MAX_STEPS {
-            return self.too_many_steps();
+            self.too_many_steps();
+            return false;
         }
         let (ours, theirs) =
             (&self.rust.parts[self.rust.head], &self.shader.parts[self.shader.head]);
@@ -158,17 +177,27 @@ impl Walk<'_, '_, '_> {
             _ => Likeness::Different,
         };
         let covers = ours.first == theirs.first && ours.end == theirs.end;
+        let is_named = matches!((ours.name, theirs.name), (Some(_), Some(_)));
+        let (first, end) = (ours.first, if ours.end > theirs.end { ours.end } else { theirs.end });
+        if covers
+            && matches!(like, Likeness::Exact | Likeness::Alike)
+            && matches!(regrouped, Some((_, end)) if *end <= first)
+        {
+            *regrouped = None;
+        }
         if self.small_field() {
             self.is_exact = false;
         } else if self.rust.is_done || self.shader.is_done {
             self.unmatched();
         } else if !(covers || self.are_counterparts(like)) {
+            if is_named && regrouped.is_none() {
+                *regrouped = Some(((self.rust, self.shader), end));
+            }
             self.is_exact = false;
-            self.regroup();
-        } else if matches!(like, Likeness::Exact) || self.may_pair(like) {
-            self.pair();
-            self.rust.advance();
-            self.shader.advance();
+            return self.regroup();
+        } else {
+            return matches!(like, Likeness::Exact) || self.may_pair(like);
         }
+        false
     }
 }

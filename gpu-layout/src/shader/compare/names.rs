@@ -1,10 +1,11 @@
 //! A field that covers exactly one member has its name.
 
 use super::Walk;
+use super::groups::size;
 use crate::model::Field;
 use crate::model::text::same_text;
 use crate::shader::cursor::Cursor;
-use crate::shader::tree::{Node, Origin, Part, Tree};
+use crate::shader::tree::{Node, Origin, Part, Shape, Tree};
 use gpu_layout_model::names::{Likeness, same_name};
 use gpu_layout_model::shader::Format;
 
@@ -37,8 +38,13 @@ impl Walk<'_, '_, '_> {
         match counts {
             (0, _) | (_, 0) => return true,
             _ if ours.name.is_none() => self.rust.open(),
-            _ if theirs.name.is_none() || counts.1 > counts.0 => self.shader.open(),
-            _ if counts.0 > counts.1 => self.rust.open(),
+            _ if theirs.name.is_none() => self.shader.open(),
+            _ if counts.0 > counts.1 && stays_counterpart(&self.rust.tree, ours, theirs) => {
+                self.rust.open()
+            }
+            _ if counts.1 > counts.0 && stays_counterpart(&self.shader.tree, theirs, ours) => {
+                self.shader.open()
+            }
             _ => self.unmatched(),
         }
         false
@@ -76,6 +82,12 @@ const fn names_in<'a>(tree: &Tree<'a>, part: &Part<'a>) -> usize {
         part = tree.wrapped(wrapper);
     }
     count
+}
+
+/// Whether what is in `wrapper` will be paired with `other` too, so that its name is looked at.
+const fn stays_counterpart<'a>(tree: &Tree<'a>, wrapper: &Part<'a>, other: &Part<'a>) -> bool {
+    size(wrapper) == size(other)
+        || matches!(tree.wrapped(wrapper), Some(Part { shape: Shape::Struct, .. }))
 }
 
 /// Whether `field` is all the data of a flattened struct that is called `name`.

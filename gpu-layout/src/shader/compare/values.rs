@@ -26,7 +26,8 @@ impl<'a> Walk<'a, '_, '_> {
         }
     }
 
-    pub(super) const fn rows(&mut self, ours: &Row<'a>, theirs: &Row<'a>) {
+    /// Compares two vectors or two matrices, or returns that the heads are to be compared as arrays.
+    pub(super) const fn rows(&mut self, ours: &Row<'a>, theirs: &Row<'a>) -> bool {
         let (rust, shader) =
             (&self.rust.parts[self.rust.head], &self.shader.parts[self.shader.head]);
         let is_placed = rust.start == shader.start || self.is_shifted;
@@ -41,21 +42,20 @@ impl<'a> Walk<'a, '_, '_> {
                     self.restrided(ours, theirs);
                 }
             }
-            (Row { class: Class::Array, .. }, _) | (_, Row { class: Class::Array, .. }) => {
-                self.arrays(ours, theirs);
-            }
+            _ if ours.is_array() || theirs.is_array() => return true,
             // Four floats with no attribute may be an array too.
             (Row { class: Class::Vector, .. }, Row { class: Class::Matrix, .. })
                 if rust.node.has(flag::IS_BARE) =>
             {
-                self.arrays(ours, theirs)
+                return true;
             }
             _ => self.retyped(),
         }
+        false
     }
 
     /// A vector counts as an array of its lanes here, and a matrix as one of its stored lines.
-    const fn arrays(&mut self, ours: &Row<'a>, theirs: &Row<'a>) {
+    pub(super) const fn arrays(&mut self, ours: &Row<'a>, theirs: &Row<'a>) {
         let (rust, shader) = (*self.rust.part(), *self.shader.part());
         // A shader's array without a length has as many elements as the buffer holds.
         let has_same_bytes = match (rust.end, shader.end) {

@@ -1,5 +1,15 @@
 //! Rust types against real shaders, at build time and at run time.
 
+mod builds;
+mod bytes;
+mod names;
+mod pointees;
+mod regrouping;
+#[path = "../scratch/mod.rs"]
+mod scratch;
+mod support;
+mod tables;
+
 use gpu_layout::prelude::*;
 use gpu_layout::{Layout, Select, Shader, ShaderError};
 
@@ -217,7 +227,6 @@ fn each_kind_of_difference_has_both_sides_and_the_line() {
         ),
         [
             "`Counters::alive` is at byte 0 in Rust, but the shader's `S::alive` is at byte 4 (s.wgsl:3)",
-            "`Counters::dead` is at byte 4 in Rust, but the shader's `S::dead` is at byte 0 (s.wgsl:2)",
             "the shader's `S::spare` is `u32` at byte 8 (s.wgsl:4), but `Counters` has the pad `_filler` there in Rust",
         ]
     );
@@ -280,7 +289,7 @@ fn packed_bits_match_the_words_that_hold_them() {
 }
 
 #[test]
-fn long_arrays_are_compared_by_one_period() {
+fn long_arrays_are_compared_by_one_element() {
     type Rows = [Vector<f32, 4>; 50_000_000];
     let rows = layout::<(Rows, u32), WgslStorage>();
     assert_eq!(differences(rows, "struct S { a: array<f32, 200000000>, b: u32 }"), [""; 0]);
