@@ -269,13 +269,13 @@ pub(crate) fn call_at(
     function: &TokenStream,
     arguments: &TokenStream,
 ) -> TokenStream {
-    let krate = located(krate, span);
+    let (krate, function) = (located(krate, span), located(function, span));
     let call = quote_spanned!(Span::call_site().located_at(span)=> #krate::__private::#function(#arguments));
     // Each check has limits of its own, and some are past the one that the lint has.
     quote!(#[allow(long_running_const_eval)] const _: () = #call;)
 }
 
-/// A const's error shows the span of its call, which starts at the crate's path. This moves that.
+/// A const's error shows the span of its call, which covers the function's path. This moves that.
 pub(crate) fn located(krate: &TokenStream, span: Span) -> TokenStream {
     map_tokens(krate.clone(), &|mut token| {
         token.set_span(token.span().located_at(span));

@@ -6,12 +6,16 @@ use crate::shader::{Read, Request, Wanted};
 use gpu_layout_reflect::{Query, Reader, Shader, Source};
 use proc_macro2::TokenStream;
 use quote::quote;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex, PoisonError};
 use syn::{Error, Result};
 
 /// It outlives one expansion, so that a file is parsed once for all of a crate's assertions.
 static READER: LazyLock<Mutex<Reader>> = LazyLock::new(Mutex::default);
+
+/// The files that this crate already includes. The compiler reads and hashes one each time.
+static TRACKED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
 impl Request {
     pub fn read(&self, wanted: Wanted, krate: &TokenStream) -> Result<Read> {
@@ -48,7 +52,12 @@ impl Request {
             Error::new(self.path.span, message)
         })?;
 
-        let files = reflection.files.iter().map(|file| file.get());
+        let mut tracked = TRACKED.lock().unwrap_or_else(PoisonError::into_inner);
+        let files = reflection
+            .files
+            .iter()
+            .map(|file| file.get())
+            .filter(|&file| tracked.insert(file.into()));
         let mut tracking =
             quote!(#(const _: &[::core::primitive::u8] = ::core::include_bytes!(#files);)*);
         tracking.extend(

@@ -47,7 +47,7 @@ impl Module {
         let known = list(self.specialized.iter().map(|&id| format!("`{}`", self.define_of(id))));
         Err(self.error(
             format!(
-                "there is no specialization constant `{name}`, and macros end with the compiler"
+                "there is no specialization constant `{name}`; a macro cannot be set in a compiled module"
             ),
             match known.is_empty() {
                 true => "remove the define".into(),

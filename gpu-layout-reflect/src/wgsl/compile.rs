@@ -1,6 +1,6 @@
 //! Has naga read an extract, and puts its errors in terms of the real shader.
 
-use std::thread;
+use std::{panic, thread};
 
 use naga::front::wgsl::{ParseError, parse_str};
 
@@ -15,6 +15,9 @@ const ENABLE: &str = "enable f16, wgpu_f64, wgpu_int16, wgpu_binding_array, wgpu
 /// touched take memory.
 const STACK: usize = 64 << 20;
 
+/// So few fit any stack, and a thread would take as long as parsing them.
+const FEW_TERMS: usize = 20;
+
 /// naga's time grows with the square of the number of expressions.
 const MAX_TERMS: usize = 1 << 14;
 
@@ -28,7 +31,8 @@ impl Extract<'_> {
             Kind::Mark(mark) => b"([<.+-*/%&|^~!".contains(&mark),
             kind => matches!(kind, Kind::Number | Kind::Pair),
         };
-        if tokenize(&text, 0).iter().filter(is_term).count() > MAX_TERMS {
+        let terms = tokenize(&text, 0).iter().filter(is_term).count();
+        if terms > MAX_TERMS {
             return Err(Error(format!(
                 "the checked declarations of `{}` have over {MAX_TERMS} numbers and operators: \
                  check smaller parts of them",
@@ -37,10 +41,11 @@ impl Extract<'_> {
         }
         let parse = || parse_str(&text);
         let outcome = thread::scope(|scope| {
-            match thread::Builder::new().stack_size(STACK).spawn_scoped(scope, parse) {
-                Ok(thread) => thread.join(),
+            let builder = thread::Builder::new().stack_size(STACK);
+            match (terms > FEW_TERMS).then(|| builder.spawn_scoped(scope, parse)) {
+                Some(Ok(thread)) => thread.join(),
                 // Some targets have no threads.
-                Err(_) => Ok(parse()),
+                _ => panic::catch_unwind(parse),
             }
         });
         match outcome {

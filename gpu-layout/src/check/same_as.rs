@@ -28,7 +28,7 @@ pub(super) const fn with_pointees(
             return Some(too_far(a.1));
         };
         let (x, y) = (x.layouts[0], y.layouts[0]);
-        if let Some(text) = both((x, &Trail::of(x)), (y, &Trail::of(y)), &mut pairs) {
+        if let Some(text) = both((x, &title(x)), (y, &title(y)), &mut pairs) {
             found = Some(Text::of(
                 "behind the addresses in `{}` and `{}`, {}",
                 &[a.1.arg(), b.1.arg(), text.arg()],
@@ -37,6 +37,10 @@ pub(super) const fn with_pointees(
         next += 1;
     }
     found
+}
+
+const fn title(pointee: &Layout) -> Trail {
+    if let Kind::Struct = pointee.kind { Trail::of(pointee) } else { Trail::new("pointee") }
 }
 
 const fn both(a: Named<'_>, b: Named<'_>, pairs: &mut Pairs) -> Option<Text> {

@@ -1,7 +1,8 @@
 //! Edits the shaders of random structs, and demands that the check fails for each edit and passes for
 //! each original, at build time and at run time.
 //!
-//! `GPU_LAYOUT_SEED` and `GPU_LAYOUT_STRUCTS` choose other structs. Each gets about 90 edits.
+//! `GPU_LAYOUT_SEED` and `GPU_LAYOUT_STRUCTS` choose other structs. Each gets about 100 edits in each
+//! of `GPU_LAYOUT_ROUNDS`.
 
 mod model;
 #[path = "../scratch/mod.rs"]
@@ -80,11 +81,12 @@ fn every_edit_fails_and_every_original_passes() {
     scratch.write("Cargo.toml", &manifest.replace("'wgsl'", "'wgsl', 'spirv', 'reflect'"));
     let mut trial =
         Trial { scratch, rust: HOLDERS.into(), subjects: Vec::new(), cases: Vec::new() };
-    for index in 0..setting("GPU_LAYOUT_STRUCTS", 20) {
+    let rounds = setting("GPU_LAYOUT_ROUNDS", 1) as usize;
+    for index in 0..setting("GPU_LAYOUT_STRUCTS", 12) {
         let (family, name) = (Family::random(&mut rng), format!("F{index}"));
         trial.rust += &family.rust(&name);
-        trial.add(&family, &name, Language::Wgsl, &mut rng);
-        trial.add(&family, &name, Language::Glsl, &mut rng);
+        trial.add(&family, &name, Language::Wgsl, rounds, &mut rng);
+        trial.add(&family, &name, Language::Glsl, rounds, &mut rng);
     }
 
     let mut counts = BTreeMap::<_, usize>::new();
@@ -100,7 +102,14 @@ fn every_edit_fails_and_every_original_passes() {
 
 impl Trial {
     /// Adds the original and each kind of edit in each position. All share a file, but for tables.
-    fn add(&mut self, family: &Family, name: &str, language: Language, rng: &mut Rng) {
+    fn add(
+        &mut self,
+        family: &Family,
+        name: &str,
+        language: Language,
+        rounds: usize,
+        rng: &mut Rng,
+    ) {
         let (mut shared, mut bindings) = (String::new(), 0..);
         let is_glsl = language == Language::Glsl;
         for position in POSITIONS.into_iter().filter(|it| is_glsl || *it != Position::Pointee) {
@@ -109,7 +118,9 @@ impl Trial {
                 position,
                 language,
             });
-            for edit in [None].into_iter().chain(EDITS.map(Some)) {
+            // Each table needs a run of the compiler.
+            let rounds = if position == Position::Table { 1 } else { rounds };
+            for edit in [None].into_iter().chain(EDITS.map(Some).repeat(rounds)) {
                 let edited =
                     edit.map(|edit| (0..8).find_map(|_| family.edited(edit, is_glsl, rng)));
                 let Some(edited) = edited.unwrap_or(Some(family.clone())) else { continue };

@@ -127,7 +127,8 @@ impl<'a> Comparison<'a, '_> {
         // What is ignored in a type that points to itself is ignored all along the way.
         let is_holder = ty == holder.ty && layout.identity == holder.layout.identity;
         let root = if is_holder { Root::Rust } else { Root::Pointee(address.key) };
-        let buffer = Buffer { layout, name: "", ty, at, resource: None, ..*holder };
+        let name = if let Kind::Struct = layout.kind { "" } else { "pointee" };
+        let buffer = Buffer { layout, name, ty, at, resource: None, ..*holder };
         self.findings.is_trial = is_trial;
         let failures = self.findings.failures;
         if let Some(text) = refusal_of_bytes(layout, "") {
