@@ -26,6 +26,9 @@ const ON_TYPES: &[&str] = &[
 ];
 const ON_FIELDS: &[&str] = &["offset", "under"];
 
+/// How many addresses in a row `same_as` follows.
+const SAME_AS_HOPS: usize = 8;
+
 pub(crate) fn is_clause(word: &Ident) -> bool {
     ON_TYPES.iter().any(|clause| word == clause)
 }
@@ -217,10 +220,10 @@ impl Subject<'_> {
                 None => quote!(<#ty as #krate::__private::Describe<#krate::Host>>::LAYOUT),
             }
         };
-        let pointees = |ty: &dyn ToTokens, rules: Option<&Path>| {
+        let pointees = |ty: &dyn ToTokens, rules: Option<&Path>, hops: usize| {
             let krate = self.krate;
             let rules = rules.map_or_else(|| quote!(#krate::Host), ToTokens::to_token_stream);
-            quote!(#krate::__private::Reached::<#ty, #rules>::TABLE)
+            pointees(krate, ty, rules, hops)
         };
         let named = |function: &str| Ident::new(function, span).into_token_stream();
         let (mut rules, mut tracking) = (clause.rules.clone(), TokenStream::new());
@@ -237,8 +240,7 @@ impl Subject<'_> {
                     .or_else(|| syn::parse2(read.rules.map(|name| quote!(#krate::#name))?).ok());
                 tracking = read.tracking;
                 let (function, parts, clause) = (named("shader"), read.parts, read.clause);
-                let pointees =
-                    if read.has_pointees { pointees(self.ty, rules.as_ref()) } else { quote!(&[]) };
+                let pointees = pointees(self.ty, rules.as_ref(), read.hops);
                 (quote!(#function::<#parts>), quote!(#clause, #pointees))
             }
             Check::Named(value) => (named(&clause.keyword.to_string()), value.to_token_stream()),
@@ -250,8 +252,8 @@ impl Subject<'_> {
             }
             Check::SameBytes(other) => (named("same_bytes"), layout(self.ty, Some(other))),
             Check::SameAs(other) => {
-                let tables =
-                    [self.ty as &dyn ToTokens, other].map(|ty| pointees(ty, rules.as_ref()));
+                let tables = [self.ty as &dyn ToTokens, other]
+                    .map(|ty| pointees(ty, rules.as_ref(), SAME_AS_HOPS));
                 let (other, other_name) = (layout(other, rules.as_ref()), type_name(other));
                 (named("same_as"), quote!(#other, #other_name, (#(#tables),*)))
             }
@@ -260,6 +262,17 @@ impl Subject<'_> {
         tracking.extend(call_at(span, self.krate, &function, &quote!(#layout, #name, #arguments)));
         tracking
     }
+}
+
+/// The table of the types that lie up to `hops` addresses from `ty`.
+pub(crate) fn pointees(
+    krate: &TokenStream,
+    ty: &dyn ToTokens,
+    rules: TokenStream,
+    hops: usize,
+) -> TokenStream {
+    let rules = (0..hops).fold(rules, |rules, _| quote!(#krate::__private::Further<#rules>));
+    if hops == 0 { quote!(&[]) } else { quote!(#krate::__private::Reached::<#ty, #rules>::TABLE) }
 }
 
 /// A const that calls a check of the runtime crate, and shows a failure at `span`.

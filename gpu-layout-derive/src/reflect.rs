@@ -3,7 +3,7 @@
 use crate::emit;
 use crate::path::FilePath;
 use crate::shader::{Read, Request, Wanted};
-use gpu_layout_reflect::{Query, Reader, Shader, Source};
+use gpu_layout_reflect::{Query, Reader, Shader, Source, Type};
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::collections::BTreeSet;
@@ -16,6 +16,9 @@ static READER: LazyLock<Mutex<Reader>> = LazyLock::new(Mutex::default);
 
 /// The files that this crate already includes. The compiler reads and hashes one each time.
 static TRACKED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+
+/// No comparison follows more pairs of pointees.
+const MOST_HOPS: usize = 64;
 
 impl Request {
     pub fn read(&self, wanted: Wanted, krate: &TokenStream) -> Result<Read> {
@@ -71,6 +74,9 @@ impl Request {
         let of_types = crate::fingerprint::of_types(&reflection.types);
         let buffers =
             reflection.resources.iter().map(|resource| resource.ty).chain([reflection.root]);
+        let furthest = buffers.clone().flatten().map(|ty| furthest(&reflection.types, ty)).max();
+        // Rust may have several types for one of the shader's, and so a longer way to the last.
+        let hops = furthest.filter(|hops| *hops > 0).map_or(0, |hops| hops.min(MOST_HOPS) + 2);
         let fingerprints = buffers.map(|ty| ty.and_then(|ty| of_types[ty]).unwrap_or(u128::MAX));
         let (any_names, ignored) = (self.any_names, &self.ignored);
         let bindings = if let Wanted::Resources(bindings) = wanted { bindings } else { 0 };
@@ -82,7 +88,7 @@ impl Request {
                 fingerprints: &[#(#fingerprints),*],
             }),
             parts: reflection.parts(bindings, ignored),
-            has_pointees: reflection.has_pointees(),
+            hops,
             tracking,
             rules: reflection.rules.as_deref().and_then(|name| syn::parse_str(name).ok()),
         })
@@ -120,5 +126,28 @@ impl Request {
                 "select one type of the shader: `name = \"Struct\"`, or `set = 0, binding = 0`, or `push_constants`",
             )),
         }
+    }
+}
+
+/// How many addresses lead from the type `root` to the pointee that is furthest from it.
+fn furthest(types: &[Type], root: usize) -> usize {
+    let (mut seen, mut inside, mut hops) = (BTreeSet::new(), vec![root], 0);
+    loop {
+        let mut behind = Vec::new();
+        while let Some(index) = inside.pop() {
+            match &types[index] {
+                _ if !seen.insert(index) => {}
+                Type::Struct { members, .. } => {
+                    inside.extend(members.iter().map(|member| member.ty))
+                }
+                Type::Array { element, .. } => inside.push(*element),
+                Type::Pointer { pointee, .. } => behind.extend(*pointee),
+                Type::Lanes(..) | Type::Enum(..) | Type::Matrix { .. } => {}
+            }
+        }
+        if behind.is_empty() {
+            return hops;
+        }
+        (inside, hops) = (behind, hops + 1);
     }
 }

@@ -169,8 +169,8 @@ pub(crate) struct Read {
     pub clause: TokenStream,
     /// How much memory a comparison with it needs.
     pub parts: usize,
-    /// Whether the comparison needs the types behind Rust's addresses.
-    pub has_pointees: bool,
+    /// How many of Rust's addresses in a row the comparison may need to follow.
+    pub hops: usize,
     /// Items that make cargo rebuild when a file changes.
     pub tracking: TokenStream,
     /// The rule set that a reference layout names.

@@ -42,11 +42,6 @@ impl Reflection {
         (16 + types + paths + self.resources.len() + self.workgroups.len() + bindings)
             * if self.root.is_some() { 1 } else { 2 }
     }
-
-    /// Returns whether any of the types is an address with a known pointee.
-    pub fn has_pointees(&self) -> bool {
-        self.types.iter().any(|ty| matches!(ty, Type::Pointer { pointee: Some(_), .. }))
-    }
 }
 
 /// A kind of file.

@@ -183,6 +183,7 @@ pub mod __private {
     pub use crate::integrations::bitflags::Bits;
     pub use crate::model::{MAX_FIELDS, VertexUse};
     pub use crate::rules::Memory;
+    pub use crate::rules::far::Further;
     pub use crate::rules::leaves::{enumeration, reported};
     pub use crate::rules::sets::HasRules;
     pub use crate::rules::structs::{

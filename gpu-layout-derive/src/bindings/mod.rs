@@ -3,7 +3,7 @@
 mod attr;
 mod kind;
 
-use crate::assert::{call_at, located};
+use crate::assert::{call_at, located, pointees};
 use crate::ast::plain;
 use crate::errors::Errors;
 use crate::expand::annotations;
@@ -222,14 +222,14 @@ impl Table<'_> {
                 Ok(read) => {
                     let (function, parts, clause) =
                         (Ident::new("shader_bindings", request.span), read.parts, read.clause);
-                    let pointees =
-                        bound.iter().filter(|_| read.has_pointees).map(|(field, kind)| {
-                            let rules = self.rules(&field.attrs, kind);
-                            field.attrs.ty.as_ref().map_or(
-                                quote!(&[]),
-                                |ty| quote!(#krate::__private::Reached::<#ty, #rules>::TABLE),
-                            )
-                        });
+                    let pointees = bound.iter().filter(|_| read.hops > 0).map(|(field, kind)| {
+                        let rules = self.rules(&field.attrs, kind);
+                        field
+                            .attrs
+                            .ty
+                            .as_ref()
+                            .map_or(quote!(&[]), |ty| pointees(krate, ty, rules, read.hops))
+                    });
                     let arguments = quote!(#table, #clause, &[#(#pointees),*]);
                     tokens.extend([
                         read.tracking,

@@ -4,7 +4,6 @@ pub(crate) mod check;
 #[cfg(feature = "alloc")]
 mod declare;
 mod grid;
-mod resources;
 pub(crate) mod table;
 
 #[cfg(feature = "alloc")]

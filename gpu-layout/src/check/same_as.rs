@@ -1,7 +1,7 @@
 //! Explains the first difference between two types under one rule set.
 
 use super::clauses::under;
-use crate::model::pointee::{self, MAX_HOPS, MAX_POINTEES, Pointees};
+use crate::model::pointee::{self, MAX_POINTEES, Pointees};
 use crate::model::text::Arg::{Num, Str, Type};
 use crate::model::text::{Text, Trail, same_text};
 use crate::model::{Field, Kind, Layout, Variant};
@@ -109,9 +109,9 @@ const fn addresses(
 
 const fn too_far(path: &Trail) -> Text {
     Text::of(
-        "cannot follow the addresses in `{}`: `same_as` follows {} in a row, and {} pairs of types\n\
+        "cannot follow the addresses in `{}`: `same_as` follows 8 in a row, and {} pairs of types\n\
          fix: let both point to the same type",
-        &[path.arg(), Num(MAX_HOPS), Num(MAX_POINTEES)],
+        &[path.arg(), Num(MAX_POINTEES)],
     )
 }
 

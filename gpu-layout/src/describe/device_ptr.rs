@@ -3,7 +3,6 @@
 use super::{Describe, GpuLayout, Of, describe, key_of};
 use crate::model::pointee::{Pointee, Pointees, Reach, Target, gather};
 use crate::model::{Kind, Layout, Scalar};
-use crate::rules::far::Far;
 use crate::rules::sets::{HasRules, ScalarBlock, Std140, Std430};
 use crate::rules::{arrays, mix};
 use bytemuck::{Pod, Zeroable};
@@ -122,12 +121,12 @@ impl<T: Pointed + ?Sized, R: HasRules> Reach for Address<T, R> {
         &gather(Some(Self::pointee()), <T::In<R::Nearer> as Describe<R::Nearer>>::LAYOUT);
 }
 
-/// The types that the addresses in a `T` lead to.
+/// The types that the addresses in a `T` lead to. `R` has one `Further` for each step.
 pub struct Reached<T: ?Sized, R>(PhantomData<(R, T)>);
 
 impl<T: Pointed + ?Sized, R: HasRules> Reached<T, R> {
-    /// The table, in which the first layout of each is that under `R`.
-    pub const TABLE: &'static Pointees = &gather(None, <T::In<Far<R>> as Describe<Far<R>>>::LAYOUT);
+    /// The table, in which the first layout of each is that under the rule set inside `R`.
+    pub const TABLE: &'static Pointees = &gather(None, <T::In<R> as Describe<R>>::LAYOUT);
 }
 
 impl<T: ?Sized> Clone for DevicePtr<T> {

@@ -8,8 +8,6 @@ use super::{Kind, Layout};
 
 /// The most types that one type's addresses may lead to, in a const.
 pub(crate) const MAX_POINTEES: usize = 64;
-/// The most addresses that a const follows one after another to reach a type.
-pub(crate) const MAX_HOPS: usize = 16;
 
 /// A type behind an address.
 #[derive(Clone, Copy)]
@@ -36,7 +34,7 @@ impl Reach for () {
 pub(crate) struct Target {
     #[cfg_attr(not(feature = "reflect"), expect(dead_code))]
     pub pointee: fn() -> Pointee,
-    /// The pointee and all that it leads to. Empty, except under [`Far`](crate::rules::far::Far).
+    /// The pointee and all that it leads to. Empty, except under `Further`.
     pub reached: &'static Pointees,
 }
 

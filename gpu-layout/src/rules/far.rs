@@ -1,10 +1,11 @@
 //! Stand-ins for a rule set, under which each address lists the types that it leads to.
 //!
 //! Under `Further<R>` an address lays its pointee out under `R`, so a cycle ends with the nesting.
+//! In a cycle each level costs a layout of each type, so a macro nests no deeper than it needs.
 
 use super::sets::{HasRules, Packed, Sealed};
 use crate::model::RuleSet;
-use crate::model::pointee::{MAX_HOPS, Reach};
+use crate::model::pointee::Reach;
 use core::marker::PhantomData;
 
 /// Follows one address more than `R` does.
@@ -19,10 +20,3 @@ impl<R: HasRules> HasRules for Further<R> {
     type Nearer = R;
     type Follow<T: Reach> = T;
 }
-
-type Four<R> = Further<Further<Further<Further<R>>>>;
-
-/// Follows as many addresses in a row as a check at build time does.
-pub type Far<R> = Four<Four<Four<Four<R>>>>;
-
-const _: () = assert!(MAX_HOPS == 4 * 4);

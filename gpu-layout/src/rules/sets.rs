@@ -8,7 +8,7 @@ pub trait HasRules: Sealed + Sized + Send + Sync + 'static {
     /// The row.
     const RULES: &'static RuleSet;
     /// The rule set that this stands in for, the one that it gives pointees, and whether it lists
-    /// them. They are itself, itself and no, except in [`Far`](super::far::Far).
+    /// them. They are itself, itself and no, except in `Further`.
     #[doc(hidden)]
     type Base: HasRules;
     #[doc(hidden)]

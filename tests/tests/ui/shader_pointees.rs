@@ -37,8 +37,8 @@ struct Link<T> {
 type Four<T> = Link<Link<Link<Link<T>>>>;
 
 const _: () = assert_layout!(Tree, under(Std430, shader("shaders/graph.spv", name = "Tree")));
-const _: () = assert_layout!(Four<Four<Four<f32>>>, under(Std430, shader("shaders/graph.spv", name = "Tree")));
-const _: () = assert_layout!(Four<Four<Four<Four<Four<f32>>>>>, under(Std430, shader("shaders/graph.spv", name = "Tree")));
+const _: () = assert_layout!(Link<Link<f32>>, under(Std430, shader("shaders/graph.spv", name = "Tree")));
+const _: () = assert_layout!(Four<Four<f32>>, under(Std430, shader("shaders/graph.spv", name = "Tree")));
 
 const _: () = assert_layout!((DevicePtr<f32>,), same_as((DevicePtr<[Vector<f32, 4>]>,)));
 const _: () = assert_layout!(Four<f32>, same_as(Four<u32>));

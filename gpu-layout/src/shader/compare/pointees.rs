@@ -5,7 +5,7 @@
 
 use super::{Buffer, Comparison, Walk};
 use crate::check::refusal::refusal_of_bytes;
-use crate::model::pointee::{self, MAX_HOPS, MAX_POINTEES, Pointee};
+use crate::model::pointee::{self, MAX_POINTEES, Pointee};
 use crate::model::text::Arg::Num;
 use crate::model::text::{Text, same_text};
 use crate::model::{Kind, Layout, RuleSet, flag};
@@ -157,9 +157,9 @@ impl<'a> Comparison<'a, '_> {
     const fn too_far(&mut self, at: At<'a>) {
         let text = Text::of(
             "cannot follow the address at {}: a check follows {} pairs of types from one buffer, and \
-             at build time {} addresses in a row\n\
+             at build time two addresses more than lead to the shader's furthest pointee\n\
              fix: end the chain with `ignore` or a `DevicePtr<()>`, and give that pointee a clause of its own",
-            &[at.text().arg(), Num(MAX_POINTEES), Num(MAX_HOPS)],
+            &[at.text().arg(), Num(MAX_POINTEES)],
         );
         self.findings.add_text(DifferenceKind::Limit, at, text);
     }

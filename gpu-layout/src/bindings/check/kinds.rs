@@ -1,6 +1,6 @@
 //! Compares and describes the kinds of resource.
 
-use super::{BindingKind, SampleType, SamplerKind};
+use crate::bindings::{BindingKind, SampleType, SamplerKind};
 use crate::model::text::Arg::Str;
 use crate::model::text::{Arg, Text, same_text};
 use gpu_layout_model::shader::ResourceKind;
