@@ -159,7 +159,7 @@ struct Material<'a, B, T> {
     volume: T,
     #[gpu(binding = 4, acceleration_structure)]
     scene: T,
-    #[gpu(push_constants([Matrix<f32, 4, 4>; 3]), budget = 256)]
+    #[gpu(push_constants([Matrix<f32, 4, 4>; 3]), budget = 256, rules = Std430)]
     draw: (),
     #[gpu(skip)]
     label: &'a str,

@@ -363,3 +363,15 @@ fn vertex_layouts_build_once_fixed() {
     assert_eq!(vertex_layout::<Decided, Host>().stride(), 4);
     assert_eq!(vertex_layout::<WideFirst, Packed>().stride(), 8);
 }
+
+#[test]
+fn wgsl_limits_accept_what_their_messages_ask_for() {
+    #[derive(GpuLayout, Default)]
+    struct Blur {
+        #[gpu(flatten)]
+        weights: [f32; 5],
+    }
+    assert_eq!(WgslStorage::push_constants(&Blur::default()).len(), 20);
+    const _: () = assert_layout!([Vector<f32, 4>; 1024], under(WebGl2, size = 16_384));
+    const _: () = assert_layout!([Vector<f32, 4>; 1280], under(WgslUniform));
+}

@@ -69,6 +69,7 @@ pub(crate) const fn require_budget(layout: &Layout, budget: usize, raise: &str) 
             &[Type(layout)],
         ));
     }
+    crate::check::immediates::require_immediate(layout);
     if size > budget {
         fail(&Text::of(
             "`{}` is {} bytes under {}, but the budget for push constants is {}\n\

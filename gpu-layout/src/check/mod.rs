@@ -3,6 +3,7 @@
 //! The functions that panic are `#[track_caller]`, so the compiler shows only the caller's line.
 
 pub(crate) mod clauses;
+pub(crate) mod immediates;
 mod padding;
 pub(crate) mod refusal;
 mod same_as;

@@ -7,6 +7,9 @@ use crate::model::{
     Fault, Field, Kind, Layout, MAX_DEPTH, MAX_FIELDS, Problem, Scalar, flag, round_up,
 };
 
+/// The least `MAX_UNIFORM_BLOCK_SIZE` that WebGL 2 allows a device.
+const WEBGL2_BLOCK_SIZE: usize = 16_384;
+
 /// Stops the build unless `layout` is valid as an outermost type. `name` may be empty.
 ///
 /// Returns `false` if the derive has already reported an error, so that checks can stay quiet.
@@ -31,6 +34,8 @@ const fn refusal(layout: &Layout, name: &str) -> Option<Text> {
         Problem::Ambiguous("the stride", strides.0, strides.1)
     } else if layout.rules.mirrors_std140 && !layout.room.size.is_multiple_of(16) {
         Problem::NotMultipleOf16(layout.room.size)
+    } else if layout.rules.mirrors_std140 && layout.min_binding_size() > WEBGL2_BLOCK_SIZE {
+        Problem::BlockTooLarge(layout.min_binding_size())
     } else {
         return None;
     };
@@ -259,6 +264,11 @@ const fn explain(problem: Problem, layout: &Layout, index: Option<usize>, outer:
              fix: add `#[gpu(size = {})]` to the struct, and pad the shader's struct to match",
             &[at, Num(size), rules, Num(round_up(size, 16))],
         ),
+        Problem::BlockTooLarge(size) => Text::of(
+            "`{}` is {} bytes, but {} promises a uniform only {}\n\
+             fix: remove {} bytes, or use `WgslUniform` if the device allows that many",
+            &[at, Num(size), rules, Num(WEBGL2_BLOCK_SIZE), Num(size - WEBGL2_BLOCK_SIZE)],
+        ),
         Problem::SharesHalfMatrixRegister(offset) => Text::of(
             "`{}` would be at byte {} under {}, in the last register of an `f16` matrix\n\
              HLSL compilers disagree on that place, and agree on byte {}\n\
@@ -331,10 +341,10 @@ const fn other_scalar(scalar: Scalar, part: &Layout, in_field: bool) -> &'static
     };
     match (part.kind, scalar, fits_words && in_field) {
         (Kind::Enum(..), ..) => "give the enum `#[repr(u32)]`",
-        (_, Scalar::F64, true) => {
+        (_, Scalar::F64 | Scalar::F16 | Scalar::BF16, true) => {
             "use `f32`, or add `#[gpu(words)]` to send the bits as 32-bit words"
         }
-        (_, Scalar::F64, false) => "use `f32`",
+        (_, Scalar::F64 | Scalar::F16 | Scalar::BF16, false) => "use `f32`",
         (_, _, true) => {
             "use a 32-bit integer, or add `#[gpu(words)]` to send the bits in 32-bit words"
         }

@@ -45,6 +45,7 @@ pub(crate) enum Problem {
     },
     NarrowColumns(usize),
     NotMultipleOf16(usize),
+    BlockTooLarge(usize),
     SharesHalfMatrixRegister(usize),
     NoRuntimeArrays,
 }

@@ -26,7 +26,7 @@ pub struct RuleSet {
     pub(crate) registers: bool,
     /// WGSL's extra demands on the uniform address space. They refuse, and never move anything.
     pub(crate) strict_uniform: bool,
-    /// Whatever std140 would place elsewhere is refused, as is a size that is no multiple of 16.
+    /// Whatever std140 would place elsewhere is refused, as is a size that WebGL 2 cannot bind.
     pub(crate) mirrors_std140: bool,
     /// A struct may end in an array whose length is known only at run time.
     pub(crate) runtime_arrays: bool,

@@ -81,8 +81,12 @@ rule_sets! {
     /// WGSL's `uniform` address space. It has the offsets of [`WgslStorage`], and refuses more.
     WgslUniform: *WgslStorage::RULES => { strict_uniform: true, runtime_arrays: false }
 
-    /// What is valid in [`WgslUniform`], the same in [`Std140`], and a multiple of 16 bytes long.
-    WebGl2: *WgslUniform::RULES => { mirrors_std140: true }
+    /// What is valid in [`WgslUniform`], the same in [`Std140`], free of `f16`, and a multiple of 16
+    /// bytes long, up to 16,384.
+    WebGl2: *WgslUniform::RULES => {
+        missing_scalars: !WGSL_SCALARS | Scalar::F16.bit(),
+        mirrors_std140: true,
+    }
 
     /// A Direct3D constant buffer.
     HlslCbuffer: *HlslStructured::RULES => {

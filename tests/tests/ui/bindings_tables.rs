@@ -27,7 +27,7 @@ struct Unbounded {
 
 #[derive(GpuBindings)]
 struct OverBudget {
-    #[gpu(push_constants([Matrix<f32, 4, 4>; 3]))]
+    #[gpu(push_constants([Matrix<f32, 4, 4>; 3]), rules = Std430)]
     bones: (),
 }
 
