@@ -4,7 +4,7 @@ use serde_json::Value;
 use std::fmt::Write;
 use std::{env, fs, path::Path};
 
-const RULES: [(&str, &str); 11] = [
+const RULES: [(&str, &str); 13] = [
     ("std140", "Std140"),
     ("std430", "Std430"),
     ("scalar", "ScalarBlock"),
@@ -12,6 +12,8 @@ const RULES: [(&str, &str); 11] = [
     ("wgsl_uniform", "WgslUniform"),
     ("hlsl_cbuffer", "HlslCbuffer"),
     ("hlsl_structured", "HlslStructured"),
+    ("relaxed_std140", "RelaxedStd140"),
+    ("relaxed_std430", "RelaxedStd430"),
     ("msl", "Msl"),
     ("cuda", "Cuda"),
     ("hip", "Hip"),
@@ -19,11 +21,9 @@ const RULES: [(&str, &str); 11] = [
 ];
 
 fn main() {
-    println!("cargo::rerun-if-changed=corpus/layouts.jsonl");
-    let corpus = fs::read_to_string("corpus/layouts.jsonl").expect("the corpus is in the package");
+    let dxc = records("corpus/dxc.jsonl");
     let (mut modules, mut cases) = (String::new(), String::new());
-    for (index, line) in corpus.lines().enumerate() {
-        let record: Value = serde_json::from_str(line).expect("each line is JSON");
+    for (index, record) in records("corpus/layouts.jsonl").iter().enumerate() {
         let id = text(&record["id"]);
         let structs = list(&record["structs"]);
         // Rust's own layout must not matter, so it varies.
@@ -37,8 +37,13 @@ fn main() {
         _ = writeln!(modules, "pub mod {id} {{ use super::*; {items} }}");
 
         let root = format!("{id}::{}", text(&structs[structs.len() - 1]["name"]));
+        let by_dxc = dxc.iter().find(|other| other["id"] == id).unwrap_or(&Value::Null);
+        assert!(
+            by_dxc.is_null() || by_dxc["structs"] == record["structs"],
+            "{id} has two meanings"
+        );
         let entries: String =
-            (0..RULES.len()).map(|turn| entry(&record, &root, index, turn)).collect();
+            (0..RULES.len()).map(|turn| entry([record, by_dxc], &root, index, turn)).collect();
         let rules = ["Std430", "ScalarBlock", "Std140", "Packed"][index / 5 % 4];
         let columns = if has_columns {
             format!("Some(Transposers::of::<{root}, {rules}>())")
@@ -52,9 +57,20 @@ fn main() {
         .expect("OUT_DIR is writable");
 }
 
-fn entry(record: &Value, root: &str, index: usize, turn: usize) -> String {
+fn records(path: &str) -> Vec<Value> {
+    println!("cargo::rerun-if-changed={path}");
+    let corpus = fs::read_to_string(path).expect("the corpus is in the package");
+    corpus.lines().map(|line| serde_json::from_str(line).expect("each line is JSON")).collect()
+}
+
+fn entry(records: [&Value; 2], root: &str, index: usize, turn: usize) -> String {
     let (key, rules) = RULES[turn];
-    let measured = &record["layouts"][key];
+    let [first, by_dxc] = records.map(|record| &record["layouts"][key]);
+    let measured = if first.is_null() { by_dxc } else { first };
+    let compilers = [first, by_dxc].iter().filter(|layout| !layout.is_null()).count();
+    for number in ["size", "offsets", "leaves"] {
+        assert!(compilers < 2 || first[number] == by_dxc[number], "compilers disagree on {root}");
+    }
     let expected = match measured {
         Value::Null => "Expected::Unknown".into(),
         _ if measured.get("invalid").is_some() => "Expected::Invalid".into(),
@@ -69,10 +85,10 @@ fn entry(record: &Value, root: &str, index: usize, turn: usize) -> String {
             } else {
                 "None".into()
             };
-            let [size, align, offsets, leaves] =
-                ["size", "align", "offsets", "leaves"].map(|key| &measured[key]);
+            let [size, offsets, leaves] = ["size", "offsets", "leaves"].map(|key| &measured[key]);
+            let align = measured["align"].as_u64();
             format!(
-                "Expected::Layout(Measured {{ size: {size}, align: {align}, offsets: &{offsets}, leaves: &{leaves}, movers: {movers} }})"
+                "Expected::Layout(Measured {{ records: {compilers}, size: {size}, align: {align:?}, offsets: &{offsets}, leaves: &{leaves}, movers: {movers} }})"
             )
         }
     };

@@ -316,7 +316,7 @@ impl<'a> Types<'a> {
             (_, "bool") => match self.rules {
                 "Msl" | "Cuda" | "Hip" | "OpenCl" | "Host" | "Packed" => "u8",
                 "Std140" | "Std430" | "ScalarBlock" | "WgslStorage" | "WgslUniform" | "WebGl2"
-                | "HlslCbuffer" | "HlslStructured" => "u32",
+                | "HlslCbuffer" | "HlslStructured" | "RelaxedStd140" | "RelaxedStd430" => "u32",
                 _ => return None,
             },
             _ => text,

@@ -78,8 +78,8 @@ pub use model::{Field, Kind, Layout, RuleSet, Scalar, Variant};
 #[cfg(feature = "std")]
 pub use report::GoldenError;
 pub use rules::sets::{
-    Cuda, Hip, HlslCbuffer, HlslStructured, Host, Msl, OpenCl, Packed, ScalarBlock, Std140, Std430,
-    WebGl2, WgslStorage, WgslUniform,
+    Cuda, Hip, HlslCbuffer, HlslStructured, Host, Msl, OpenCl, Packed, RelaxedStd140,
+    RelaxedStd430, ScalarBlock, Std140, Std430, WebGl2, WgslStorage, WgslUniform,
 };
 #[cfg(feature = "reflect")]
 pub use shader::{
@@ -95,9 +95,9 @@ pub use vertex::{VertexAttribute, VertexFormat, VertexLayout, vertex_layout};
 pub mod prelude {
     pub use crate::{
         Cuda, DevicePtr, Dispatch, GpuBindings, GpuLayout, Hip, HlslCbuffer, HlslStructured, Host,
-        Matrix, Msl, OpenCl, Packed, Rules, ScalarBlock, Std140, Std430, Vector, VertexLayout,
-        WebGl2, WgslStorage, WgslUniform, assert_layout, dispatch, dispatch_table, field,
-        kernel_names, layout, vertex_layout,
+        Matrix, Msl, OpenCl, Packed, RelaxedStd140, RelaxedStd430, Rules, ScalarBlock, Std140,
+        Std430, Vector, VertexLayout, WebGl2, WgslStorage, WgslUniform, assert_layout, dispatch,
+        dispatch_table, field, kernel_names, layout, vertex_layout,
     };
     #[cfg(feature = "alloc")]
     pub use crate::{

@@ -1,4 +1,4 @@
-//! The structs of `corpus/layouts.jsonl`, with the layouts that compilers gave them.
+//! The structs of `corpus/`, with the layouts that compilers gave them.
 #![allow(missing_docs)]
 
 use crate::leaves;
@@ -27,8 +27,11 @@ pub enum Expected {
 }
 
 pub struct Measured {
+    /// How many records of the corpus have these numbers.
+    pub records: usize,
     pub size: usize,
-    pub align: usize,
+    /// DXC reports none.
+    pub align: Option<usize>,
     pub offsets: &'static [usize],
     pub leaves: &'static [usize],
     pub movers: Option<Movers>,

@@ -43,15 +43,16 @@ fn sizes_alignments_and_offsets_match_the_compilers() {
     let mut count = 0;
     for (name, layout, measured) in measured() {
         assert_eq!(refusal(layout), None, "{name}");
-        assert_eq!((layout.size(), layout.align()), (measured.size, measured.align), "{name}");
+        assert_eq!(layout.size(), measured.size, "{name}");
+        assert!(measured.align.is_none_or(|align| layout.align() == align), "{name}");
         let offsets: Vec<_> = layout.fields().iter().map(|field| field.offset()).collect();
         assert_eq!(offsets, measured.offsets, "{name}");
         let mut leaves = Vec::new();
         scalar_offsets(layout, 0, &mut leaves);
         assert_eq!(leaves, measured.leaves, "{name}");
-        count += 1;
+        count += measured.records;
     }
-    assert_eq!(count, 3429);
+    assert_eq!(count, 3429 + 1260);
 }
 
 #[test]

@@ -17,17 +17,48 @@ struct Light {
 }
 
 #[test]
-fn wgsl_has_attributes() {
+fn wgsl_has_fillers() {
     let expected = "\
 // A lamp.
 struct Light {
     color: vec4<f32>,
     // In lumens.
-    @size(16) power: f32,
+    power: f32,
+    _gpu_pad0: u32,
+    _gpu_pad1: u32,
+    _gpu_pad2: u32,
     class_: u32,
 }
 ";
     assert_eq!(declare::<Light, WgslStorage>(), expected);
+}
+
+#[test]
+fn a_wgsl_uniform_has_an_attribute_only_where_it_allows_no_filler() {
+    #[derive(GpuLayout)]
+    struct Fog(f32);
+    #[derive(GpuLayout)]
+    struct Frame {
+        #[gpu(size = 32)]
+        fog: Fog,
+        color: Vector<f32, 4>,
+    }
+    let members = "@size(16) fog: Fog,\n    _gpu_pad0: vec4<u32>,\n    color: vec4<f32>,\n}\n";
+    assert!(declare::<Frame, WgslUniform>().ends_with(members));
+    let mut shader = gpu_layout::Shader::from_source("a.wgsl", declare::<Frame, WebGl2>());
+    shader.check(layout::<Frame, WebGl2>(), gpu_layout::Select::Name("Frame")).unwrap();
+    assert!(!declare::<Frame, WgslStorage>().contains('@'));
+    assert_eq!(declare::<Light, WgslUniform>(), declare::<Light, WgslStorage>());
+}
+
+#[test]
+fn a_long_gap_in_wgsl_is_an_array_that_keeps_the_alignment() {
+    #[derive(GpuLayout)]
+    struct Words(#[gpu(size = 1_000_000)] f32, f32);
+    #[derive(GpuLayout)]
+    struct Halves(#[gpu(size = 1024)] f16, f16);
+    assert!(declare::<Words, WgslUniform>().contains("_gpu_pad3: array<_gpu_pad_u32, 62499>,"));
+    assert!(declare::<Halves, WgslUniform>().contains("_gpu_pad7: array<_gpu_pad_f16, 63>,"));
 }
 
 #[test]
@@ -162,7 +193,7 @@ fn a_stale_file_fails_with_a_diff_whatever_its_line_ends() {
     fs::write(&path, &windows).unwrap();
     file.check_golden(&path).unwrap();
 
-    fs::write(&path, windows.replace("u32", "i32")).unwrap();
+    fs::write(&path, windows.replace("class_: u32", "class_: i32")).unwrap();
     let Err(GoldenError::Changed(_, diff)) = file.check_golden(&path) else { panic!("it passed") };
     let words: Vec<_> = diff.split_whitespace().collect();
     assert_eq!(words, ["-", "class_:", "i32,", "+", "class_:", "u32,"]);

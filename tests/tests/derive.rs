@@ -338,3 +338,24 @@ fn crate_names_a_path_with_or_without_quotes() {
 
     assert_eq!(shape(layout::<Quoted, Std140>()), (vec![0, 16], 32));
 }
+
+/// DXC aligns a vector field as one lane, and its struct as the whole vector.
+#[test]
+fn attributes_raise_a_relaxed_vector_from_the_alignment_of_its_lane() {
+    #[derive(GpuLayout)]
+    #[repr(transparent)]
+    struct Strict(#[gpu(align = 8)] Vector<f32, 2>);
+    #[derive(GpuLayout)]
+    struct Plain(f32, Vector<f32, 2>);
+    #[derive(GpuLayout)]
+    struct Aligned(f32, #[gpu(align = 8)] Vector<f32, 2>);
+    #[derive(GpuLayout)]
+    struct Sized(f32, #[gpu(size = 16)] Vector<f32, 2>, f32);
+    #[derive(GpuLayout)]
+    struct Array(Vector<f32, 2>, #[gpu(array)] [f32; 3]);
+    assert_eq!(shape(layout::<Plain, RelaxedStd430>()), (vec![0, 4], 16));
+    assert_eq!(shape(layout::<Aligned, RelaxedStd430>()), (vec![0, 8], 16));
+    assert_eq!(shape(layout::<(f32, Strict), RelaxedStd430>()), (vec![0, 8], 16));
+    assert_eq!(shape(layout::<Sized, RelaxedStd430>()), (vec![0, 4, 20], 24));
+    assert_eq!(shape(layout::<Array, RelaxedStd430>()), (vec![0, 8], 24));
+}

@@ -16,8 +16,12 @@ struct Awkward {
     uv: vec2f,
     grid: array<array<vec3i, 3>, 2>,
     lights: array<Light, 2>,
-    @size(12) wide: f32,
-    @align(16) last: u32,
+    wide: f32,
+    // wgpu's GL back end would drop an `@size` and an `@align`.
+    gap0: u32,
+    gap1: u32,
+    gap2: u32,
+    last: u32,
 }
 
 fn change(before: Awkward) -> Awkward {

@@ -3,7 +3,7 @@
 use super::*;
 
 #[test]
-#[ignore = "needs a Vulkan driver"]
+#[ignore = "needs a Vulkan or OpenGL driver"]
 fn writers_fill_a_mapped_range() -> Result<(), Error> {
     let gpu = Gpu::get();
     let (sent, expected) = Awkward::samples(67);
@@ -31,7 +31,7 @@ fn writers_fill_a_mapped_range() -> Result<(), Error> {
 }
 
 #[test]
-#[ignore = "needs a Vulkan driver"]
+#[ignore = "needs a Vulkan or OpenGL driver"]
 fn writers_fill_the_view_of_write_buffer_with() -> Result<(), Error> {
     let gpu = Gpu::get();
     let (mut head, expected) = Awkward::samples(8);
@@ -50,7 +50,7 @@ fn writers_fill_the_view_of_write_buffer_with() -> Result<(), Error> {
 }
 
 #[test]
-#[ignore = "needs a Vulkan driver"]
+#[ignore = "needs a Vulkan or OpenGL driver"]
 fn each_dynamic_offset_binds_its_own_uniform() -> Result<(), Error> {
     const SIZE: usize = layout::<Awkward, WgslUniform>().min_binding_size();
     let gpu = Gpu::get();
@@ -108,7 +108,7 @@ impl Hits {
 }
 
 #[test]
-#[ignore = "needs a Vulkan driver"]
+#[ignore = "needs a Vulkan or OpenGL driver"]
 fn array_length_is_the_length_of_the_vec() -> Result<(), Error> {
     // Three hits end at byte 52. Rounding that up to the struct's alignment would add a fourth.
     let buffer = storage(&WgslStorage::to_vec(&Hits::new(1, 0, &[true, false, false])));
@@ -117,7 +117,7 @@ fn array_length_is_the_length_of_the_vec() -> Result<(), Error> {
 }
 
 #[test]
-#[ignore = "needs a Vulkan driver"]
+#[ignore = "needs a Vulkan or OpenGL driver"]
 fn read_count_takes_the_used_part_of_a_larger_buffer() -> Result<(), Error> {
     let gpu = Gpu::get();
     let mut bytes = [0; 256];
@@ -131,7 +131,7 @@ fn read_count_takes_the_used_part_of_a_larger_buffer() -> Result<(), Error> {
 }
 
 #[test]
-#[ignore = "needs a Vulkan driver"]
+#[ignore = "needs a Vulkan or OpenGL driver"]
 fn min_binding_size_is_the_least_that_wgpu_accepts() {
     let gpu = Gpu::get();
     let refusal = |size| {
@@ -147,7 +147,7 @@ fn min_binding_size_is_the_least_that_wgpu_accepts() {
 }
 
 #[test]
-#[ignore = "needs a Vulkan driver"]
+#[ignore = "needs a Vulkan or OpenGL driver"]
 fn each_dispatch_sees_its_own_immediates() -> Result<(), Error> {
     #[derive(Debug, PartialEq, GpuLayout)]
     struct Draw {
@@ -182,7 +182,7 @@ fn each_dispatch_sees_its_own_immediates() -> Result<(), Error> {
 }
 
 #[test]
-#[ignore = "needs a Vulkan driver"]
+#[ignore = "needs a Vulkan or OpenGL driver"]
 fn a_partial_update_changes_one_field_of_one_element() -> Result<(), Error> {
     let gpu = Gpu::get();
     let (sent, mut expected) = Awkward::samples(3);

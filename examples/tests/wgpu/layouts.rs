@@ -3,7 +3,7 @@
 use super::*;
 
 #[test]
-#[ignore = "needs a Vulkan driver"]
+#[ignore = "needs a Vulkan or OpenGL driver"]
 fn awkward_structs_reach_a_storage_buffer() -> Result<(), Error> {
     let (sent, expected) = Awkward::samples(67);
     let buffer = storage(&WgslStorage::to_vec(&sent));
@@ -12,7 +12,7 @@ fn awkward_structs_reach_a_storage_buffer() -> Result<(), Error> {
 }
 
 #[test]
-#[ignore = "needs a Vulkan driver"]
+#[ignore = "needs a Vulkan or OpenGL driver"]
 fn awkward_structs_reach_a_uniform() -> Result<(), Error> {
     let gpu = Gpu::get();
     let (sent, values) = Awkward::samples(2);
@@ -26,7 +26,7 @@ fn awkward_structs_reach_a_uniform() -> Result<(), Error> {
 }
 
 #[test]
-#[ignore = "needs a Vulkan driver"]
+#[ignore = "needs a Vulkan or OpenGL driver"]
 fn storage_packs_scalar_arrays_and_small_structs_tightly() -> Result<(), Error> {
     #[derive(Debug, PartialEq, GpuLayout)]
     struct Pair {
@@ -71,7 +71,7 @@ fn storage_packs_scalar_arrays_and_small_structs_tightly() -> Result<(), Error> 
 }
 
 #[test]
-#[ignore = "needs a Vulkan driver"]
+#[ignore = "needs a Vulkan or OpenGL driver"]
 fn an_enum_that_a_shader_breaks_is_refused_by_name() {
     let sent = [Awkward::new(1, true, Mode::First), Awkward::new(2, true, Mode::Third)];
     match run::<Vec<Awkward>>(IN_STORAGE, &storage(&WgslStorage::to_vec(&sent[..])), 2) {
@@ -83,7 +83,7 @@ fn an_enum_that_a_shader_breaks_is_refused_by_name() {
 }
 
 #[test]
-#[ignore = "needs a Vulkan driver"]
+#[ignore = "needs a Vulkan or OpenGL driver"]
 fn glam_simd_types_leave_their_spare_lane_to_the_next_field() -> Result<(), Error> {
     #[derive(Debug, PartialEq, GpuLayout)]
     struct Pose {
@@ -113,7 +113,7 @@ fn glam_simd_types_leave_their_spare_lane_to_the_next_field() -> Result<(), Erro
 }
 
 #[test]
-#[ignore = "needs a Vulkan driver"]
+#[ignore = "needs a Vulkan or OpenGL driver"]
 fn row_major_matrices_arrive_transposed() -> Result<(), Error> {
     #[derive(Debug, PartialEq, GpuLayout)]
     struct Rows {
@@ -143,7 +143,7 @@ fn row_major_matrices_arrive_transposed() -> Result<(), Error> {
 }
 
 #[test]
-#[ignore = "needs a Vulkan driver"]
+#[ignore = "needs a Vulkan or OpenGL driver"]
 fn words_arrive_with_the_low_bits_first() -> Result<(), Error> {
     #[derive(Debug, PartialEq, GpuLayout)]
     struct Words {

@@ -1,12 +1,14 @@
 //! Sends bytes through hand-written shaders on a real device.
 //!
 //! Run them with `cargo test -p gpu-layout-examples --features gpu --test wgpu -- --ignored`.
+//! `WGPU_BACKEND=gl` runs them on OpenGL, whose back end lays out buffers in its own way.
 //!
 //! A writer and a reader that made the same mistake would pass a plain round trip. So the `k`th
 //! number of a value is sent as `k * scale`, and its shader adds `k * 100` to it by name: only if
 //! both sides agree on every place does the value of `scale + 100` come back.
 
 mod buffers;
+mod declared;
 mod layouts;
 mod vertices;
 

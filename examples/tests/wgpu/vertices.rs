@@ -3,7 +3,7 @@
 use super::*;
 
 #[test]
-#[ignore = "needs a Vulkan driver"]
+#[ignore = "needs a Vulkan or OpenGL driver"]
 fn vertex_and_instance_attributes_reach_the_pixels() {
     #[derive(GpuLayout)]
     #[repr(C)]

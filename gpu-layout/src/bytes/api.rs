@@ -38,7 +38,8 @@ use core::slice;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a rule set",
     note = "the rule sets are `Std140`, `Std430`, `ScalarBlock`, `WgslStorage`, `WgslUniform`, \
-            `WebGl2`, `HlslCbuffer`, `HlslStructured`, `Msl`, `Cuda`, `Hip`, `OpenCl`, `Host` and `Packed`"
+            `WebGl2`, `HlslCbuffer`, `HlslStructured`, `RelaxedStd140`, `RelaxedStd430`, \
+            `Msl`, `Cuda`, `Hip`, `OpenCl`, `Host` and `Packed`"
 )]
 pub trait Rules: HasRules {
     /// Returns how many bytes [`write`](Self::write) needs for `value`.

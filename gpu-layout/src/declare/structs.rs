@@ -2,8 +2,8 @@
 
 use super::names::{comment, identifier};
 use super::writer::{Spelled, Writer};
+use crate::check::immediates::LARGEST_IMMEDIATE;
 use crate::model::{Footprint, Kind, Language, Layout, Scalar, flag, round_up};
-use crate::rules::cursor::next_offset;
 use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
@@ -18,18 +18,17 @@ const OFFSETOF: &str = "\
 #endif
 ";
 
-/// A member before it has a type.
+/// A member, apart from how its type is spelled.
 #[derive(Clone)]
 pub(crate) struct Member {
     pub name: String,
     pub offset: usize,
     doc: &'static str,
-    align: usize,
 }
 
 impl Member {
     pub fn new(name: &str, offset: usize) -> Self {
-        Self { name: name.into(), offset, doc: "", align: 1 }
+        Self { name: name.into(), offset, doc: "" }
     }
 }
 
@@ -50,12 +49,8 @@ impl Writer {
         let fields: Vec<_> = layout.fields().iter().filter(|field| field.is_data()).collect();
         let mut members = Vec::new();
         for (index, field) in fields.iter().enumerate() {
-            let member = Member {
-                name: field.shader_name().into(),
-                offset: field.offset,
-                doc: field.doc,
-                align: field.align(),
-            };
+            let member =
+                Member { doc: field.doc, ..Member::new(field.shader_name(), field.offset) };
             // Compilers disagree on where an `f16` matrix ends, so no filler may follow one.
             let end = round_up(field.offset + field.layout.room.extent, 16);
             let is_followed = fields
@@ -199,21 +194,8 @@ impl Writer {
 
         let align = if raise { room.align } else { body.align };
         let size = round_up(body.end, align);
-        // naga forgets the `@align`s inside a struct, so each member of that type repeats them.
-        let align = match language {
-            Language::Wgsl => {
-                members.iter().map(|(_, spelled)| spelled.room.align).fold(1, usize::max)
-            }
-            _ => align,
-        };
-        Spelled::plain(
-            name.into(),
-            Footprint {
-                size,
-                extent: if self.rules.reuses_tails { body.end } else { size },
-                align,
-            },
-        )
+        let extent = if self.rules.reuses_tails { body.end } else { size };
+        Spelled::plain(name.into(), Footprint { extent, ..Footprint::solid(size, align) })
     }
 
     /// Defines what [`assertions`](Self::assertions) need in CUDA, where NVRTC has no `offsetof`.
@@ -277,97 +259,105 @@ impl Writer {
     fn body(&mut self, members: &Members, room: Footprint) -> Body {
         let mut body =
             Body { text: String::new(), end: 0, align: self.rules.aggregate_align, fillers: 0 };
-        let is_wgsl = self.language == Language::Wgsl;
-        // WGSL has attributes where other languages need fillers.
-        let natural_align = members
-            .iter()
-            .map(|(member, spelled)| member.align.max(spelled.room.align))
-            .max()
-            .unwrap_or(1);
-        let align_of = |index: usize| match &members[index] {
-            (member, spelled)
-                if is_wgsl
-                    && member.offset.is_multiple_of(room.align)
-                    && index == 0
-                    && natural_align < room.align =>
-            {
-                room.align.max(spelled.room.align)
-            }
-            (member, spelled) if is_wgsl => member.align.max(spelled.room.align),
-            (_, spelled) => spelled.room.align,
-        };
-
         for (index, (member, spelled)) in members.iter().enumerate() {
-            if next_offset(self.rules, body.end, align_of(index), spelled.unbroken) != member.offset
-            {
-                self.fill(&mut body, member.offset, room.align);
+            if spelled.room.next_offset(body.end) != member.offset {
+                self.fill(&mut body, member.offset, room);
             }
-            body.align = body.align.max(align_of(index));
+            body.text += &comment(member.doc, "    ");
+            body.text += "    ";
             body.end = member.offset + spelled.room.extent;
 
-            let mut attributes = String::new();
-            if align_of(index) != spelled.room.align {
-                attributes += &format!("@align({}) ", align_of(index));
+            // A WGSL uniform allows no filler in the 16 bytes in which a struct ends. A back end
+            // that drops the attribute lays the uniform out as std140, which skips them too.
+            if self.rules.strict_uniform && self.structs.contains_key(&spelled.base) {
+                let (next, natural) = match members.get(index + 1) {
+                    Some((next, spelled)) => (next.offset, spelled.room.next_offset(body.end)),
+                    None => (room.size, round_up(body.end, body.align.max(spelled.room.align))),
+                };
+                let end = round_up(body.end, 16).min(next);
+                if natural < next && body.end < end {
+                    body.text += &format!("@size({}) ", end - member.offset);
+                    body.end = end;
+                }
             }
-            let (next, next_align) = members
-                .get(index + 1)
-                .map_or((room.size, body.align), |(next, _)| (next.offset, align_of(index + 1)));
-            if is_wgsl && round_up(body.end, next_align) < next {
-                attributes += &format!("@size({}) ", next - member.offset);
-                body.end = next;
-            }
-            let (end, slashes) = (
-                if is_wgsl { ',' } else { ';' },
-                if spelled.note.is_empty() { "" } else { " // " },
-            );
-            body.text += &comment(member.doc, "    ");
-            body.text += &format!(
-                "    {attributes}{}{end}{slashes}{}\n",
-                spelled.declare(&member.name, self.language),
-                spelled.note
-            );
+            body.push(&member.name, spelled, self.language);
         }
 
         let is_open = members.last().is_some_and(|(_, spelled)| spelled.room.size == 0);
         let align = if self.language.is_c() { room.align } else { body.align };
         // Slang lets the next field into a struct's tail where DXC does not, so it gets no tail.
-        let is_contested = self.language == Language::Hlsl && !self.rules.reuses_tails;
+        let is_contested = self.language == Language::Hlsl
+            && !self.rules.reuses_tails
+            && self.rules.vector_align == [1; 3];
         if !is_open && (round_up(body.end, align) < room.size || is_contested) {
-            self.fill(&mut body, room.extent, room.align);
+            self.fill(&mut body, room.extent, room);
         }
         body
     }
 
-    /// Adds fillers up to `target`, none aligned to more than `most`.
-    fn fill(&mut self, body: &mut Body, target: usize, most: usize) {
+    /// Adds fillers up to `target`, in a struct that takes `room`.
+    fn fill(&mut self, body: &mut Body, target: usize, room: Footprint) {
         while body.end < target {
-            let (gap, is_wide) = (target - body.end, self.rules.aggregate_align == 16);
-            let fits =
-                |width: usize| width <= gap && width <= most && body.end.is_multiple_of(width);
-            let (scalar, lanes) = match self.language {
-                language if language.is_c() => (Scalar::U8, 1),
-                _ if is_wide && fits(16) => (Scalar::U32, 4),
-                _ if fits(4) => (Scalar::U32, 1),
-                Language::Wgsl => (Scalar::F16, 1),
-                _ if fits(2) => (Scalar::U16, 1),
-                _ => (Scalar::U8, 1),
-            };
-            let mut filler = self.scalar(scalar, lanes);
-            let (width, rules) = (filler.room.size, self.rules);
-            let is_dense = filler.room.stride(rules) == width
-                && !rules.strict_uniform
-                && (width >= most.min(4) || self.language.is_c());
-            if is_dense && gap / width > 1 {
-                filler = self.array(filler, Some(gap / width));
-            }
-            let end = if self.language == Language::Wgsl { ',' } else { ';' };
-            body.text += &format!(
-                "    {}{end}\n",
-                filler.declare(&format!("{FILLER}{}", body.fillers), self.language)
-            );
+            let filler = self.filler(body.end, target - body.end, room);
+            body.text += "    ";
+            body.push(&format!("{FILLER}{}", body.fillers), &filler, self.language);
             body.fillers += 1;
             body.end += filler.room.extent;
-            body.align = body.align.max(filler.room.align);
         }
+    }
+
+    /// The largest type that can start at `start` and fits in `gap`, without raising an alignment.
+    fn filler(&mut self, start: usize, gap: usize, room: Footprint) -> Spelled {
+        let is_wgsl = self.language == Language::Wgsl;
+        let fits = |width: usize| width <= gap && start.is_multiple_of(width);
+        let is_aligned = |width: usize| fits(width) && width <= room.align;
+        // One WGSL text serves as storage, as a uniform, whose elements take 16 bytes, and if it is
+        // small as immediates, which have no arrays.
+        let has_rows = is_wgsl && room.size > LARGEST_IMMEDIATE && fits(16) && gap >= 32;
+        let filler = match self.language {
+            language if language.is_c() => self.scalar(Scalar::U8, 1),
+            _ if is_aligned(16) && (is_wgsl || self.rules.aggregate_align == 16) => {
+                self.scalar(Scalar::U32, 4)
+            }
+            _ if has_rows && is_aligned(4) => self.filler_row(Scalar::U32),
+            _ if has_rows => self.filler_row(Scalar::F16),
+            _ if is_aligned(4) => self.scalar(Scalar::U32, 1),
+            Language::Wgsl => self.scalar(Scalar::F16, 1),
+            _ if is_aligned(2) => self.scalar(Scalar::U16, 1),
+            _ => self.scalar(Scalar::U8, 1),
+        };
+        let width = filler.room.size;
+        let repeats = match self.language {
+            Language::Wgsl => has_rows,
+            language => {
+                filler.room.stride(self.rules) == width
+                    && (width >= room.align.min(4) || language.is_c())
+            }
+        };
+        if repeats && gap / width > 1 { self.array(filler, Some(gap / width)) } else { filler }
+    }
+
+    /// 16 bytes that are aligned only as `scalar` is.
+    fn filler_row(&mut self, scalar: Scalar) -> Spelled {
+        let Spelled { base, room, .. } = self.scalar(scalar, 1);
+        let members: String =
+            (0..16 / room.size).map(|index| format!("    {FILLER}{index}: {base},\n")).collect();
+        let name = format!("{FILLER}_{base}");
+        let text = format!("struct {name} {{\n{members}}}\n");
+        if self.claim_text(&name, &text) {
+            self.item(&text);
+        }
+        Spelled::plain(name, Footprint::solid(16, room.align))
+    }
+}
+
+impl Body {
+    /// Ends a line with a member's declaration.
+    fn push(&mut self, name: &str, spelled: &Spelled, language: Language) {
+        let end = if language == Language::Wgsl { ',' } else { ';' };
+        let slashes = if spelled.note.is_empty() { "" } else { " // " };
+        self.text +=
+            &format!("{}{end}{slashes}{}\n", spelled.declare(name, language), spelled.note);
+        self.align = self.align.max(spelled.room.align);
     }
 }

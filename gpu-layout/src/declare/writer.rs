@@ -22,22 +22,13 @@ pub(crate) struct Spelled {
     pub around: (String, String),
     /// The room that the language gives it. Fillers make up the difference from ours.
     pub room: Footprint,
-    /// The bytes that may not cross a register.
-    pub unbroken: usize,
     /// What the type alone does not say.
     pub note: String,
 }
 
 impl Spelled {
     pub fn plain(base: String, room: Footprint) -> Self {
-        Self {
-            base,
-            dimensions: Vec::new(),
-            around: Default::default(),
-            room,
-            unbroken: 0,
-            note: String::new(),
-        }
+        Self { base, dimensions: Vec::new(), around: Default::default(), room, note: String::new() }
     }
 
     /// Declares `name` as this type, without the `;`.
@@ -222,10 +213,7 @@ impl Writer {
             );
         }
         let layout = leaves::plain_vector(self.rules, scalar, lanes, Memory::of::<()>());
-        Spelled {
-            unbroken: layout.used,
-            ..Spelled::plain(self.language.vector(scalar, lanes), layout.room)
-        }
+        Spelled::plain(self.language.vector(scalar, lanes), layout.room)
     }
 
     pub fn spell(&mut self, layout: &Layout) -> Spelled {
@@ -359,7 +347,7 @@ impl Writer {
     ) -> (String, bool) {
         // An identity does not cover what an address points to.
         let meaning = chain(layout).fold(hash(self.rules.name), |hash, layout| {
-            let Footprint { size, extent, align } = layout.room;
+            let Footprint { size, extent, align, .. } = layout.room;
             let numbers = [size, extent, align].map(|number| number as u128);
             numbers.into_iter().fold(mix(hash, layout.identity), mix)
         });
@@ -394,7 +382,6 @@ impl Writer {
             Some(len) => arrays::room(self.rules, &element.room, len, stride),
             None => Footprint::solid(0, element.room.array_align(self.rules)),
         };
-        element.unbroken = 0;
         match (self.language, len) {
             (Language::Wgsl, Some(len)) => element.base = format!("array<{}, {len}>", element.base),
             (Language::Wgsl, None) => element.base = format!("array<{}>", element.base),

@@ -109,7 +109,7 @@ impl Field {
     pub const fn align(&self) -> usize {
         match self.asked_align {
             Some(align) if !self.layout.rules.no_language() => align,
-            _ => self.layout.room.align,
+            _ => self.layout.room.field_align(),
         }
     }
 

@@ -124,7 +124,12 @@ pub(crate) struct Footprint {
     pub size: usize,
     /// Where the next field may start. It is less than `size` only if the rules reuse tails.
     pub extent: usize,
+    /// The alignment that a struct or array of it takes over.
     pub align: usize,
+    /// If not zero, the smaller alignment that is enough for it as a field.
+    pub relaxed_align: usize,
+    /// The bytes at its start that may not cross a multiple of 16.
+    pub unbroken: usize,
 }
 
 /// Code that stands in for a plain copy, for a type whose Rust memory is not its data.
@@ -360,7 +365,20 @@ pub(crate) struct RuntimeArray {
 
 impl Footprint {
     pub const fn solid(size: usize, align: usize) -> Self {
-        Self { size, extent: size, align }
+        Self { size, extent: size, align, relaxed_align: 0, unbroken: 0 }
+    }
+
+    /// The alignment of a field of this.
+    pub const fn field_align(&self) -> usize {
+        if self.relaxed_align == 0 { self.align } else { self.relaxed_align }
+    }
+
+    /// The first offset from `end` on at which a field of this may start.
+    pub const fn next_offset(&self, end: usize) -> usize {
+        // Every field comes here, and calls are what costs time in the compiler's interpreter.
+        let slack = if self.relaxed_align == 0 { self.align } else { self.relaxed_align } - 1;
+        let offset = (end + slack) & !slack;
+        if offset % 16 + self.unbroken > 16 { round_up(offset, 16) } else { offset }
     }
 
     /// The alignment of an array of this.

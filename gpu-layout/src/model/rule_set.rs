@@ -24,6 +24,8 @@ pub struct RuleSet {
     pub(crate) reuses_tails: bool,
     /// A vector that would cross a 16-byte register moves up to the next one.
     pub(crate) registers: bool,
+    /// As a field, a vector with lanes of up to 4 bytes aligns as one lane does.
+    pub(crate) relaxed_vectors: bool,
     /// WGSL's extra demands on the uniform address space. They refuse, and never move anything.
     pub(crate) strict_uniform: bool,
     /// Whatever std140 would place elsewhere is refused, as is a size that WebGL 2 cannot bind.

@@ -21,7 +21,7 @@ pub(crate) const fn room(
 ) -> Footprint {
     let size = stride * len;
     let extent = if rules.reuses_tails { size - stride + element.extent } else { size };
-    Footprint { size, extent, align: element.array_align(rules) }
+    Footprint { extent, ..Footprint::solid(size, element.array_align(rules)) }
 }
 
 /// The `room` of `element` in an array.

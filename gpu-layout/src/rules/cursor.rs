@@ -36,10 +36,11 @@ pub(crate) const fn widen(
             ));
         }
         if !rules.no_language() {
-            if asked < room.align {
-                return Err(Problem::AlignTooSmall { asked, natural: room.align });
+            if asked < room.field_align() {
+                return Err(Problem::AlignTooSmall { asked, natural: room.field_align() });
             }
-            room.align = asked;
+            room.relaxed_align = if asked < room.align { asked } else { 0 };
+            room.align = larger(room.align, asked);
         }
     }
     match size {
@@ -48,21 +49,9 @@ pub(crate) const fn widen(
         Some(asked) if asked < room.extent => {
             Err(Problem::SizeTooSmall { asked, natural: room.extent })
         }
-        Some(asked) => Ok(Footprint::solid(asked, room.align)),
+        Some(asked) => Ok(Footprint { size: asked, extent: asked, ..room }),
         None => Ok(room),
     }
-}
-
-/// The first offset from `end` on that has this alignment and, where there are registers, keeps
-/// `unbroken` bytes in one.
-pub(crate) const fn next_offset(
-    rules: &RuleSet,
-    end: usize,
-    align: usize,
-    unbroken: usize,
-) -> usize {
-    let offset = round_up(end, align);
-    if rules.registers && offset % 16 + unbroken > 16 { round_up(offset, 16) } else { offset }
 }
 
 impl Cursor {
@@ -92,10 +81,10 @@ impl Cursor {
         }
 
         let from = if pinned { larger(self.end, field.host_offset) } else { self.end };
-        let slack = room.align - 1;
-        let mut offset = (from + slack) & !slack;
-        if rules.registers {
-            offset = self.fit_in_register(field, offset);
+        let offset = room.next_offset(from);
+        // Slang and clang give such a matrix's last column 2 bytes a lane, and DXC gives it 4.
+        if self.last_flags & flag::ENDS_IN_HALF_MATRIX != 0 && offset < round_up(self.end, 16) {
+            self.problem = Some(Problem::SharesHalfMatrixRegister(offset));
         } else if rules.strict_uniform {
             self.check_uniform(field, offset);
         }
@@ -112,16 +101,6 @@ impl Cursor {
         if self.end > MAX_SIZE {
             self.problem = Some(Problem::TooLarge);
             self.end = MAX_SIZE;
-        }
-        offset
-    }
-
-    const fn fit_in_register(&mut self, field: &Field, offset: usize) -> usize {
-        let unbroken = if let Kind::Vector(..) = field.layout.kind { field.layout.used } else { 0 };
-        let offset = next_offset(self.rules, offset, 1, unbroken);
-        // Slang and clang give such a matrix's last column 2 bytes a lane, and DXC gives it 4.
-        if self.last_flags & flag::ENDS_IN_HALF_MATRIX != 0 && offset < round_up(self.end, 16) {
-            self.problem = Some(Problem::SharesHalfMatrixRegister(offset));
         }
         offset
     }
@@ -150,10 +129,7 @@ impl Cursor {
         let end = if in_word { round_up(self.end, 4) } else { self.end };
         let size = round_up(end, align);
         // A declaration needs fillers to reach such a size, and no field can lie among those.
-        Footprint {
-            size,
-            extent: if self.rules.reuses_tails && !self.raised { end } else { size },
-            align,
-        }
+        let extent = if self.rules.reuses_tails && !self.raised { end } else { size };
+        Footprint { size, extent, align, relaxed_align: 0, unbroken: 0 }
     }
 }

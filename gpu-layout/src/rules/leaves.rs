@@ -12,9 +12,9 @@ pub type Scalars = [&'static Layout; Scalar::ALL.len()];
 /// Memory that means nothing to a shader, and the starting point of every other layout.
 pub(crate) const fn opaque(rules: &'static RuleSet, name: &'static str, memory: Memory) -> Layout {
     let room = if rules.host {
-        Footprint { size: memory.size, extent: memory.size, align: memory.align }
+        Footprint::solid(memory.size, memory.align)
     } else {
-        Footprint { size: 0, extent: 0, align: 1 }
+        Footprint::solid(0, 1)
     };
     Layout {
         name,
@@ -175,7 +175,11 @@ pub const fn enumeration(
 const fn vector_room(rules: &RuleSet, scalar: Scalar, lanes: usize) -> Footprint {
     let width = rules.size_of(scalar);
     let size = width * if lanes == 3 { rules.vec3_size } else { lanes };
-    Footprint::solid(size, smaller(width * rules.vector_align[lanes - 2], rules.max_align))
+    Footprint {
+        relaxed_align: if rules.relaxed_vectors && width <= 4 { width } else { 0 },
+        unbroken: if rules.registers { size } else { 0 },
+        ..Footprint::solid(size, smaller(width * rules.vector_align[lanes - 2], rules.max_align))
+    }
 }
 
 const fn if_vector_supported(layout: Layout, scalar: Scalar, lanes: usize) -> Layout {
@@ -291,7 +295,7 @@ pub(crate) const fn matrix(
     if row_major || stride != host_stride {
         layout.flags |= flag::MOVED;
     }
-    if rules.registers && scalar.is(Scalar::F16) {
+    if rules.registers && rules.reuses_tails && scalar.is(Scalar::F16) {
         layout.flags |= flag::ENDS_IN_HALF_MATRIX;
     }
     layout = if_vector_supported(layout, scalar, lanes);

@@ -41,6 +41,7 @@ const BASE: RuleSet = RuleSet {
     aggregate_align: 1,
     reuses_tails: false,
     registers: false,
+    relaxed_vectors: false,
     strict_uniform: false,
     mirrors_std140: false,
     runtime_arrays: true,
@@ -66,10 +67,10 @@ macro_rules! rule_sets {
 }
 
 rule_sets! {
-    /// GLSL's `std140`, the default for uniform blocks.
+    /// GLSL's `std140`, the default for uniform blocks. Slang gives it to SPIR-V too.
     Std140: BASE => { aggregate_align: 16 }
 
-    /// GLSL's `std430`, the default for storage blocks and push constants.
+    /// GLSL's `std430`, the default for storage blocks and push constants. Slang gives it to SPIR-V too.
     Std430: BASE => {}
 
     /// The `scalar` layout of glslang and Slang. DXC's scalar mode is [`HlslStructured`].
@@ -101,6 +102,18 @@ rule_sets! {
         language: Language::Hlsl,
         missing_scalars: BYTES | Scalar::BF16.bit(),
         vector_align: [1; 3],
+    }
+
+    /// A constant buffer as DXC lays it out for SPIR-V by default: std140, but a vector field
+    /// aligns as one of its lanes unless it would then cross a multiple of 16 bytes.
+    RelaxedStd140: *RelaxedStd430::RULES => { aggregate_align: 16, runtime_arrays: false }
+
+    /// A structured buffer or push constants as DXC lays them out for SPIR-V by default: std430,
+    /// with vectors as in [`RelaxedStd140`].
+    RelaxedStd430: *HlslStructured::RULES => {
+        vector_align: BASE.vector_align,
+        registers: true,
+        relaxed_vectors: true,
     }
 
     /// The Metal Shading Language, with its native (not `packed_`) vectors.

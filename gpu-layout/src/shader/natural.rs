@@ -2,7 +2,6 @@
 
 use super::memo::{Memo, key};
 use crate::model::{Footprint, MAX_SIZE, RuleSet, Scalar, larger, round_up};
-use crate::rules::cursor::next_offset;
 use crate::rules::{Memory, arrays, leaves};
 use gpu_layout_model::names::Keys;
 use gpu_layout_model::shader::{Member, Type};
@@ -58,11 +57,8 @@ const fn structure<'a>(
 ) -> Result<Footprint, Misplaced<'a>> {
     let known = key(Keys::of("room").then(rules.name).exact, index as u64);
     if let Some([size, extent, align, _]) = memo.get(known) {
-        return Ok(Footprint {
-            size: size as usize,
-            extent: extent as usize,
-            align: align as usize,
-        });
+        let solid = Footprint::solid(size as usize, align as usize);
+        return Ok(Footprint { extent: extent as usize, ..solid });
     }
     let (mut end, mut align) = (0, rules.aggregate_align);
     while let [member, later @ ..] = members {
@@ -71,8 +67,7 @@ const fn structure<'a>(
             Err(None) => return Err(Some(member)),
             misplaced => return misplaced,
         };
-        let unbroken = if let Type::Lanes(..) = types[member.ty] { own.size } else { 0 };
-        let offset = next_offset(rules, end, own.align, unbroken);
+        let offset = own.next_offset(end);
         if offset as u64 != member.offset {
             return Err(Some(member));
         }
@@ -81,5 +76,5 @@ const fn structure<'a>(
     let size = round_up(end, align);
     let extent = if rules.reuses_tails { end } else { size };
     memo.set(known, [size as u64, extent as u64, align as u64, 0]);
-    Ok(Footprint { size, extent, align })
+    Ok(Footprint { extent, ..Footprint::solid(size, align) })
 }

@@ -13,7 +13,12 @@ pub fn compile(text: &str) -> Result<Value, String> {
     Ok(serde_json::from_str(&scratch.read("a.json")).unwrap())
 }
 
-pub fn measure(text: &str, roots: &[&Layout], buffer: &str) -> Result<Vec<Vec<Part>>, String> {
+/// Returns the reflection of a struct that holds two of each root, in this kind of `buffer`.
+pub fn reflect(
+    text: &str,
+    roots: &[&Layout],
+    buffer: &str,
+) -> Result<(String, Vec<Value>), String> {
     let mut text = text.to_string();
     for (index, root) in roots.iter().enumerate() {
         let name = root.type_name();
@@ -21,14 +26,31 @@ pub fn measure(text: &str, roots: &[&Layout], buffer: &str) -> Result<Vec<Vec<Pa
             "struct Probe{index} {{\n{name} two[2];\n}};\n{buffer}<Probe{index}> probe{index};\n"
         );
     }
-    let (reflection, structs) = (compile(&text)?, source::structs(&text));
+    let mut reflection = compile(&text)?;
     let key = if buffer == "ConstantBuffer" { "elementType" } else { "resultType" };
-    let probes = reflection["parameters"].as_array().unwrap().iter().map(|probe| {
+    let probes = reflection["parameters"].as_array_mut().unwrap().iter_mut();
+    Ok((text, probes.map(|probe| probe["type"][key].take()).collect()))
+}
+
+pub fn measure(text: &str, roots: &[&Layout], buffer: &str) -> Result<Vec<Vec<Part>>, String> {
+    let (text, probes) = reflect(text, roots, buffer)?;
+    let structs = source::structs(&text);
+    let probes = probes.iter().map(|probe| {
         let mut parts = Vec::new();
-        list(&structs, &probe["type"][key], Place::default(), &mut parts);
+        list(&structs, probe, Place::default(), &mut parts);
         parts
     });
     Ok(probes.collect())
+}
+
+pub fn number(value: &Value) -> usize {
+    value.as_u64().unwrap() as usize
+}
+
+/// The size of a scalar type.
+pub fn width(scalar: &Value) -> usize {
+    let bits = scalar["scalarType"].as_str().unwrap().trim_start_matches(char::is_alphabetic);
+    bits.parse().unwrap_or(32) / 8
 }
 
 /// The reflection has no stride or order for a matrix, so they come from its size and the text.
@@ -40,11 +62,7 @@ struct Place {
 }
 
 fn list(structs: &HashMap<&str, Vec<Member<'_>>>, ty: &Value, place: Place, parts: &mut Vec<Part>) {
-    let number = |value: &Value| value.as_u64().unwrap() as usize;
-    let part = |scalar: &Value, lanes| {
-        let bits = scalar["scalarType"].as_str().unwrap().trim_start_matches(char::is_alphabetic);
-        Part { offset: place.offset, width: bits.parse().unwrap_or(32) / 8, lanes }
-    };
+    let part = |scalar: &Value, lanes| Part { offset: place.offset, width: width(scalar), lanes };
     let element = &ty["elementType"];
     match ty["kind"].as_str().unwrap() {
         "scalar" => parts.push(part(ty, 1)),

@@ -6,6 +6,7 @@ mod c_family;
 mod glsl;
 mod hlsl;
 mod parts;
+mod relaxed;
 mod source;
 mod tool;
 mod wgsl;
@@ -21,7 +22,9 @@ pub fn compile<R: Rules>(text: &str) -> Result<(), String> {
     match R::RULES.name() {
         "Std140" | "Std430" | "ScalarBlock" => glsl::compile(text).map(drop),
         "WgslStorage" | "WgslUniform" => wgsl::compile(text).map(drop),
-        "HlslCbuffer" | "HlslStructured" => hlsl::compile(text).map(drop),
+        "HlslCbuffer" | "HlslStructured" | "RelaxedStd140" | "RelaxedStd430" => {
+            hlsl::compile(text).map(drop)
+        }
         rules => c_family::compile(rules, text),
     }
 }
@@ -55,6 +58,8 @@ pub fn assert_agrees(text: &str, roots: &[&'static Layout]) {
         "WgslUniform" => wgsl::measure(text, roots, "uniform"),
         "HlslCbuffer" => hlsl::measure(text, roots, "ConstantBuffer"),
         "HlslStructured" => hlsl::measure(text, roots, "StructuredBuffer"),
+        "RelaxedStd140" => relaxed::measure(text, roots, 16),
+        "RelaxedStd430" => relaxed::measure(text, roots, 1),
         _ => return c_family::verify(text, roots).unwrap_or_else(|error| panic!("{error}")),
     };
     let measured = measured.unwrap_or_else(|error| panic!("{error}"));
@@ -104,6 +109,8 @@ macro_rules! under {
     (@hlsl $test:ident) => {
         $crate::under!(@one $test, hlsl_cbuffer, HlslCbuffer, "needs slangc");
         $crate::under!(@one $test, hlsl_structured, HlslStructured, "needs slangc");
+        $crate::under!(@one $test, relaxed_std140, RelaxedStd140, "needs slangc");
+        $crate::under!(@one $test, relaxed_std430, RelaxedStd430, "needs slangc");
     };
     (@c_family $test:ident) => {
         $crate::under!(@one $test, msl, Msl, "needs clang-19");

@@ -253,7 +253,7 @@ fn a_missing_filler_is_noticed<R: Rules>() {
         second: f32,
     }
     let roots = [layout::<Spaced, R>()];
-    let text = check::<R>(&roots).replace("@size(8)", "");
+    let text = check::<R>(&roots);
     let kept = |line: &&str| !line.contains("_gpu_pad") && !line.contains("_assert");
     let text: String = text.lines().filter(kept).flat_map(|line| [line, "\n"]).collect();
     assert_compiles::<R>(&text);

@@ -37,4 +37,7 @@ struct UnmarkedFiller {
 
 const _: () = assert_layout!([u32; 3], under(Std430));
 
+// As a vector it may not cross byte 16.
+const _: () = assert_layout!((Vector<f32, 2>, [f32; 3]), under(RelaxedStd430));
+
 fn main() {}
