@@ -156,30 +156,42 @@ impl<R: Rules> ShaderFile<R> {
         self
     }
 
-    /// Adds only the `static_assert`s of `T`, for a struct that is written by hand in CUDA, HIP,
-    /// Metal or OpenCL. Include the file after that struct, and its compiler makes the check.
+    /// Adds only `static_assert`s, for a struct that is written by hand in CUDA, HIP, Metal or
+    /// OpenCL. Include the file after that struct, and its compiler makes the check.
     ///
-    /// They cover the size, the alignment and each member's offset and size. Nested structs need
-    /// calls of their own.
-    pub fn assertions<T: GpuLayout>(mut self) -> Self {
-        let layout = const {
-            require_valid(Root::<T, R>::LAYOUT, "");
-            Root::<T, R>::LAYOUT
-        };
-        if !self.writer.language.is_c() || !matches!(layout.kind, Kind::Struct) {
+    /// They cover the size, the alignment, each member's offset and type, the number of members,
+    /// and the same for nested structs and pointees. If a member's type is an enum, they cover its
+    /// values, except in OpenCL. For an enum `T`, they cover constants such as `Mode_Off`.
+    ///
+    /// ```
+    /// # use gpu_layout::prelude::*;
+    /// #[derive(GpuLayout)]
+    /// struct Body { mass: f32 }
+    ///
+    /// let header = ShaderFile::<Cuda>::new().assertions::<Body>().build()?;
+    /// assert!(header.contains("the type of Body.mass must be float"));
+    /// # Ok::<(), gpu_layout::DeclareError>(())
+    /// ```
+    pub fn assertions<T: GpuLayout>(self) -> Self {
+        self.__assertions(
+            const {
+                require_valid(Root::<T, R>::LAYOUT, "");
+                Root::<T, R>::LAYOUT
+            },
+        )
+    }
+
+    /// For tests that choose layouts at run time. `layout` must be a valid one under `R`.
+    #[doc(hidden)]
+    pub fn __assertions(mut self, layout: &crate::Layout) -> Self {
+        if self.writer.language.is_c() && matches!(layout.kind, Kind::Struct | Kind::Enum(..)) {
+            self.writer.assert_hand_written(layout);
+        } else {
             let (name, rules) = (layout.type_name(), R::RULES.name);
             self.writer.refuse(format!(
-                "assertions need a struct under Cuda, Hip, Msl or OpenCl, not `{name}` under {rules}\n\
+                "assertions need a struct or an enum under Cuda, Hip, Msl or OpenCl, not `{name}` under {rules}\n\
                  fix: check other languages with the `shader(..)` clause"
             ));
-            return self;
-        }
-        let mut scratch = Writer::new(R::RULES);
-        let members = scratch.members(layout);
-        let text = scratch.assertions(&scratch.name_of(layout), &members, layout.room, true);
-        if !self.writer.text.contains(&text) {
-            self.writer.define_offsetof();
-            self.writer.item(&text);
         }
         self
     }

@@ -1,8 +1,11 @@
 //! Shader declarations, generated from layouts.
 
+mod assertions;
 mod file;
+mod hand_written;
 pub(crate) mod names;
 mod pointers;
+mod probes;
 mod structs;
 pub(crate) mod syntax;
 pub(crate) mod writer;

@@ -25,6 +25,19 @@ pub(super) fn is_endless(layout: &Layout) -> bool {
     chain(layout).count() == LONGEST_CHAIN
 }
 
+/// The type behind a pointer to `pointee`, if a language can have one.
+pub(super) fn target(pointee: &'static Layout) -> Option<&'static Layout> {
+    let target = match pointee.kind {
+        Kind::Array { element, len: None, .. } => element,
+        _ => pointee,
+    };
+    let is_typed = !matches!(pointee.kind, Kind::Opaque)
+        && !is_endless(pointee)
+        && !splits_words(target)
+        && crate::check::refusal::refusal_of_bytes(pointee, "").is_none();
+    is_typed.then_some(target)
+}
+
 impl Writer {
     pub fn finish_pointees(&mut self) {
         while let Some((block, pointee)) = self.pointees.pop() {
@@ -56,25 +69,21 @@ impl Writer {
         }
     }
 
+    fn integer_address(&mut self) -> Spelled {
+        Spelled { note: "device address".into(), ..self.scalar(Scalar::U64, 1) }
+    }
+
     pub fn pointer(&mut self, pointee: &'static Layout) -> Spelled {
         let address = Spelled::plain(String::new(), leaves::plain(self.rules, Scalar::U64).room);
-        let is_typed = !matches!(pointee.kind, Kind::Opaque)
-            && !is_endless(pointee)
-            && crate::check::refusal::refusal_of_bytes(pointee, "").is_none();
-        let target = match pointee.kind {
-            Kind::Array { element, len: None, .. } => element,
-            _ => pointee,
-        };
+        let Some(target) = target(pointee) else { return self.integer_address() };
         // C can point to a struct that is not complete yet, but not to an array of one.
         let is_struct = matches!(target.kind, Kind::Struct) && target.own_room.is_none();
         if self.language == Language::Hlsl
-            || !is_typed
-            || splits_words(target)
             || self.language.is_c()
                 && !is_struct
                 && self.holds_unfinished(target, &mut BTreeSet::new())
         {
-            return Spelled { note: "device address".into(), ..self.scalar(Scalar::U64, 1) };
+            return self.integer_address();
         }
         if self.language == Language::Glsl {
             let (block, is_new) = self.claim_helper("Ptr", pointee, "");

@@ -1,5 +1,6 @@
 //! Declares a struct so that every compiler of its language puts each member at our offset.
 
+use super::assertions::{Subject, places};
 use super::names::{comment, identifier};
 use super::writer::{Spelled, Writer};
 use crate::check::immediates::LARGEST_IMMEDIATE;
@@ -10,25 +11,19 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use gpu_layout_model::names::FILLER;
 
-const OFFSETOF: &str = "\
-#ifdef __CUDACC_RTC__
-#define gpu_layout_offsetof(T, m) __INTADDR__(&((T *)0)->m)
-#else
-#define gpu_layout_offsetof(T, m) __builtin_offsetof(T, m)
-#endif
-";
-
 /// A member, apart from how its type is spelled.
 #[derive(Clone)]
 pub(crate) struct Member {
     pub name: String,
     pub offset: usize,
     doc: &'static str,
+    /// Its type, unless it is a word that fields share.
+    pub layout: Option<Layout>,
 }
 
 impl Member {
     pub fn new(name: &str, offset: usize) -> Self {
-        Self { name: name.into(), offset, doc: "" }
+        Self { name: name.into(), offset, doc: "", layout: None }
     }
 }
 
@@ -123,7 +118,7 @@ impl Writer {
             }
         } else {
             let spelled = self.spell(layout);
-            members.push((member, spelled));
+            members.push((Member { layout: Some(*layout), ..member }, spelled));
         }
     }
 
@@ -188,7 +183,7 @@ impl Writer {
         };
         if language.is_c() {
             self.define_offsetof();
-            item += &self.assertions(name, &members, room, false);
+            item += &places(language, &Subject::named(name), &members, room);
         }
         self.struct_item(name, item);
 
@@ -196,63 +191,6 @@ impl Writer {
         let size = round_up(body.end, align);
         let extent = if self.rules.reuses_tails { body.end } else { size };
         Spelled::plain(name.into(), Footprint { extent, ..Footprint::solid(size, align) })
-    }
-
-    /// Defines what [`assertions`](Self::assertions) need in CUDA, where NVRTC has no `offsetof`.
-    pub fn define_offsetof(&mut self) {
-        if self.language == Language::Cuda && self.claim_text("gpu_layout_offsetof", OFFSETOF) {
-            self.item(OFFSETOF);
-        }
-    }
-
-    /// `static_assert`s of a struct's size, alignment and offsets; with `sizes`, its members' too.
-    pub fn assertions(
-        &self,
-        name: &str,
-        members: &Members,
-        room: Footprint,
-        sizes: bool,
-    ) -> String {
-        let (check, align_of) = if self.language == Language::OpenCl {
-            ("_Static_assert", "_Alignof")
-        } else {
-            ("static_assert", "alignof")
-        };
-        let offset_of = if self.language == Language::Cuda {
-            "gpu_layout_offsetof"
-        } else {
-            "__builtin_offsetof"
-        };
-        let line = |expression: String, value: usize, what: String| {
-            format!("{check}({expression} == {value}, \"{what} must be {value}\");\n")
-        };
-        let is_sized = |spelled: &Spelled| spelled.dimensions.first() != Some(&None);
-        let mut text = String::new();
-        if members.iter().all(|(_, spelled)| is_sized(spelled)) {
-            text += &line(format!("sizeof({name})"), room.size, format!("the size of {name}"));
-        }
-        text +=
-            &line(format!("{align_of}({name})"), room.align, format!("the alignment of {name}"));
-        for (Member { name: member, offset, .. }, spelled) in members {
-            text += &line(
-                format!("{offset_of}({name}, {member})"),
-                *offset,
-                format!("the offset of {name}.{member}"),
-            );
-            if sizes && is_sized(spelled) {
-                let expression = if self.language == Language::OpenCl {
-                    format!("(({name} *)0)->{member}")
-                } else {
-                    format!("{name}::{member}")
-                };
-                text += &line(
-                    format!("sizeof({expression})"),
-                    spelled.room.size,
-                    format!("the size of {name}.{member}"),
-                );
-            }
-        }
-        text
     }
 
     /// Lists the members, with whatever it takes to reach their offsets and the size in `room`.

@@ -74,10 +74,10 @@ impl Language {
         })
     }
 
-    /// Declares a constant of 32 or 64 bits, or a `bool`. `value` is as Rust prints it.
-    pub(crate) fn constant(self, name: &str, scalar: Scalar, value: &str) -> String {
+    /// Spells a value of 32 or 64 bits, or a `bool`. `value` is as Rust prints it.
+    pub(crate) fn literal(self, scalar: Scalar, value: &str) -> String {
         let long = if matches!(self, Self::Cuda | Self::Hip | Self::Hlsl) { "ll" } else { "l" };
-        let literal = match (scalar, self) {
+        match (scalar, self) {
             // The minus is an operator, and the rest alone would not fit.
             (Scalar::I64, _) if value == "-9223372036854775808" => {
                 format!("(-9223372036854775807{long} - 1)")
@@ -90,7 +90,12 @@ impl Language {
             (Scalar::F64, Self::Glsl) => format!("{value}lf"),
             (Scalar::F64, Self::Hlsl) => format!("{value}L"),
             _ => value.into(),
-        };
+        }
+    }
+
+    /// Declares a constant whose value has a [`literal`](Self::literal).
+    pub(crate) fn constant(self, name: &str, scalar: Scalar, value: &str) -> String {
+        let literal = self.literal(scalar, value);
         let ty = if scalar == Scalar::Bool { "bool" } else { self.scalar(scalar) };
         match self {
             Self::Wgsl => format!("const {name}: {ty} = {literal};\n"),
@@ -134,6 +139,15 @@ impl Language {
             Self::Hip => Some(hip_header("hip_runtime")),
             _ => None,
         }
+    }
+}
+
+/// The type of the constants of an enum with this `repr`.
+pub(super) fn promoted(repr: Scalar) -> Scalar {
+    match (repr.host_size(), repr.is_signed()) {
+        (8, _) => repr,
+        (_, true) => Scalar::I32,
+        (_, false) => Scalar::U32,
     }
 }
 

@@ -4,7 +4,7 @@ use super::DeclareError;
 use super::names::{arguments, comment, global, identifier};
 use super::pointers::{chain, is_endless};
 use super::structs::Member;
-use super::syntax::extension;
+use super::syntax::{extension, promoted};
 use crate::model::{Footprint, Kind, Language, Layout, RuleSet, Scalar, Variant, flag};
 use crate::rules::{Memory, arrays, leaves, mix};
 use alloc::collections::{BTreeMap, BTreeSet};
@@ -29,6 +29,11 @@ pub(crate) struct Spelled {
 impl Spelled {
     pub fn plain(base: String, room: Footprint) -> Self {
         Self { base, dimensions: Vec::new(), around: Default::default(), room, note: String::new() }
+    }
+
+    /// Whether it is no array without a length, in the languages that put lengths after a name.
+    pub fn is_sized(&self) -> bool {
+        self.dimensions.first() != Some(&None)
     }
 
     /// Declares `name` as this type, without the `;`.
@@ -396,11 +401,7 @@ impl Writer {
         // The constants are the same with `words` and without.
         let values: Vec<_> = variants.iter().map(|variant| (variant.name, variant.value)).collect();
         if self.claim_text(&name, &format!("{repr:?} {values:?}")) {
-            let scalar = match (repr.host_size(), repr.is_signed()) {
-                (8, _) => repr,
-                (_, true) => Scalar::I32,
-                (_, false) => Scalar::U32,
-            };
+            let scalar = promoted(repr);
             let mut text = comment(layout.doc, "");
             for variant in variants {
                 text += &comment(variant.doc, "");

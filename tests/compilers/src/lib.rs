@@ -113,8 +113,14 @@ macro_rules! under {
         $crate::under!(@one $test, relaxed_std430, RelaxedStd430, "needs slangc");
     };
     (@c_family $test:ident) => {
-        $crate::under!(@one $test, msl, Msl, "needs clang-19");
+        $crate::under!(@cpp $test);
         $crate::under!(@one $test, opencl, OpenCl, "needs clang-19");
+    };
+    (@cpp $test:ident) => {
+        $crate::under!(@cuda_and_hip $test);
+        $crate::under!(@one $test, msl, Msl, "needs clang-19");
+    };
+    (@cuda_and_hip $test:ident) => {
         $crate::under!(@one $test, cuda, Cuda, "needs nvcc");
         $crate::under!(@one $test, hip, Hip, "needs hiprtc-compile");
     };

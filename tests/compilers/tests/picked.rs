@@ -217,34 +217,6 @@ fn columns_load_and_store<R: Rules>() {
 }
 under!(columns_load_and_store: glsl, c_family);
 
-fn assertions_judge_a_hand_written_struct<R: Rules>() {
-    #[derive(GpuLayout)]
-    struct Body {
-        mass: f32,
-        id: i32,
-        position: Vec4,
-        charge: f32,
-    }
-    let assertions = ShaderFile::<R>::new().assertions::<Body>().build().unwrap();
-    let prelude = ShaderFile::<R>::new().build().unwrap();
-    let with = |members: &str| {
-        compile::<R>(&format!("{prelude}typedef struct Body {{ {members} }} Body;\n{assertions}"))
-    };
-    with("float mass; int id; float4 position; float charge;").unwrap();
-    for (members, complaint) in [
-        ("int id; float mass; float4 position; float charge;", "offset of Body.mass must be 0"),
-        ("float mass; short id; float4 position; float charge;", "size of Body.id must be 4"),
-        (
-            "float mass; int id; float4 position; float charge; float4 more;",
-            "size of Body must be 48",
-        ),
-    ] {
-        let error = with(members).unwrap_err();
-        assert!(error.contains(complaint), "{error}");
-    }
-}
-under!(assertions_judge_a_hand_written_struct: c_family);
-
 fn a_missing_filler_is_noticed<R: Rules>() {
     #[derive(GpuLayout)]
     struct Spaced {

@@ -5,7 +5,7 @@ mod generated;
 use gpu_layout::__private::Of;
 use gpu_layout::Layout;
 use gpu_layout::prelude::*;
-use gpu_layout_compiler_tests::{check, is_open, is_valid, under};
+use gpu_layout_compiler_tests::{check, compile, is_open, is_valid, under};
 
 fn compiler_agrees<R: Rules>() {
     macro_rules! layouts {
@@ -27,7 +27,15 @@ fn compiler_agrees<R: Rules>() {
         all.iter().copied().filter(|&layout| is_valid(layout) && has_declaration(layout)).collect();
     assert!(accepted.len() * 20 >= all.len(), "{rules} accepts only {}", accepted.len());
     for batch in accepted.chunks(500) {
-        check::<R>(batch);
+        let text = check::<R>(batch);
+        // wgpu's OpenGL back end would drop an attribute.
+        assert!(rules != "WgslStorage" || !text.contains('@'));
+        if matches!(rules, "Msl" | "OpenCl" | "Cuda" | "Hip") {
+            let file =
+                batch.iter().fold(ShaderFile::<R>::new(), |file, root| file.__assertions(root));
+            compile::<R>(&(text + &file.build().unwrap()))
+                .unwrap_or_else(|error| panic!("{error}"));
+        }
     }
     println!("{rules}: {} of {} structs agree; the others are refused", accepted.len(), all.len());
 }

@@ -1,0 +1,310 @@
+//! Asks a compiler about a type whose declaration we cannot see: with templates in C++, and with
+//! clang's built-ins in OpenCL.
+//!
+//! The templates need no header, since NVRTC and hipRTC have none, and nothing that Metal lacks:
+//! no base classes and no static members. No name in them is in capitals, as a macro `N` would be.
+
+use super::assertions::{Subject, assertion, offset_of};
+use super::names::identifier;
+use super::writer::Writer;
+use crate::model::{Language, Scalar, Variant};
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+const BASICS: &str = "\
+typedef decltype(sizeof(0)) size_t;
+struct none {};
+template <typename One, typename Other> struct same { enum : bool { value = false }; };
+template <typename One> struct same<One, One> { enum : bool { value = true }; };
+template <bool> struct when {};
+template <> struct when<true> { typedef void type; };
+template <typename Type> struct no_const { typedef Type type; };
+template <typename Type> struct no_const<const Type> { typedef Type type; };
+template <typename Type> struct no_volatile { typedef Type type; };
+template <typename Type> struct no_volatile<volatile Type> { typedef Type type; };
+template <typename Type> using bare = typename no_const<typename no_volatile<Type>::type>::type;
+template <typename Type> struct element { typedef none type; };
+template <typename Type> struct element<Type[]> { typedef Type type; };
+template <typename Type, size_t length> struct element<Type[length]> { typedef Type type; };
+template <typename Type> struct innermost { typedef Type type; };
+template <typename Type, size_t length> struct innermost<Type[length]> {
+    typedef typename innermost<Type>::type type;
+};
+template <typename Type> struct pointee { typedef none type; };
+// One spelling for all types that hold the same scalars in the same way.
+template <typename Type, typename = void> struct plain { typedef Type type; };
+template <typename Type, size_t length> struct plain<Type[length]> { typedef typename plain<Type>::type type[length]; };
+// Compilers disagree on the sign of an enum, so it fits either integer of its size.
+template <size_t> struct enumeration {};
+template <typename Type> struct plain<Type, typename when<__is_enum(Type)>::type> {
+    typedef enumeration<sizeof(Type)> type;
+};
+template <typename One, typename Other> struct fits { enum : bool { value = same<One, Other>::value }; };
+template <typename One, typename Other, size_t length> struct fits<One[length], Other[length]> {
+    enum : bool { value = fits<One, Other>::value };
+};
+template <typename Type, typename... Others> struct one_of { enum : bool { value = false }; };
+template <typename Type, typename One, typename... Others> struct one_of<Type, One, Others...> {
+    enum : bool {
+        value = bool(fits<typename plain<Type>::type, typename plain<One>::type>::value)
+            || bool(one_of<Type, Others...>::value)
+    };
+};
+";
+
+const INTEGERS: [Scalar; 8] = {
+    use Scalar::{I8, I16, I32, I64, U8, U16, U32, U64};
+    [I8, U8, I16, U16, I32, U32, I64, U64]
+};
+
+const METAL_SYNONYMS: &str = "template <> struct plain<signed char> { typedef char type; };\n";
+
+const CUDA_SYNONYMS: &str = "\
+template <bool, typename One, typename Other> struct pick { typedef One type; };
+template <typename One, typename Other> struct pick<false, One, Other> { typedef Other type; };
+template <> struct plain<char> { typedef pick<(char(-1) < 1), signed char, unsigned char>::type type; };
+template <> struct plain<long> { typedef pick<sizeof(long) == 8, long long, int>::type type; };
+template <> struct plain<unsigned long> {
+    typedef pick<sizeof(long) == 8, unsigned long long, unsigned int>::type type;
+};
+";
+
+const LANES: &str = "\
+template <typename Type> struct plain<Type, typename when<has_y<Type>::value>::type> {
+    typedef typename plain<decltype(Type::x)>::type type[has_z<Type>::value ? 3 + has_w<Type>::value : 2];
+};
+";
+
+/// A function that compiles only if `Type` is an aggregate or has as many members as it names.
+///
+/// hipRTC reads C++14, to which clang adds these features of C++17.
+const BINDS: &str = "\
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored \"-Wc++17-extensions\"
+#endif
+template <typename Type>
+#ifdef __CUDACC_RTC__
+__device__
+#endif
+constexpr bool NAME(Type *value) {
+#if defined(__cpp_structured_bindings) || defined(__clang__)
+    if constexpr (!__is_aggregate(Type)) {
+        if (value) { [[maybe_unused]] auto &[MEMBERS] = *value; }
+    }
+#endif
+    return !value;
+}
+#ifdef __clang__
+#pragma clang diagnostic pop
+#endif
+";
+
+/// A template whose `value` says whether the type `Type` meets one of the conditions that follow it.
+fn predicate(name: &str) -> String {
+    format!(
+        "template <typename Type, typename = void> struct {name} {{ enum : bool {{ value = false }}; }};\n"
+    )
+}
+
+/// `void` is a type that is `void` if `Type` meets the condition, and else is not valid.
+fn condition(name: &str, void: &str) -> String {
+    format!(
+        "template <typename Type> struct {name}<Type, {void}> {{ enum : bool {{ value = true }}; }};\n"
+    )
+}
+
+/// Turns `RayMiss` into `RAY_MISS`.
+fn shouted(name: &str) -> String {
+    let mut text = String::new();
+    for (before, letter) in " ".chars().chain(name.chars()).zip(name.chars()) {
+        if letter.is_uppercase() && (before.is_lowercase() || before.is_numeric()) {
+            text.push('_');
+        }
+        text.extend(letter.to_uppercase());
+    }
+    text
+}
+
+/// The questions about types in one file.
+pub(super) struct Probes<'a> {
+    pub file: &'a mut Writer,
+}
+
+impl<'a> Probes<'a> {
+    pub fn new(file: &'a mut Writer) -> Self {
+        let (language, mut probes) = (file.language, Self { file });
+        if language == Language::OpenCl {
+            return probes;
+        }
+        let (spaces, synonyms): (&[&str], _) = match language {
+            Language::Msl => (&["device ", "constant "], METAL_SYNONYMS),
+            _ => (&[""], CUDA_SYNONYMS),
+        };
+        let mut text = format!("{BASICS}{synonyms}");
+        for (space, restrict) in
+            spaces.iter().flat_map(|space| [(space, ""), (space, "__restrict")])
+        {
+            text += &format!(
+                "template <typename Type> struct pointee<{space}Type *{restrict}> {{ typedef bare<Type> type; }};\n"
+            );
+        }
+        for scalar in INTEGERS {
+            let name = language.scalar(scalar);
+            text += &format!(
+                "template <> struct fits<enumeration<sizeof({name})>, {name}> {{ enum : bool {{ value = true }}; }};\n"
+            );
+        }
+        // A struct of `x`, `y` and so on is a vector, as CUDA's own are.
+        for (index, lane) in [(1, "y"), (2, "z"), (3, "w")] {
+            let (name, offset_of) = (format!("has_{lane}"), offset_of(language));
+            text += &predicate(&name);
+            text += &condition(
+                &name,
+                &format!(
+                    "typename when<bool(same<decltype(Type::{lane}), decltype(Type::x)>::value)\n    \
+                     && {offset_of}(Type, {lane}) == {index} * sizeof(Type::x)>::type"
+                ),
+            );
+        }
+        probes.file.define_offsetof();
+        probes.define("basics", &(text + LANES));
+        probes
+    }
+
+    /// Adds templates, once in this file and in all that are included with it.
+    fn define(&mut self, name: &str, text: &str) {
+        let guard = format!("GPU_LAYOUT_{name}");
+        if self.file.claim_text(&guard, text) {
+            self.file.item(&format!(
+                "#ifndef {guard}\n#define {guard}\nnamespace gpu_layout {{\n{text}}}\n#endif\n"
+            ));
+        }
+    }
+
+    fn is_c(&self) -> bool {
+        self.file.language == Language::OpenCl
+    }
+
+    pub fn member(&self, Subject { ty, path }: &Subject, name: &str) -> Subject {
+        let ty = if self.is_c() {
+            format!("__typeof__((({ty} *)0)->{name})")
+        } else {
+            format!("gpu_layout::bare<decltype({ty}::{name})>")
+        };
+        Subject { ty, path: format!("{path}.{name}") }
+    }
+
+    /// The type of an array's elements, and the condition that `array` is one.
+    pub fn element(&self, array: &Subject) -> (Subject, String) {
+        self.inside(array, "element", "[]")
+    }
+
+    /// The type behind a pointer, and the condition that `pointer` is one.
+    pub fn pointee(&self, pointer: &Subject) -> (Subject, String) {
+        self.inside(pointer, "pointee", " *")
+    }
+
+    fn inside(&self, outer: &Subject, template: &str, suffix: &str) -> (Subject, String) {
+        let path = format!("{}[0]", outer.path);
+        if self.is_c() {
+            let ty = format!("__typeof__((*({} *)0)[0])", outer.ty);
+            let condition = self.is(outer, &[&format!("{ty}{suffix}")]);
+            return (Subject { ty, path }, condition);
+        }
+        let ty = format!("gpu_layout::{template}<{}>::type", outer.ty);
+        let condition = format!("!gpu_layout::same<{ty}, gpu_layout::none>::value");
+        (Subject { ty, path }, condition)
+    }
+
+    /// The condition that it is a pointer to anything.
+    pub fn is_pointer(&self, subject: &Subject) -> String {
+        if self.is_c() {
+            // The class of pointers, and of arrays, which the comma turns into pointers.
+            let value = format!("*({} *)0", subject.ty);
+            let is_unchanged = self.is(subject, &[&format!("__typeof__((void)0, {value})")]);
+            return format!("(__builtin_classify_type({value}) == 5 && {is_unchanged})");
+        }
+        self.pointee(subject).1
+    }
+
+    /// The condition that it is one of the types `others`, under any name.
+    pub fn is(&self, Subject { ty, .. }: &Subject, others: &[&str]) -> String {
+        if self.is_c() {
+            let is_other = |other| format!("__builtin_types_compatible_p({ty}, {other})");
+            others.iter().map(is_other).collect::<Vec<_>>().join(" || ")
+        } else {
+            format!("bool(gpu_layout::one_of<{ty}, {}>::value)", others.join(", "))
+        }
+    }
+
+    /// Asserts that a struct has at most `most` members, of which one of the first is `first`.
+    ///
+    /// `is_exact` says that it must have all of them, and that each has a size.
+    pub fn count(&mut self, subject: &Subject, first: &str, most: usize, is_exact: bool) -> String {
+        let (Subject { ty, path }, language) = (subject, self.file.language);
+        let message = format!("{path} must have no more than {most} members");
+        let too_many = alloc::vec!["{}"; most + 1].join(", ");
+        if self.is_c() {
+            // A value that finds no member starts a second element. `{}` suits any type since C23.
+            let own = format!("__typeof__((void)0, *({ty} *)0)");
+            let spills = format!("sizeof(({own}[]){{[0].{first} = {too_many}}}) > sizeof({ty})");
+            return format!(
+                "#if __clang_major__ >= 17\n{}#endif\n",
+                assertion(language, &spills, &message)
+            );
+        }
+
+        let takes = format!("takes_{}", most + 1);
+        let void = format!("decltype(void(Type{{{too_many}}}))");
+        self.define(&takes, &(predicate(&takes) + &condition(&takes, &void)));
+        let mut text = assertion(language, &format!("!gpu_layout::{takes}<{ty}>::value"), &message);
+        if is_exact && language != Language::Msl {
+            // Braces cannot count the members of a struct that has a constructor.
+            let binds = format!("binds_{most}");
+            let names: Vec<_> = (0..most).map(|index| format!("m{index}")).collect();
+            self.define(
+                &binds,
+                &BINDS.replace("NAME", &binds).replace("MEMBERS", &names.join(", ")),
+            );
+            let binds = format!("gpu_layout::{binds}<{ty}>(nullptr)");
+            text += &assertion(language, &binds, &message);
+        }
+        text
+    }
+
+    /// Asserts that an enum, or an array's, has `variant` under a usual name. An integer passes.
+    ///
+    /// C has no way to ask whether a name is declared, so OpenCL asserts nothing.
+    pub fn enumerator(&mut self, subject: &Subject, owner: &str, variant: &Variant) -> String {
+        if self.is_c() {
+            return String::new();
+        }
+        let (Subject { ty, path }, language) = (subject, self.file.language);
+        let ty = format!("gpu_layout::innermost<{ty}>::type");
+        let Variant { name, value, .. } = variant;
+        let prefixed = format!("{owner}_{name}");
+        let (joined, loud) = (format!("{owner}{name}"), [shouted(name), shouted(&prefixed)]);
+        let mut names = Vec::new();
+        for name in [*name, &prefixed, &joined, &loud[0], &loud[1]] {
+            let name = identifier(name, language, |_| false);
+            names.extend((!names.contains(&name)).then_some(name));
+        }
+
+        let probe = format!("{}_is_{:x}", names[1].trim_end_matches('_'), *value as u64);
+        let wide = if language == Language::Msl { "ulong" } else { "unsigned long long" };
+        let mut text = predicate(&probe);
+        for name in &names {
+            let holds = format!("({wide})Type::{name} == {}u", *value as u64);
+            let found = condition(&probe, &format!("typename when<{holds}>::type"));
+            text += &format!("#ifndef {name}\n{found}#endif\n");
+        }
+        self.define(&probe, &text);
+        assertion(
+            language,
+            &format!("!__is_enum({ty}) || bool(gpu_layout::{probe}<{ty}>::value)"),
+            &format!("the enum of {path} must have the value {value}, as {}", names.join(" or ")),
+        )
+    }
+}
