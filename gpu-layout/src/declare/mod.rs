@@ -1,6 +1,7 @@
 //! Shader declarations, generated from layouts.
 
 mod assertions;
+mod built_ins;
 mod file;
 mod hand_written;
 pub(crate) mod names;

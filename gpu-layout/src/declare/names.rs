@@ -1,5 +1,6 @@
 //! Makes users' names and comments safe to put in shader source.
 
+use super::built_ins::is_built_in;
 use crate::model::Language;
 use alloc::format;
 use alloc::string::String;
@@ -22,14 +23,17 @@ const WGSL: &str = "NULL Self abstract active alias alignas alignof array as asm
     set shared smooth snorm static_assert static_cast std subroutine super target thread_local throw trait try \
     type typeid typename typeof unless unorm unsafe unsized use var varying virtual wgsl where with writeonly yield";
 
-/// The keywords and reserved words of GLSL 4.60 and its Vulkan extensions.
+/// The keywords and reserved words of GLSL 4.60 and its Vulkan extensions, and its one method.
 const GLSL: &str = "accelerationStructureEXT active atomic_uint attribute buffer cast centroid coherent common \
     demote devicecoherent discard external filter fixed flat highp in inout input interface invariant layout \
-    long lowp mediump noinline nonprivate noperspective out output partition patch precise precision \
+    length long lowp mediump noinline nonprivate noperspective out output partition patch precise precision \
     queuefamilycoherent readonly resource restrict sample sampler samplerShadow shadercallcoherent shared short \
     smooth subgroupcoherent subroutine superp uniform varying void subpassInput subpassInputMS isubpassInput isubpassInputMS usubpassInput usubpassInputMS workgroupcoherent writeonly";
 
-/// The keywords and reserved words of HLSL.
+const GLSL_QUALIFIERS: &str = "align binding buffer_reference buffer_reference_align column_major constant_id \
+    local_size_x local_size_y local_size_z location offset push_constant row_major scalar set std140 std430";
+
+/// The keywords and reserved words of HLSL, and those of Slang that cannot name a member.
 const HLSL: &str = "AppendStructuredBuffer BlendState Buffer ByteAddressBuffer CompileShader ComputeShader \
     ConstantBuffer ConsumeStructuredBuffer DepthStencilState DepthStencilView DomainShader GeometryShader \
     HullShader InputPatch LineStream NULL OutputPatch PixelShader PointStream RWBuffer RWByteAddressBuffer \
@@ -38,7 +42,8 @@ const HLSL: &str = "AppendStructuredBuffer BlendState Buffer ByteAddressBuffer C
     compile_fragment discard export fxgroup globallycoherent groupshared in indices inout interface line lineadj \
     linear matrix nointerpolation noperspective out packoffset pass payload pixelfragment point precise \
     primitives row_major sample sampler shared snorm stateblock stateblock_state string tbuffer technique texture \
-    triangle triangleadj uniform unorm vector vertexfragment vertices";
+    triangle triangleadj uniform unorm vector vertexfragment vertices \
+    Technique reordercoherent sampler_state technique10 technique11 This typealias";
 
 /// The keywords of C and C++, and the macros that their headers or compilers define.
 const C_FAMILY: &str = "EOF INFINITY MAXFLOAT NAN NULL alignas alignof and and_eq assert auto bitand bitor catch co_await \
@@ -117,7 +122,9 @@ fn is_reserved(name: &str, language: Language) -> bool {
         });
     let is_extension = language == Language::Glsl
         && name.starts_with(|first: char| first.is_ascii_lowercase())
-        && (name.ends_with("EXT") || name.ends_with("NV"));
+        && ["AMD", "ARB", "ARM", "EXT", "INTEL", "KHR", "NV", "QCOM"]
+            .iter()
+            .any(|vendor| name.ends_with(vendor));
     is_listed(EVERYWHERE, name)
         || is_macro
         || is_extension
@@ -162,16 +169,16 @@ pub(crate) fn identifier(name: &str, language: Language, taken: impl Fn(&str) ->
 
 /// Returns `name` as an identifier at file scope, where it must not clash with what is built in.
 pub(crate) fn global(name: &str, language: Language) -> String {
-    let built_in = match language {
-        Language::Wgsl => {
-            "function immediate private read read_write storage uniform workgroup write"
-        }
-        Language::Cuda | Language::Hip | Language::Msl => {
-            "abs clock cos exp floor free index log max min pow rand random round sin sqrt std surface tan texture time"
-        }
-        _ => "",
-    };
-    identifier(name, language, |name| built_in.split(' ').any(|word| word == name))
+    identifier(name, language, |name| is_built_in(name, language))
+}
+
+/// Returns `name` as the identifier of a type, which glslang would not take for a layout qualifier.
+pub(crate) fn type_name(name: &str, language: Language) -> String {
+    let is_qualifier =
+        |name: &str| GLSL_QUALIFIERS.split_ascii_whitespace().any(|word| word == name);
+    identifier(name, language, |name| {
+        is_built_in(name, language) || language == Language::Glsl && is_qualifier(name)
+    })
 }
 
 /// Turns a Rust type such as `a::Pair<f32, b::Px>` into `_f32_Px`, to tell its instances apart.

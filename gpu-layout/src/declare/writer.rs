@@ -1,7 +1,7 @@
 //! Spells types, and declares each named one before its first use.
 
 use super::DeclareError;
-use super::names::{arguments, comment, global, identifier};
+use super::names::{arguments, comment, global, identifier, type_name};
 use super::pointers::{chain, is_endless};
 use super::structs::Member;
 use super::syntax::{extension, promoted};
@@ -197,7 +197,7 @@ impl Writer {
     /// The identifier of a struct or enum.
     pub fn name_of(&self, layout: &Layout) -> String {
         let arguments = layout.rust_type.map(|name| arguments(name())).unwrap_or_default();
-        global(&format!("{}{arguments}", layout.name), self.language)
+        type_name(&format!("{}{arguments}", layout.name), self.language)
     }
 
     /// Declares `layout` and everything that it leads to.
