@@ -190,3 +190,21 @@ fn grid_limits_are_the_compute_limits() {
     let expected = GridLimits { workgroups: [1, 2, 3], size: [4, 5, 6], invocations: 7 };
     assert_eq!(GridLimits::from(&limits), expected);
 }
+
+#[test]
+fn an_hlsl_table_is_accepted_once_no_choice_changes_a_byte() {
+    type Ray = (Vector<f32, 3>, Vector<f32, 3>);
+    macro_rules! range {
+        ($language:ident, $($binding:tt)+) => {{
+            #[derive(GpuBindings)]
+            #[gpu(language = $language)]
+            struct Table(#[gpu($($binding)+)] ());
+            push_constant_ranges::<Table>()[0].size
+        }};
+    }
+    assert_eq!(range!(hlsl, push_constants((Vector<f32, 3>, f32))), 16);
+    assert_eq!(range!(hlsl, push_constants(Ray), rules = HlslCbuffer), 32);
+    assert_eq!(range!(hlsl_dx_layout, push_constants(Ray)), 24);
+    assert_eq!(range!(hlsl_vulkan, push_constants(Draw)), 16);
+    assert_eq!(range!(slang, push_constants(Draw)), 32);
+}

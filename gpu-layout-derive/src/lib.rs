@@ -79,9 +79,17 @@ pub fn assert_layout(input: TokenStream) -> TokenStream {
 /// | `stages(vertex, ..)`, `count = N` | The stages that use it; the length of a binding array. |
 /// | `rename = ".."`, `annotate(..)`, `skip` | As for `GpuLayout`. |
 ///
-/// On the struct: `language = wgsl | glsl | hlsl` (the rule sets of its buffers; `wgsl` unless
-/// given), `workgroup_size(x, y, z)`, defaults for `set` and `stages`, `annotate(..)`,
-/// `crate = path`, and `#[gpu_assert(shader("path", ..))]`.
+/// On the struct: `language = ..`, `workgroup_size(x, y, z)`, defaults for `set` and `stages`,
+/// `annotate(..)`, `crate = path`, and `#[gpu_assert(shader("path", ..))]`.
+///
+/// | `language =` | For | Uniform | Storage | Push constants |
+/// |---|---|---|---|---|
+/// | `wgsl` (the default) | WGSL | `WgslUniform` | `WgslStorage` | `WgslStorage` |
+/// | `glsl` | GLSL | `Std140` | `Std430` | `Std430` |
+/// | `hlsl` | Direct3D | `HlslCbuffer` | `HlslStructured` | `HlslCbuffer` |
+/// | `hlsl_vulkan` | `dxc -spirv` | `RelaxedStd140` | `RelaxedStd430` | `RelaxedStd430` |
+/// | `hlsl_dx_layout` | `dxc -spirv -fvk-use-dx-layout` | `HlslCbuffer` | `HlslStructured` | `HlslStructured` |
+/// | `slang` | `slangc -target spirv` | `Std140` | `Std430` | `Std430` |
 #[proc_macro_derive(GpuBindings, attributes(gpu, gpu_assert))]
 pub fn derive_gpu_bindings(input: TokenStream) -> TokenStream {
     types::with_item(input, bindings::derive).into()

@@ -165,6 +165,9 @@ macro_rules! assert_layout {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::bindings::check::shader_bindings;
+    pub use crate::bindings::language::{
+        HlslLayouts, TableLanguage, glsl, hlsl, hlsl_dx_layout, hlsl_vulkan, slang, wgsl,
+    };
     pub use crate::bindings::table::{binding, distinct};
     pub use crate::bytes::NamedPath;
     pub use crate::bytes::convert::{AsPod, Converted, Via};

@@ -34,6 +34,7 @@ const FIELD_OPTIONS: &[&str] = &[
 ];
 const ON_STRUCTS: &[&str] =
     &["workgroup_size", "language", "set", "group", "stages", "annotate", "crate"];
+const LANGUAGES: &[&str] = &["wgsl", "glsl", "hlsl", "hlsl_vulkan", "hlsl_dx_layout", "slang"];
 const STAGES: &[&str] = &[
     "vertex",
     "fragment",
@@ -173,16 +174,10 @@ impl Attrs {
                 self.annotations.extend(list(arguments("(value, ..)")?, |input| input.parse())?)
             }
             "language" => match value(" = glsl")?.parse::<Ident>()? {
-                language if ["wgsl", "glsl", "hlsl"].iter().any(|known| language == known) => {
+                language if LANGUAGES.iter().any(|known| language == known) => {
                     self.language = Some(language)
                 }
-                other => {
-                    return Err(unknown(
-                        &other,
-                        "a language with bindings",
-                        &["wgsl", "glsl", "hlsl"],
-                    ));
-                }
+                other => return Err(unknown(&other, "a language with bindings", LANGUAGES)),
             },
             "rules" => self.rules = Some(value(" = ScalarBlock")?.parse()?),
             "crate" => self.krate = Some(value(" = my_engine::gpu_layout")?.parse()?),

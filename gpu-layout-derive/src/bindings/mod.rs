@@ -85,32 +85,38 @@ struct Table<'a> {
 }
 
 impl Table<'_> {
+    fn language(&self) -> String {
+        self.attrs.language.as_ref().map_or("wgsl".into(), ToString::to_string)
+    }
+
+    /// An item of the trait that each `language` has.
+    fn item(&self, language: &str, item: &str) -> TokenStream {
+        let (krate, language, item) =
+            (self.krate, format_ident!("{language}"), format_ident!("{item}"));
+        quote!(<#krate::__private::#language as #krate::__private::TableLanguage>::#item)
+    }
+
+    /// The rule set that `language` gives this kind of buffer.
+    fn rules_in(&self, language: &str, kind: &Ident) -> TokenStream {
+        let item = match kind.to_string().as_str() {
+            "uniform" => "Uniform",
+            "push_constants" => "PushConstants",
+            _ => "Storage",
+        };
+        self.item(language, item)
+    }
+
     /// The rule set of a buffer.
     fn rules(&self, attrs: &Attrs, kind: &Ident) -> TokenStream {
-        let krate = self.krate;
-        let language = self.attrs.language.as_ref().map(ToString::to_string);
-        let rules = match (language.as_deref(), kind.to_string().as_str()) {
-            (Some("glsl"), "uniform") => quote!(Std140),
-            (Some("glsl"), _) => quote!(Std430),
-            (Some("hlsl"), "storage") => quote!(HlslStructured),
-            (Some("hlsl"), _) => quote!(HlslCbuffer),
-            (_, "uniform") => quote!(WgslUniform),
-            _ => quote!(WgslStorage),
-        };
-        attrs.rules.as_ref().map_or_else(|| quote!(#krate::#rules), ToTokens::to_token_stream)
+        let given = attrs.rules.as_ref().map(ToTokens::to_token_stream);
+        given.unwrap_or_else(|| self.rules_in(&self.language(), kind))
     }
 
     fn entry(&self, field: &Field<'_>, kind: &Ident, errors: &mut Errors) -> TokenStream {
         let (krate, attrs) = (self.krate, &field.attrs);
-        let (ty, rules) = (&attrs.ty, self.rules(attrs, kind));
         let module = quote!(#krate::bindings);
-        let spelled = kind::expand(
-            kind,
-            attrs,
-            &quote!(#krate::__private::layout_of::<#ty, #rules>()),
-            &module,
-            errors,
-        );
+        let (layout, language) = self.layouts(attrs, kind);
+        let spelled = kind::expand(kind, attrs, &layout, &module, errors);
 
         let number = |key: &str, default: TokenStream| {
             attrs.number(key).or(self.attrs.number(key)).map_or(default, ToTokens::to_token_stream)
@@ -130,7 +136,28 @@ impl Table<'_> {
         let doc = crate::attr::doc_of(&field.original.attrs);
         let (span, krate) =
             (Span::call_site().located_at(kind.span()), located(krate, kind.span()));
-        quote_spanned!(span=> #krate::__private::binding((#name, #doc), #slot, (#first #(.union(#stages))*, #count, #dynamic), #spelled, #budget))
+        quote_spanned!(span=> #krate::__private::binding((#name, #doc), #slot, (#first #(.union(#stages))*, #count, #dynamic), #spelled, #budget, #language))
+    }
+
+    /// The layout of a buffer's type, and the facts that say whether a compiler gives it that one.
+    fn layouts(&self, attrs: &Attrs, kind: &Ident) -> (TokenStream, TokenStream) {
+        let (krate, ty, language) = (self.krate, &attrs.ty, self.language());
+        let under = |rules: TokenStream| quote!(#krate::__private::layout_of::<#ty, #rules>());
+
+        let is_open = language == "hlsl" && attrs.rules.is_none() && ty.is_some();
+        // Direct3D's rules for push constants are not those of `-fvk-use-dx-layout`.
+        let is_contested =
+            kind == "push_constants" && (attrs.rules.is_some() || language == "hlsl_dx_layout");
+        let hlsl_layouts = option((is_open || is_contested).then(|| {
+            let fields = ["hlsl", "hlsl_vulkan", "hlsl_dx_layout", "slang"].map(|language| {
+                let (field, layout) =
+                    (format_ident!("{language}"), under(self.rules_in(language, kind)));
+                quote!(#field: #layout)
+            });
+            quote!(#krate::__private::HlslLayouts { #(#fields,)* is_open: #is_open })
+        }));
+        let toolchain = self.item(&language, "TOOLCHAIN");
+        (under(self.rules(attrs, kind)), quote!((#toolchain, #hlsl_layouts)))
     }
 
     fn stages(&self, attrs: &Attrs, kind: &Ident) -> Vec<String> {

@@ -4,6 +4,7 @@ pub(crate) mod check;
 #[cfg(feature = "alloc")]
 mod declare;
 mod grid;
+pub(crate) mod language;
 pub(crate) mod table;
 
 #[cfg(feature = "alloc")]

@@ -1,5 +1,6 @@
 //! The entries of a table of bindings, and the checks on a whole table.
 
+use super::language::{HlslLayouts, Toolchain};
 use crate::bytes::require_budget;
 use crate::check::fail;
 use crate::check::refusal::require_bytes;
@@ -28,6 +29,10 @@ pub struct Binding {
     pub dynamic_offset: bool,
     /// What it is.
     pub kind: BindingKind,
+    #[cfg_attr(not(feature = "alloc"), allow(dead_code))]
+    pub(super) toolchain: &'static Toolchain,
+    /// Present where the rules alone do not say that the shader has the same layout.
+    pub(super) hlsl_layouts: Option<HlslLayouts>,
 }
 
 /// What a resource is. A layout is that of the buffer's type, under the rules of its use.
@@ -158,7 +163,7 @@ impl SampleType {
     }
 }
 
-/// Calls a macro with each storage format: WGSL's name, GLSL's, and wgpu's.
+/// Calls a macro with each storage format: WGSL's name, GLSL's or `unknown`, and wgpu's.
 macro_rules! storage_formats {
     ($then:ident) => {
         $then! {
@@ -171,7 +176,7 @@ macro_rules! storage_formats {
             rg16sint rg16i Rg16Sint, rg16float rg16f Rg16Float,
             rg32uint rg32ui Rg32Uint, rg32sint rg32i Rg32Sint, rg32float rg32f Rg32Float,
             rgba8unorm rgba8 Rgba8Unorm, rgba8snorm rgba8_snorm Rgba8Snorm, rgba8uint rgba8ui Rgba8Uint,
-            rgba8sint rgba8i Rgba8Sint, bgra8unorm rgba8 Bgra8Unorm,
+            rgba8sint rgba8i Rgba8Sint, bgra8unorm unknown Bgra8Unorm,
             rgba16unorm rgba16 Rgba16Unorm, rgba16snorm rgba16_snorm Rgba16Snorm,
             rgba16uint rgba16ui Rgba16Uint, rgba16sint rgba16i Rgba16Sint, rgba16float rgba16f Rgba16Float,
             rgba32uint rgba32ui Rgba32Uint, rgba32sint rgba32i Rgba32Sint, rgba32float rgba32f Rgba32Float,
@@ -236,6 +241,7 @@ pub const fn binding(
     (stages, count, dynamic_offset): (Stages, Option<u32>, bool),
     kind: BindingKind,
     budget: usize,
+    (toolchain, hlsl_layouts): (&'static Toolchain, Option<HlslLayouts>),
 ) -> Binding {
     match kind {
         BindingKind::Uniform { layout } if layout.runtime_array().is_some() => fail(&Text::of(
@@ -270,7 +276,18 @@ pub const fn binding(
     }
     let (set, binding) =
         if let Some(slot) = slot { slot } else { (Binding::NO_SLOT, Binding::NO_SLOT) };
-    Binding { name, doc, set, binding, stages, count, dynamic_offset, kind }
+    Binding {
+        name,
+        doc,
+        set,
+        binding,
+        stages,
+        count,
+        dynamic_offset,
+        kind,
+        toolchain,
+        hlsl_layouts,
+    }
 }
 
 /// Returns `table` if no slot is in it twice. `N` is over twice its length.

@@ -7,7 +7,7 @@ pub(crate) mod immediates;
 mod padding;
 pub(crate) mod refusal;
 mod same_as;
-mod same_bytes;
+pub(crate) mod same_bytes;
 
 use crate::model::text::Text;
 

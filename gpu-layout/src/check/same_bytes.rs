@@ -67,7 +67,7 @@ pub(super) const fn from_rust(layout: &Layout, path: Trail) -> Text {
     explain(Side { layout, rust: true, start: 0 }, Side { layout, rust: false, start: 0 }, path)
 }
 
-pub(super) const fn between(a: &Layout, b: &Layout, path: Trail) -> Text {
+pub(crate) const fn between(a: &Layout, b: &Layout, path: Trail) -> Text {
     explain(
         Side { layout: a, rust: false, start: 0 },
         Side { layout: b, rust: false, start: 0 },

@@ -110,19 +110,19 @@ impl Writer {
         writer
     }
 
-    /// Switches to another rule set of the same language.
+    /// Switches to another rule set that the language can have.
     pub fn use_rules(&mut self, rules: &'static RuleSet) {
         self.rules = rules;
-        if self.block_layout() == "scalar" {
+        if self.language == Language::Glsl && self.block_layout() == "scalar" {
             self.require(extension("scalar_block_layout"));
         }
     }
 
     /// GLSL's name for the rules.
     pub fn block_layout(&self) -> &'static str {
-        match (self.language, self.rules.reuses_tails, self.rules.aggregate_align) {
-            (Language::Glsl, true, _) => "scalar",
-            (_, _, 16) => "std140",
+        match (self.rules.reuses_tails, self.rules.aggregate_align) {
+            (true, _) => "scalar",
+            (_, 16) => "std140",
             _ => "std430",
         }
     }
@@ -333,7 +333,7 @@ impl Writer {
         let (name, is_new) = self.claim_helper("Padded", layout, &format!("_{stride}"));
         if is_new {
             let mut members = Vec::new();
-            self.add_members(&mut members, Member::new("value", 0), layout);
+            self.add_members(&mut members, Member::new(anonymous(layout), 0), layout);
             let room = Footprint { size: stride, ..arrays::as_element(layout, layout.room) };
             let spelled = self.emit_struct(&name, "", members, room);
             self.structs.insert(name.clone(), spelled);

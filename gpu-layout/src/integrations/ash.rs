@@ -1,5 +1,6 @@
 //! ash 0.38: descriptor sets, push constants, vertex input and specialization constants.
 
+use crate::bindings::language::settled;
 use crate::bindings::{Binding, BindingKind, GpuBindings, GridLimits};
 use crate::check::fail;
 use crate::describe::{GpuLayout, Of};
@@ -11,6 +12,8 @@ use ash::vk;
 
 /// Returns the bindings of the descriptor set layout for one `set` of `B`.
 ///
+/// A table of `language = hlsl` is a build error if its bytes depend on the compiler or its flags.
+///
 /// ```
 /// # use gpu_layout::prelude::*;
 /// #[derive(GpuBindings)]
@@ -19,6 +22,14 @@ use ash::vk;
 ///
 /// let bindings = gpu_layout::ash::set_layout_bindings::<Resources>(0);
 /// assert_eq!(bindings[0].descriptor_type, ash::vk::DescriptorType::STORAGE_BUFFER);
+/// ```
+/// ```compile_fail,E0080
+/// # use gpu_layout::prelude::*;
+/// #[derive(GpuBindings)]
+/// #[gpu(language = hlsl)] // the elements are 12 bytes apart for Direct3D, and 16 for `dxc -spirv`
+/// struct Resources { #[gpu(binding = 3, storage([Vector<f32, 3>]))] points: () }
+///
+/// gpu_layout::ash::set_layout_bindings::<Resources>(0);
 /// ```
 pub fn set_layout_bindings<B: GpuBindings>(
     set: u32,
@@ -33,14 +44,16 @@ pub fn set_layout_bindings<B: GpuBindings>(
                 .descriptor_count(binding.count.unwrap_or(1)),
         )
     };
-    B::BINDINGS.iter().filter(|binding| binding.set == set).filter_map(convert).collect()
+    let table = const { settled(B::BINDINGS) };
+    table.iter().filter(|binding| binding.set == set).filter_map(convert).collect()
 }
 
 /// Returns the sizes of a pool from which every set of `B` can be allocated `copies` times.
 pub fn pool_sizes<B: GpuBindings>(copies: u32) -> Result<Vec<vk::DescriptorPoolSize>, Error> {
     let mut sizes = Vec::<vk::DescriptorPoolSize>::new();
+    let table = const { settled(B::BINDINGS) };
     for (binding, ty) in
-        B::BINDINGS.iter().filter_map(|binding| Some((binding, descriptor_type(binding)?)))
+        table.iter().filter_map(|binding| Some((binding, descriptor_type(binding)?)))
     {
         let index = sizes.iter().position(|size| size.ty == ty).unwrap_or_else(|| {
             sizes.push(vk::DescriptorPoolSize { ty, descriptor_count: 0 });
@@ -59,12 +72,23 @@ pub fn pool_sizes<B: GpuBindings>(copies: u32) -> Result<Vec<vk::DescriptorPoolS
 }
 
 /// Returns the push constant ranges of a pipeline layout for `B`: one, or none.
+///
+/// It refuses what [`set_layout_bindings`] does:
+/// ```compile_fail,E0080
+/// # use gpu_layout::prelude::*;
+/// #[derive(GpuBindings)]
+/// #[gpu(language = hlsl)]
+/// struct Resources { #[gpu(push_constants((Vector<f32, 3>, Vector<f32, 3>)))] ray: () }
+///
+/// gpu_layout::ash::push_constant_ranges::<Resources>();
+/// ```
 pub fn push_constant_ranges<B: GpuBindings>() -> Vec<vk::PushConstantRange> {
     let range = |binding: &Binding| {
         let size = u32::try_from(binding.min_binding_size()?).unwrap_or(u32::MAX);
         Some(vk::PushConstantRange { stage_flags: stages(binding), offset: 0, size })
     };
-    B::BINDINGS.iter().filter(|binding| binding.is_push_constants()).filter_map(range).collect()
+    let table = const { settled(B::BINDINGS) };
+    table.iter().filter(|binding| binding.is_push_constants()).filter_map(range).collect()
 }
 
 /// Returns the type of a binding's descriptors. Push constants have none.

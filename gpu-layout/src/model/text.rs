@@ -42,6 +42,18 @@ impl Text {
         Arg::Str(self.as_str())
     }
 
+    /// Cuts a message off before its `fix:` line.
+    pub const fn without_fix(mut self) -> Self {
+        let mut len = 0;
+        while len < self.len
+            && !matches!(self.bytes.split_at(len).1, [b'\n', b'f', b'i', b'x', b':', ..])
+        {
+            len += 1;
+        }
+        self.len = len;
+        self
+    }
+
     /// Appends `template` with each `{}` replaced by the next argument.
     ///
     /// `{} bytes` becomes "1 byte" where the number is one.

@@ -5,6 +5,7 @@
 mod c_family;
 mod glsl;
 mod hlsl;
+mod module;
 mod parts;
 mod relaxed;
 mod source;
@@ -14,6 +15,7 @@ mod wgsl;
 pub use gpu_layout::__private::is_valid;
 use gpu_layout::Layout;
 use gpu_layout::prelude::*;
+pub use module::{Spirv, valid_wgsl};
 use parts::Part;
 pub use tool::Scratch;
 

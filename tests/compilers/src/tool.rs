@@ -22,14 +22,23 @@ impl Scratch {
         Self { folder, file }
     }
 
-    /// Runs the words of `command` in the folder. A program that is missing is a panic.
-    pub fn run(&self, command: &str) -> Result<String, String> {
+    fn output(&self, command: &str) -> process::Output {
         let (program, arguments) = command.split_once(' ').unwrap();
-        let output = Command::new(program)
+        Command::new(program)
             .args(arguments.split_whitespace())
             .current_dir(&self.folder)
             .output()
-            .unwrap_or_else(|error| panic!("cannot run `{program}` from PATH: {error}"));
+            .unwrap_or_else(|error| panic!("cannot run `{program}` from PATH: {error}"))
+    }
+
+    /// Runs the words of `command` in the folder, and returns its standard error.
+    pub fn log(&self, command: &str) -> String {
+        String::from_utf8_lossy(&self.output(command).stderr).into()
+    }
+
+    /// Runs the words of `command` in the folder. A program that is missing is a panic.
+    pub fn run(&self, command: &str) -> Result<String, String> {
+        let output = self.output(command);
         let [out, errors] =
             [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));
         if output.status.success() {

@@ -1,5 +1,6 @@
 //! Bind groups from a struct of wgpu's handles.
 
+use crate::bindings::language::settled;
 use crate::bindings::{Api, Handle, Handles};
 use alloc::vec::Vec;
 use wgpu::{BindingResource, BufferBinding, Sampler, TextureView, Tlas};
@@ -22,7 +23,8 @@ pub fn bind_group_entries<B: Handles<Wgpu>>(
     resources: &B,
     set: u32,
 ) -> Vec<wgpu::BindGroupEntry<'_>> {
-    let bindings = B::BINDINGS.iter().enumerate().filter(|(_, binding)| binding.set == set);
+    let bindings =
+        const { settled(B::BINDINGS) }.iter().enumerate().filter(|(_, binding)| binding.set == set);
     let entry = |(index, binding): (usize, &crate::bindings::Binding)| {
         let mut resource = resources.resource(index)?;
         // Bound to its end, the buffer would have no room for any offset.

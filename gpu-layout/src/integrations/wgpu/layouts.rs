@@ -1,5 +1,6 @@
 //! Bind group layouts from a table of bindings.
 
+use crate::bindings::language::settled;
 use crate::bindings::table::storage_formats;
 use crate::bindings::{
     Binding, BindingKind, Dimension, GpuBindings, GridLimits, SampleType, SamplerKind, Stages,
@@ -24,7 +25,8 @@ const STAGES: [(Stages, wgpu::ShaderStages); 9] = [
 
 /// Returns the entries of the bind group layout for one `set` of `B`.
 ///
-/// A binding that wgpu cannot express, such as a combined sampler, is a build error.
+/// A binding that wgpu cannot express, such as a combined sampler, is a build error. So is a table
+/// of `language = hlsl` whose bytes depend on the compiler or its flags.
 ///
 /// ```
 /// # use gpu_layout::prelude::*;
@@ -32,8 +34,16 @@ const STAGES: [(Stages, wgpu::ShaderStages); 9] = [
 /// struct Resources { #[gpu(binding = 3, storage([f32]))] masses: () }
 /// assert_eq!(gpu_layout::wgpu::layout_entries::<Resources>(0)[0].binding, 3);
 /// ```
+/// ```compile_fail,E0080
+/// # use gpu_layout::prelude::*;
+/// #[derive(GpuBindings)]
+/// #[gpu(language = hlsl)]
+/// struct Resources { #[gpu(binding = 3, storage([Vector<f32, 3>]))] points: () }
+/// gpu_layout::wgpu::layout_entries::<Resources>(0);
+/// ```
 pub fn layout_entries<B: GpuBindings>(set: u32) -> Vec<wgpu::BindGroupLayoutEntry> {
-    let bindings = const { expressible(B::BINDINGS) }.iter().filter(|binding| binding.set == set);
+    let bindings =
+        const { expressible(settled(B::BINDINGS)) }.iter().filter(|binding| binding.set == set);
     let entry = |binding: &Binding| {
         let stages = STAGES.iter().filter(|(stage, _)| binding.stages.contains(*stage));
         Some(wgpu::BindGroupLayoutEntry {
@@ -48,7 +58,7 @@ pub fn layout_entries<B: GpuBindings>(set: u32) -> Vec<wgpu::BindGroupLayoutEntr
 
 /// Returns the `immediate_size` of a pipeline layout for `B`: zero if it has no push constants.
 pub fn immediate_size<B: GpuBindings>() -> u32 {
-    let size = B::BINDINGS
+    let size = const { settled(B::BINDINGS) }
         .iter()
         .find(|binding| binding.is_push_constants())
         .and_then(Binding::min_binding_size);
