@@ -170,6 +170,14 @@ fn an_index_past_the_end_panics_and_changes_nothing() {
     }
     assert_eq!(soa.try_reserve(usize::MAX), Err(Error::Overflow));
     assert_eq!(soa.try_reserve(usize::MAX / 64), Err(Error::Overflow));
+    #[cfg(target_pointer_width = "64")]
+    {
+        // No address space is this large.
+        let refused = soa.try_reserve(1 << 55);
+        assert!(matches!(refused, Err(Error::OutOfMemory { bytes }) if bytes > 1 << 60));
+        let spread = SoaLayout::<Particle, Std430>::new(3, 1 << 58).unwrap();
+        assert_eq!(spread.to_vec(&soa), Err(Error::OutOfMemory { bytes: spread.size() }));
+    }
     assert_eq!(soa.to_vec(), particles(3));
 }
 

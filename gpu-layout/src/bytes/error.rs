@@ -56,6 +56,11 @@ pub enum Error {
     },
     /// A length or an offset is too large for its integer type.
     Overflow,
+    /// The allocator refused memory.
+    OutOfMemory {
+        /// The bytes that it was asked for.
+        bytes: usize,
+    },
 }
 
 /// The place of a scalar in a buffer. It displays as a path, such as `[3].material.kind`.
@@ -148,11 +153,21 @@ impl fmt::Display for Error {
                 write!(f, "the buffer is laid out for {expected} rows, but there are {given}")
             }
             Self::Overflow => f.write_str("a length or an offset is too large"),
+            Self::OutOfMemory { bytes } => write!(f, "{bytes} bytes could not be allocated"),
         }
     }
 }
 
 impl core::error::Error for Error {}
+
+/// Returns an empty `Vec` with room for `len` elements, where that is a caller's input.
+#[cfg(feature = "alloc")]
+pub(crate) fn try_with_capacity<T>(len: usize) -> Result<alloc::vec::Vec<T>, Error> {
+    let bytes = core::alloc::Layout::array::<T>(len).map_err(|_| Error::Overflow)?.size();
+    let mut vec = alloc::vec::Vec::new();
+    vec.try_reserve_exact(len).map_err(|_| Error::OutOfMemory { bytes })?;
+    Ok(vec)
+}
 
 /// Names the first invalid enum in the bytes of a `root` that has one.
 #[cold]

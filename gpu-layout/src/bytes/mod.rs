@@ -35,4 +35,7 @@ pub use partial::{FieldSlot, NamedPath};
 pub use push::PushConstants;
 pub(crate) use push::require_budget;
 #[cfg(feature = "alloc")]
-pub(crate) use {destination::claim, error::invalid_in_column};
+pub(crate) use {
+    destination::claim,
+    error::{invalid_in_column, try_with_capacity},
+};

@@ -8,7 +8,7 @@ use crate::bytes::columns::{
     At, Places, Table, Visitor, column, stride_of, strided, transpose, visit_all,
 };
 use crate::bytes::plan::{CHECK, Job, READ, UPDATE, WRITE};
-use crate::bytes::{claim, invalid_in_column};
+use crate::bytes::{claim, invalid_in_column, try_with_capacity};
 use crate::check::refusal::{require_defaults, require_valid};
 use crate::describe::Of;
 use crate::model::text::Trail;
@@ -195,7 +195,7 @@ impl<T: Columnar, R: Rules> SoaLayout<T, R> {
     {
         let rows = rows.into();
         self.require_rows(rows.len())?;
-        let mut bytes = Vec::with_capacity(self.size);
+        let mut bytes = try_with_capacity(self.size)?;
         let written = self.write(rows, bytes.spare_capacity_mut())?;
         // SAFETY: `write` has initialised that many bytes.
         unsafe { bytes.set_len(written) };
@@ -263,7 +263,7 @@ impl<T: Columnar, R: Rules> SoaLayout<T, R> {
     pub fn read_rows(&self, bytes: &[u8]) -> Result<Vec<T>, Error> {
         const { require_defaults(Self::ROW) };
         let places = self.check(bytes)?;
-        let mut rows = Vec::<T>::with_capacity(self.len);
+        let mut rows = try_with_capacity::<T>(self.len)?;
         // SAFETY: the bytes are checked, `rows` has room, and a `READ` fills every field.
         unsafe {
             transpose::<OnDevice<T, R>, READ>(rows.as_mut_ptr().cast(), places, self.len);

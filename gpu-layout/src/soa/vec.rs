@@ -60,10 +60,12 @@ impl<T: Columnar> Soa<T> {
     /// Makes room for at least `additional` more rows.
     #[inline]
     pub fn reserve(&mut self, additional: usize) {
-        self.try_reserve(additional).expect("the capacity overflows");
+        if let Err(error) = self.try_reserve(additional) {
+            Self::give_up(error);
+        }
     }
 
-    /// As [`reserve`](Self::reserve), with an error if the size overflows.
+    /// As [`reserve`](Self::reserve), with an error if the size overflows or the allocator refuses it.
     #[inline]
     pub fn try_reserve(&mut self, additional: usize) -> Result<(), Error> {
         if additional > self.raw.capacity - self.raw.len {
@@ -79,7 +81,19 @@ impl<T: Columnar> Soa<T> {
     pub fn shrink_to_fit(&mut self) {
         if self.raw.capacity - self.raw.len >= Raw::<T>::TOTALS.quantum() {
             // SAFETY: the allocation is this list's, and the new one holds its rows.
-            self.raw = unsafe { Self::moved(self.raw, self.raw.len) }.expect("a smaller size fits");
+            self.raw = unsafe { Self::moved(self.raw, self.raw.len) }
+                .unwrap_or_else(|error| Self::give_up(error));
+        }
+    }
+
+    /// Ends as a `Vec` does that cannot grow.
+    #[cold]
+    fn give_up(error: Error) -> ! {
+        match error {
+            Error::OutOfMemory { bytes } => handle_alloc_error(
+                Layout::from_size_align(bytes, Raw::<T>::TOTALS.align).expect("it was asked for"),
+            ),
+            _ => panic!("the capacity overflows"),
         }
     }
 
@@ -105,7 +119,7 @@ impl<T: Columnar> Soa<T> {
         if capacity > 0 {
             // SAFETY: the size is not zero.
             new.base = NonNull::new(unsafe { alloc(memory) })
-                .unwrap_or_else(|| handle_alloc_error(memory));
+                .ok_or(Error::OutOfMemory { bytes: memory.size() })?;
         }
         // SAFETY: both allocations hold `len` rows.
         unsafe { Raw::<T>::copy(old.places(0), new.places(0), old.len) };
