@@ -187,3 +187,61 @@ fn a_struct_that_a_later_macro_rewrites_is_refused() {
     let errors = macros.try_cargo("check").unwrap_err();
     assert!(errors.contains("error: pattern requires") && errors.contains("*mut u64"), "{errors}");
 }
+
+/// A library is not linked, so this needs no driver.
+#[test]
+fn cuda_builds_with_a_linked_driver_and_takes_only_exact_slices() {
+    let scratch = Scratch::new(
+        "linked",
+        "bytemuck = '1'\n\
+         cudarc = { version = '0.19', default-features = false, features = ['dynamic-linking', 'cuda-13000'] }\n\
+         [features]\ndefault = ['gpu-layout/cuda']",
+    );
+    const TYPES: &str = "
+        use cudarc::driver::*;
+        use gpu_layout::{cuda::{self, Float4, Launch}, prelude::*};
+        macro_rules! pod { ($($item:item $name:ident)+) => {$(
+            #[derive(Clone, Copy, GpuLayout)] $item
+            unsafe impl bytemuck::Zeroable for $name {}
+            unsafe impl bytemuck::Pod for $name {}
+            unsafe impl DeviceRepr for $name {}
+            unsafe impl ValidAsZeroBits for $name {}
+        )+}}
+        pod!(
+            #[repr(C)] pub struct Exact { velocity: Vector<f32, 4>, mass: Float4 } Exact
+            #[repr(C)] pub struct Body { mass: f32, velocity: Vector<f32, 4> } Body
+            #[repr(transparent)] pub struct Spaced(#[gpu(align = 16)] f32); Spaced
+        );";
+    let uses = [
+        "launch.buffer(slice)",
+        "launch.buffer_mut(slice)",
+        "launch.address(view)",
+        "launch.address_mut(view)",
+        "cuda::Region::from(&slice.as_view())",
+        "cuda::copy_bytes(stream, &[0_u8], pinned)",
+        "cuda::pinned::<$T>(stream.context(), 1)",
+    ];
+    let build = |types: &[&str]| {
+        let mut source = String::from(TYPES);
+        for (ty, call) in types.iter().flat_map(|ty| uses.map(|call| (ty, call))) {
+            source += &format!(
+                "pub fn at_{}<'a>(stream: &CudaStream, mut launch: Launch<'a>, slice: &'a mut CudaSlice<{ty}>,
+                    view: &'a mut CudaViewMut<{ty}>, pinned: &mut PinnedHostSlice<{ty}>) {{ _ = {}; }}",
+                source.len(),
+                call.replace("$T", ty),
+            );
+        }
+        scratch.write("src/lib.rs", &source);
+        scratch.try_cargo("build")
+    };
+
+    build(&["Exact", "Float4", "Vector<f32, 3>", "gpu_layout::DevicePtr<f32>", "u8"])
+        .unwrap_or_else(|errors| panic!("{errors}"));
+    let errors = build(&["Body", "Spaced"]).unwrap_err();
+    for reason in [
+        "`Body::velocity` is at byte 4 in Rust, but at byte 16 under Cuda",
+        "are 4 bytes apart in Rust, but 16 bytes apart under Cuda",
+    ] {
+        assert_eq!(errors.matches(reason).count(), uses.len(), "{errors}");
+    }
+}

@@ -12,7 +12,7 @@ use crate::model::text::{Text, Trail};
 use crate::model::{Kind, Layout, RuleSet, flag};
 
 /// The most fields that a message offers in place of an unknown one.
-const MOST_LISTED: usize = 16;
+pub(crate) const MOST_LISTED: usize = 16;
 
 /// For tests that choose types by it.
 pub const fn is_valid(layout: &Layout) -> bool {
@@ -135,9 +135,7 @@ pub const fn no_padding(layout: &Layout, name: &str) {
 
 #[track_caller]
 pub const fn exact(layout: &Layout, name: &str) {
-    if require_valid(layout, name)
-        && (layout.flags & (flag::MOVED | flag::TAIL) != 0 || layout.room.size != layout.host_size)
-    {
+    if require_valid(layout, name) && !layout.is_exact() {
         fail(&bytes::from_rust(layout, Trail::new(name)));
     }
 }
@@ -173,39 +171,48 @@ pub const fn same_as(
     }
 }
 
-/// Stops the build unless the Rust memory of a value, or of a slice's elements, is its bytes.
+/// Stops the build unless the Rust memory of a value, or of a slice's elements, is exact.
+///
+/// The message starts with `consequence`. Returns the value's or the element's layout, or `None` if
+/// the derive has already reported an error.
 #[track_caller]
-pub(crate) const fn require_verbatim(root: &Layout) {
+pub(crate) const fn require_exact_elements<'a>(
+    root: &'a Layout,
+    consequence: &str,
+) -> Option<&'a Layout> {
     if !require_valid(root, "") {
-        return;
+        return None;
     }
     let (layout, stride) = match root.kind {
         Kind::Array { element, len: None, stride } => (element, stride),
         _ => (root, root.room.size),
     };
-    if layout.is_verbatim() && stride == layout.host_size {
-        return;
-    }
-    let mut text = Text::of(
-        "`as_bytes` cannot lend this memory as the device's bytes; `to_vec` and `write` can pack it\n",
-        &[],
-    );
-    let path = Trail::of(layout);
-    let reason = if layout.has(flag::MOVED | flag::TAIL) || layout.room.size != layout.host_size {
-        bytes::from_rust(layout, path)
+    let reason = if !layout.is_exact() {
+        bytes::from_rust(layout, Trail::of(layout))
     } else if stride != layout.host_size {
         bytes::from_rust(root, Trail::of(root))
-    } else if layout.has(flag::SKIP) {
-        let skipped = super::refusal::innermost(layout, flag::SKIP);
-        Text::of(
-            "`{}` is skipped, and its memory must not be sent\nfix: use `to_vec` or `write`",
-            &[skipped.arg()],
-        )
     } else {
-        padding::first_gap(layout, path, true)
+        super::refusal::require_bytes(root);
+        return Some(layout);
     };
-    text.push(reason.as_str());
-    fail(&text)
+    fail(&Text::of("{}{}", &[Str(consequence), reason.arg()]))
+}
+
+/// Stops the build unless the Rust memory of a value, or of a slice's elements, is its bytes.
+#[track_caller]
+pub(crate) const fn require_verbatim(root: &Layout) {
+    const CONSEQUENCE: &str = "`as_bytes` cannot lend this memory as the device's bytes; `to_vec` and `write` can pack it\n";
+    let reason = match require_exact_elements(root, CONSEQUENCE) {
+        Some(layout) if layout.has(flag::SKIP) => Text::of(
+            "`{}` is skipped, and its memory must not be sent\nfix: use `to_vec` or `write`",
+            &[super::refusal::innermost(layout, flag::SKIP).arg()],
+        ),
+        Some(layout) if !layout.is_verbatim() => {
+            padding::first_gap(layout, Trail::of(layout), true)
+        }
+        _ => return,
+    };
+    fail(&Text::of("{}{}", &[Str(CONSEQUENCE), reason.arg()]))
 }
 
 /// Stops the build unless `path` names a part of `layout`.

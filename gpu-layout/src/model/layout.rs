@@ -311,6 +311,11 @@ impl Layout {
         &self.entries[self.entries[index].declared]
     }
 
+    /// Whether Rust and the device agree on every scalar's place and width, and on the size.
+    pub(crate) const fn is_exact(&self) -> bool {
+        self.flags & (flag::MOVED | flag::TAIL) == 0 && self.room.size == self.host_size
+    }
+
     /// Whether the value's Rust memory is initialised throughout and is its device bytes.
     pub(crate) const fn is_verbatim(&self) -> bool {
         self.flags & (flag::MOVED | flag::HOOKS | flag::SKIP | flag::TAIL) == 0

@@ -2,11 +2,12 @@
 
 use super::raw::Columnar;
 use crate::Host;
-use crate::bytes::columns::{count_leaves, is_split, leaf};
+use crate::bytes::columns::{count_leaves, is_split};
+use crate::check::clauses::MOST_LISTED;
 use crate::check::fail;
 use crate::check::refusal::require_named_bytes;
 use crate::describe::Of;
-use crate::model::text::Arg::{Str, Type};
+use crate::model::text::Arg::{Num, Str, Type};
 use crate::model::text::{Text, Trail, same_text};
 use crate::model::{Field, Kind, Layout, Split, flag, larger};
 use crate::rules::arrays;
@@ -27,16 +28,13 @@ impl<T: Columnar> Column<T> {
     #[track_caller]
     pub const fn named(path: &str) -> Self {
         let row = Of::<T, Host>::LAYOUT;
-        let (mut index, mut known) = (0, Text::new());
-        while index < count_leaves(row) {
-            if leaf(row, index, false).stride.is_some() {
-                let name = leaf_path(row, index);
-                if same_text(name.text.as_str(), path) {
-                    return Self { index, rows: PhantomData };
-                }
-                known.fill(" `{}`", &[name.arg()]);
-            }
-            index += 1;
+        if let Ok(index) = find(row, path, 0) {
+            return Self { index, rows: PhantomData };
+        }
+        let mut known = Text::new();
+        let unlisted = list(row, &Trail::new(""), 0, &mut known).saturating_sub(MOST_LISTED);
+        if unlisted > 0 {
+            known.fill(" and {} more", &[Num(unlisted)]);
         }
         fail(&Text::of(
             "`{}` has no column `{}`\nfix: use one of:{}",
@@ -45,21 +43,54 @@ impl<T: Columnar> Column<T> {
     }
 }
 
-/// The path of the `index`th leaf.
-const fn leaf_path(mut layout: &Layout, mut index: usize) -> Trail {
-    let (mut position, mut path) = (0, Trail::new(""));
-    loop {
+/// Returns the index of the leaf at `path`, counting from `index`, or else that after the last.
+const fn find(layout: &Layout, path: &str, mut index: usize) -> Result<usize, usize> {
+    let mut position = 0;
+    while position < layout.entries.len() {
         let field = layout.declared(position);
-        match (is_split(field), count_leaves(field.layout)) {
-            (false, _) if index == 0 => return path.field(field),
-            (true, leaves) if index < leaves => {
-                (layout, position, path) = (field.layout, 0, path.field(field))
+        position += 1;
+        index = match (after(field, path), is_split(field)) {
+            (Some(rest), false) if rest.is_empty() && field.is_data() => return Ok(index),
+            (_, false) => index + 1,
+            (Some(rest), true) => match find(field.layout, rest, index) {
+                Err(next) => next,
+                found => return found,
+            },
+            (None, true) => index + count_leaves(field.layout),
+        };
+    }
+    Err(index)
+}
+
+/// What is left of `path` after the name of `field`, and a dot if more follows.
+const fn after<'p>(field: &Field, path: &'p str) -> Option<&'p str> {
+    let rest = match path.split_at_checked(field.name.len()) {
+        Some((name, rest)) if same_text(name, field.name) => match rest.as_bytes() {
+            [] => rest,
+            [b'.', _, ..] => rest.split_at(1).1,
+            _ => return None,
+        },
+        _ => return None,
+    };
+    if let Some(origin) = field.origin { after(origin, rest) } else { Some(rest) }
+}
+
+/// Adds the paths of the first few device columns to `text`, and their full number to `count`.
+const fn list(layout: &Layout, path: &Trail, mut count: usize, text: &mut Text) -> usize {
+    let mut position = 0;
+    while position < layout.entries.len() {
+        let field = layout.declared(position);
+        position += 1;
+        if is_split(field) {
+            count = list(field.layout, &path.field(field), count, text);
+        } else if field.is_data() {
+            if count < MOST_LISTED {
+                text.fill(" `{}`", &[path.field(field).arg()]);
             }
-            (split, leaves) => {
-                (index, position) = (index - if split { leaves } else { 1 }, position + 1)
-            }
+            count += 1;
         }
     }
+    count
 }
 
 /// Whether the leaves of `layout` are the fields that the host's columns hold.

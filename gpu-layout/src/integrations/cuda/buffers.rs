@@ -2,6 +2,7 @@
 
 use super::CudaError;
 use super::driver::byte_len;
+use super::order::require_no_capture;
 use super::region::{Access, AccessMut, Use};
 use crate::soa::{Columnar, SoaLayout};
 use crate::{Cuda, DevicePtr, GpuLayout, layout};
@@ -28,6 +29,7 @@ pub struct DeviceSoa<T> {
 
 /// Allocates `len` bytes, which the caller fills before anything reads them.
 pub(super) fn allocate(stream: &Arc<CudaStream>, len: usize) -> Result<CudaSlice<u8>, CudaError> {
+    require_no_capture(stream)?;
     // SAFETY: any bytes are valid `u8`s, and the readers check what they make of them.
     Ok(unsafe { stream.alloc(len) }?)
 }
@@ -94,7 +96,7 @@ macro_rules! typed_buffers {
 typed_buffers!(DeviceArray, DeviceSoa);
 
 /// Device memory that a kernel can be given: a [`DeviceArray`], a [`DeviceSoa`], or a slice or view
-/// of cudarc's.
+/// of cudarc's. The elements of those two must be exact under [`Cuda`]; any others are a build error.
 pub trait DeviceBuffer: Sealed {
     /// What the kernel gets: a pointer, or a struct of one for each column.
     type Address: GpuLayout;

@@ -1,6 +1,7 @@
 //! Stream-ordered copies and fills of bytes.
 
 use super::driver::function;
+use super::order::{confirm_no_capture, require_no_capture, wait};
 use super::{CudaError, Region, RegionMut};
 use cudarc::driver::CudaStream;
 use cudarc::driver::sys::{self, CUresult, CUstream};
@@ -45,7 +46,8 @@ pub struct CopyConfig {
 /// Copies all of `source` to the start of `destination`, in the order of `stream`.
 ///
 /// Either may be on the host or on a device. The destination may be larger. A shorter one, or a
-/// view that is not contiguous, is an error before anything is queued.
+/// view that is not contiguous, is an error before anything is queued. So is a stream that is being
+/// captured into a graph.
 ///
 /// With device and pinned memory the call returns at once, and that memory waits for the copy
 /// before it is next used or freed. With an ordinary slice, the call waits.
@@ -173,10 +175,12 @@ fn copy(
         return Ok(());
     }
 
+    require_no_capture(stream)?;
     let (from, to) = (source.memory.open(stream), destination.memory.open(stream));
     // This also reports an error in the waits that opening has queued.
     stream.context().bind_to_thread()?;
     queue(to.address + to_offset, from.address + from_offset, needed)?;
+    confirm_no_capture(stream)?;
     if to.is_borrowed || from.is_borrowed && !is_read_at_once {
         wait(stream)?;
     }
@@ -191,6 +195,7 @@ pub fn fill_bytes<'a>(
 ) -> Result<(), CudaError> {
     let mut destination = destination.into();
     let (offset, len) = destination.window?.bytes();
+    require_no_capture(stream)?;
     let to = destination.memory.open(stream);
     stream.context().bind_to_thread()?;
     if to.is_borrowed {
@@ -209,11 +214,5 @@ pub fn fill_bytes<'a>(
             }
         }
     }
-    Ok(())
-}
-
-/// Waits for the stream. cudarc's own call would return early with an error of another thread.
-pub(super) fn wait(stream: &CudaStream) -> Result<(), CudaError> {
-    // SAFETY: the stream is alive.
-    Ok(unsafe { sys::cuStreamSynchronize(stream.cu_stream()) }.result()?)
+    confirm_no_capture(stream)
 }

@@ -1,26 +1,29 @@
 //! The few things that we need of the driver beyond cudarc's safe API.
 
 use super::CudaError;
+use crate::bytes::Root;
+use crate::check::clauses::require_exact_elements;
+use crate::{Cuda, GpuLayout};
 use bytemuck::Pod;
-use cudarc::driver::{CudaContext, CudaStream, DeviceRepr, PinnedHostSlice, ValidAsZeroBits, sys};
-use std::sync::Arc;
+use cudarc::driver::{CudaContext, DeviceRepr, PinnedHostSlice, ValidAsZeroBits};
+use libloading::Library;
+use std::sync::{Arc, OnceLock};
 
 /// Opens the primary context of a device. Without a driver this is an error, where cudarc panics.
 pub fn context(ordinal: usize) -> Result<Arc<CudaContext>, CudaError> {
-    // SAFETY: this only loads the driver's library, as every later call of cudarc would.
-    if !unsafe { sys::is_culib_present() } {
-        return Err(CudaError::NoDriver);
-    }
+    open_library().ok_or(CudaError::NoDriver)?;
     Ok(CudaContext::new(ordinal)?)
 }
 
 /// Allocates `len` zeros in pinned host memory, which copies use without blocking.
 ///
 /// Unlike that of cudarc's `alloc_pinned`, it is not write-combined, so it is fast to read.
-pub fn pinned<T: Pod + DeviceRepr + ValidAsZeroBits>(
+/// A `T` that is not exact under [`Cuda`] is a build error.
+pub fn pinned<T: GpuLayout + Pod + DeviceRepr + ValidAsZeroBits>(
     context: &Arc<CudaContext>,
     len: usize,
 ) -> Result<PinnedHostSlice<T>, CudaError> {
+    const { require_exact(Root::<[T], Cuda>::LAYOUT) };
     byte_len(len, size_of::<T>())?;
     // SAFETY: the memory is zeroed before anything reads it, and zero is a valid `T`.
     unsafe {
@@ -30,6 +33,16 @@ pub fn pinned<T: Pod + DeviceRepr + ValidAsZeroBits>(
     }
 }
 
+/// Stops the build unless a kernel finds each scalar of this slice where Rust has it.
+#[track_caller]
+pub(super) const fn require_exact(slice: &crate::Layout) {
+    require_exact_elements(
+        slice,
+        "cudarc's slices hold Rust's memory, which is not what a kernel reads here; \
+         `Stager::upload` can pack it\n",
+    );
+}
+
 pub(super) fn byte_len(count: usize, stride: usize) -> Result<usize, CudaError> {
     Ok(count
         .checked_mul(stride)
@@ -37,35 +50,23 @@ pub(super) fn byte_len(count: usize, stride: usize) -> Result<usize, CudaError> 
         .ok_or(crate::Error::Overflow)?)
 }
 
+/// cudarc lends its own handle only if it is not linked to the driver, which any crate may choose.
+///
+/// Once the driver is linked or loaded, the first name gives that same library.
+fn open_library() -> Option<Library> {
+    let names: &[&str] =
+        if cfg!(windows) { &["nvcuda.dll"] } else { &["libcuda.so.1", "libcuda.so"] };
+    // SAFETY: this only loads the driver's library, as every call of cudarc would.
+    names.iter().find_map(|&name| unsafe { Library::new(name) }.ok())
+}
+
 /// Looks a function up by name, so that it can be used whichever CUDA version cudarc is built for.
 ///
 /// # Safety
 /// The driver must be loaded, and `F` must be the function's type.
 pub(super) unsafe fn function<F: Copy>(name: &str) -> Option<F> {
+    static LIBRARY: OnceLock<Option<Library>> = OnceLock::new();
+    let library = LIBRARY.get_or_init(open_library).as_ref()?;
     // SAFETY: passed on. The library is never unloaded.
-    unsafe { sys::culib().get::<F>(name.as_bytes()).ok().map(|symbol| *symbol) }
-}
-
-/// Orders a use on `stream` within the work of the stream that owns the memory, until dropped.
-///
-/// cudarc remembers only the latest reader of a buffer. With every use also waiting for the owner,
-/// and the owner for every use, the latest one implies all before it.
-pub struct Ordered<'a> {
-    owner: Arc<CudaStream>,
-    stream: &'a CudaStream,
-}
-
-impl<'a> Ordered<'a> {
-    pub fn new(owner: &Arc<CudaStream>, stream: &'a CudaStream) -> Option<Self> {
-        (**owner != *stream).then(|| {
-            stream.context().record_err(stream.join(owner));
-            Self { owner: owner.clone(), stream }
-        })
-    }
-}
-
-impl Drop for Ordered<'_> {
-    fn drop(&mut self) {
-        self.stream.context().record_err(self.owner.join(self.stream));
-    }
+    unsafe { library.get::<F>(name.as_bytes()).ok().map(|symbol| *symbol) }
 }

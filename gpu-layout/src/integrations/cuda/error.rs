@@ -52,6 +52,8 @@ pub enum CudaError {
     ShapeMismatch,
     /// A copy with a configuration was asked of the default stream, which the driver refuses.
     DefaultStream,
+    /// The stream is being captured into a graph, which could use the memory after it is freed.
+    Capturing,
 }
 
 impl From<DriverError> for CudaError {
@@ -97,6 +99,10 @@ impl fmt::Display for CudaError {
             Self::DefaultStream => {
                 f.write_str("a copy with a configuration needs another stream than the default one")
             }
+            Self::Capturing => f.write_str(
+                "the stream is being captured into a graph, which could use this memory after it is freed; \
+                 copy before `begin_capture` or after `end_capture`",
+            ),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Kernel launches with packed and checked arguments.
 
-use super::driver::function;
+use super::driver::{function, require_exact};
 use super::region::{Access, AccessMut, Use};
 use super::{CudaError, DeviceBuffer};
 use crate::check::fail;
@@ -61,14 +61,16 @@ impl<'a> Launch<'a> {
     }
 
     /// Adds a buffer that the kernel only reads: a pointer, or for columns a struct of pointers.
-    pub fn buffer(mut self, buffer: &'a impl DeviceBuffer) -> Self {
-        let address = self.address(buffer);
+    pub fn buffer<B: DeviceBuffer>(mut self, buffer: &'a B) -> Self {
+        const { require_exact(B::Memory::SLICE) };
+        let address = self.open(buffer);
         self.value(&address)
     }
 
     /// Adds a buffer that the kernel may write.
-    pub fn buffer_mut(mut self, buffer: &'a mut impl DeviceBuffer<Memory: AccessMut>) -> Self {
-        let address = self.address_mut(buffer);
+    pub fn buffer_mut<B: DeviceBuffer<Memory: AccessMut>>(mut self, buffer: &'a mut B) -> Self {
+        const { require_exact(B::Memory::SLICE) };
+        let address = self.open_mut(buffer);
         self.value(&address)
     }
 
@@ -76,10 +78,8 @@ impl<'a> Launch<'a> {
     ///
     /// The buffer is kept alive and ordered as if it were an argument.
     pub fn address<B: DeviceBuffer>(&mut self, buffer: &'a B) -> B::Address {
-        let opened = buffer.memory().read(self.stream);
-        let address = buffer.address(opened.address);
-        self.uses.push(opened);
-        address
+        const { require_exact(B::Memory::SLICE) };
+        self.open(buffer)
     }
 
     /// The same, for a buffer that the kernel may write.
@@ -87,6 +87,18 @@ impl<'a> Launch<'a> {
         &mut self,
         buffer: &'a mut B,
     ) -> B::Address {
+        const { require_exact(B::Memory::SLICE) };
+        self.open_mut(buffer)
+    }
+
+    fn open<B: DeviceBuffer>(&mut self, buffer: &'a B) -> B::Address {
+        let opened = buffer.memory().read(self.stream);
+        let address = buffer.address(opened.address);
+        self.uses.push(opened);
+        address
+    }
+
+    fn open_mut<B: DeviceBuffer<Memory: AccessMut>>(&mut self, buffer: &'a mut B) -> B::Address {
         let address = buffer.address(buffer.memory().read(self.stream).address);
         self.uses.push(buffer.open_mut(self.stream));
         address
@@ -143,6 +155,8 @@ impl<'a> Launch<'a> {
     ///
     /// # Safety
     /// The kernel must stay within the buffers that it was given, and write only the mutable ones.
+    /// If the stream is being captured, they must be alive whenever the graph runs, and used only
+    /// as they are borrowed here.
     pub unsafe fn run(self, config: LaunchConfig) -> Result<(), CudaError> {
         self.check()?;
         // SAFETY: the arguments are checked, and the rest is passed on.

@@ -1,7 +1,7 @@
 //! CUDA: its built-in vectors and, with the feature `cuda`, launches and copies on cudarc 0.19.
 //!
-//! The driver is loaded at run time, so building needs no toolkit. Choose the CUDA version with one
-//! of cudarc's `cuda-*` features.
+//! The driver is loaded at run time, so building needs no toolkit, unless some crate chooses cudarc's
+//! `dynamic-linking` or `static-linking`. Choose the CUDA version with one of its `cuda-*` features.
 
 mod vectors;
 pub use vectors::*;
@@ -16,6 +16,8 @@ mod driver;
 mod error;
 #[cfg(feature = "cuda")]
 mod launch;
+#[cfg(feature = "cuda")]
+mod order;
 #[cfg(feature = "cuda")]
 mod region;
 #[cfg(feature = "cuda")]

@@ -1,7 +1,10 @@
 //! The memory that a copy reads or writes: any buffer, or a contiguous part of one.
 
 use super::CudaError;
-use super::driver::Ordered;
+use super::driver::require_exact;
+use super::order::{Chained, Ordered};
+use crate::bytes::Root;
+use crate::{Cuda, GpuLayout, Layout};
 use bytemuck::Pod;
 use cudarc::driver::{
     CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr, DevicePtrMut, DeviceSlice, HostSlice,
@@ -12,6 +15,8 @@ use std::ops::{Bound, RangeBounds};
 use std::vec::Vec;
 
 /// A buffer of `Pod` elements: a slice, array or `Vec`, or cudarc's pinned slice, device slice or view.
+///
+/// The elements of cudarc's types must be exact under [`Cuda`]; any others are a build error.
 pub trait Memory: Access {}
 
 impl<M: Access + ?Sized> Memory for M {}
@@ -21,12 +26,22 @@ pub struct Use<'a> {
     pub address: u64,
     /// Whether it is memory that the host merely lends, so that work on it must end with the call.
     pub is_borrowed: bool,
-    _guards: Option<(SyncOnDrop<'a>, Option<Ordered<'a>>)>,
+    _guards: Guards<'a>,
+}
+
+#[expect(dead_code, reason = "they act when they are dropped")]
+enum Guards<'a> {
+    None,
+    Pinned(Chained<'a>),
+    Device(SyncOnDrop<'a>, Option<Ordered<'a>>),
 }
 
 /// # Safety
 /// The address must be that of `extent().0` elements of `extent().1` bytes, which may have any value.
 pub unsafe trait Access {
+    /// The slice that a kernel takes the memory for. Public functions pass it to `require_exact`.
+    const SLICE: &'static Layout = Root::<[u8], Cuda>::LAYOUT;
+
     fn extent(&self) -> (usize, usize);
     fn read<'a>(&'a self, stream: &'a CudaStream) -> Use<'a>;
 }
@@ -46,14 +61,14 @@ macro_rules! host {
             }
 
             fn read<'a>(&'a self, _: &'a CudaStream) -> Use<'a> {
-                Use { address: self.as_ptr().expose_provenance() as u64, is_borrowed: true, _guards: None }
+                Use { address: self.as_ptr().expose_provenance() as u64, is_borrowed: true, _guards: Guards::None }
             }
         }
 
         // SAFETY: as above.
         unsafe impl<T: Pod, $($generics)*> AccessMut for $ty {
             fn write<'a>(&'a mut self, _: &'a CudaStream) -> Use<'a> {
-                Use { address: self.as_mut_ptr().expose_provenance() as u64, is_borrowed: true, _guards: None }
+                Use { address: self.as_mut_ptr().expose_provenance() as u64, is_borrowed: true, _guards: Guards::None }
             }
         }
     )+};
@@ -62,7 +77,9 @@ macro_rules! host {
 host!([] [T], [] Vec<T>, [const N: usize] [T; N]);
 
 // SAFETY: it is the slice's own memory, of `Pod` elements.
-unsafe impl<T: Pod> Access for PinnedHostSlice<T> {
+unsafe impl<T: GpuLayout + Pod> Access for PinnedHostSlice<T> {
+    const SLICE: &'static Layout = Root::<[T], Cuda>::LAYOUT;
+
     fn extent(&self) -> (usize, usize) {
         (self.len(), size_of::<T>())
     }
@@ -70,40 +87,40 @@ unsafe impl<T: Pod> Access for PinnedHostSlice<T> {
     fn read<'a>(&'a self, stream: &'a CudaStream) -> Use<'a> {
         // SAFETY: only the address is kept, and only `stream` uses it.
         let (memory, guard) = unsafe { self.stream_synced_slice(stream) };
-        pinned(memory.as_ptr(), guard, is_tracked(self, stream))
+        pinned(memory.as_ptr(), guard)
     }
 }
 
 // SAFETY: as above.
-unsafe impl<T: Pod> AccessMut for PinnedHostSlice<T> {
+unsafe impl<T: GpuLayout + Pod> AccessMut for PinnedHostSlice<T> {
     fn write<'a>(&'a mut self, stream: &'a CudaStream) -> Use<'a> {
-        let is_tracked = is_tracked(self, stream);
         // SAFETY: only the address is kept, and only `stream` uses it.
         let (memory, guard) = unsafe { self.stream_synced_mut_slice(stream) };
-        pinned(memory.as_mut_ptr(), guard, is_tracked)
+        pinned(memory.as_mut_ptr(), guard)
     }
 }
 
-/// Whether cudarc records the event that a pinned slice waits for before it is read or freed.
-/// It does not while a context has only its default stream, and cannot on another context's stream.
-fn is_tracked<T>(memory: &PinnedHostSlice<T>, stream: &CudaStream) -> bool {
-    memory.context() == stream.context() && stream.context().is_managing_stream_synchronization()
-}
-
-fn pinned<T>(memory: *const T, guard: SyncOnDrop<'_>, is_tracked: bool) -> Use<'_> {
+/// Takes over from cudarc's guard, which records the slice's event only while there are several
+/// streams, and may then overwrite the record of another thread.
+fn pinned<T>(memory: *const T, mut guard: SyncOnDrop<'_>) -> Use<'_> {
     let address = memory.expose_provenance() as u64;
-    if is_tracked {
-        return Use { address, is_borrowed: false, _guards: Some((guard, None)) };
+    // An event cannot be recorded on a stream of another context.
+    if let SyncOnDrop::Record(target) = &mut guard
+        && let Some((event, stream)) = target.take()
+        && event.context() == stream.context()
+    {
+        let guard = Chained { event, stream };
+        return Use { address, is_borrowed: false, _guards: Guards::Pinned(guard) };
     }
-    // The guard owns nothing, and could only leave an error for a later call.
-    std::mem::forget(guard);
-    Use { address, is_borrowed: true, _guards: None }
+    Use { address, is_borrowed: true, _guards: Guards::None }
 }
 
 macro_rules! device {
     ($($ty:ty $(: $writable:ident)?),+) => {$(
         // SAFETY: it is the buffer's own memory, of `Pod` elements.
-        unsafe impl<T: Pod> Access for $ty {
+        unsafe impl<T: GpuLayout + Pod> Access for $ty {
+            const SLICE: &'static Layout = Root::<[T], Cuda>::LAYOUT;
+
             fn extent(&self) -> (usize, usize) {
                 (self.len(), size_of::<T>())
             }
@@ -111,16 +128,16 @@ macro_rules! device {
             fn read<'a>(&'a self, stream: &'a CudaStream) -> Use<'a> {
                 let ordered = Ordered::new(DeviceSlice::stream(self), stream);
                 let (address, guard) = self.device_ptr(stream);
-                Use { address, is_borrowed: false, _guards: Some((guard, ordered)) }
+                Use { address, is_borrowed: false, _guards: Guards::Device(guard, ordered) }
             }
         }
 
         // SAFETY: as above.
-        $(unsafe impl<T: Pod> $writable for $ty {
+        $(unsafe impl<T: GpuLayout + Pod> $writable for $ty {
             fn write<'a>(&'a mut self, stream: &'a CudaStream) -> Use<'a> {
                 let ordered = Ordered::new(DeviceSlice::stream(self), stream);
                 let (address, guard) = self.device_ptr_mut(stream);
-                Use { address, is_borrowed: false, _guards: Some((guard, ordered)) }
+                Use { address, is_borrowed: false, _guards: Guards::Device(guard, ordered) }
             }
         })?
     )+};
@@ -218,6 +235,7 @@ macro_rules! regions {
 
         impl<'a, M: $bound + ?Sized> From<$reference> for $name<'a> {
             fn from(memory: $reference) -> Self {
+                const { require_exact(M::SLICE) };
                 Self { window: Window::of(memory.extent()), memory: Box::new(memory) }
             }
         }

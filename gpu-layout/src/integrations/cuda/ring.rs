@@ -1,15 +1,18 @@
 //! Chunks of pinned memory that are reused in turn, while the others are in flight.
 
 use super::CudaError;
-use super::copy::wait;
+use super::order::{require_no_capture, wait};
 use cudarc::driver::{CudaEvent, CudaStream, result};
 use std::mem::MaybeUninit;
 use std::sync::Arc;
+use std::thread::{self, ThreadId};
 use std::vec::Vec;
 
 pub(super) const CHUNKS: usize = 3;
 /// Small transfers share a chunk of at least this size, and so share its event.
 const LEAST_CHUNK: usize = 256 << 10;
+/// `CU_STREAM_PER_THREAD`, the handle that names another stream on each thread.
+const PER_THREAD: usize = 2;
 
 struct Chunk {
     memory: *mut u8,
@@ -24,6 +27,8 @@ pub(super) struct Ring {
     current: usize,
     /// The bytes of the current chunk that are given out.
     used: usize,
+    /// For the per-thread stream, the thread that queued the latest copies.
+    thread: Option<ThreadId>,
 }
 
 // SAFETY: the ring alone owns its memory, which is not tied to a thread.
@@ -38,10 +43,24 @@ pub(super) struct Slot {
 
 impl Ring {
     pub fn new(stream: Arc<CudaStream>) -> Self {
-        Self { stream, chunks: Vec::new(), current: 0, used: 0 }
+        Self { stream, chunks: Vec::new(), current: 0, used: 0, thread: None }
     }
 
-    /// Returns `len` bytes that no queued copy uses. The context must be current.
+    /// Starts a transfer, and makes the context current.
+    pub fn begin(&mut self) -> Result<(), CudaError> {
+        require_no_capture(&self.stream)?;
+        if self.stream.cu_stream().addr() == PER_THREAD {
+            let thread = thread::current().id();
+            if self.thread.is_some_and(|earlier| earlier != thread) {
+                // This thread's events know nothing of the other's copies.
+                self.stream.context().synchronize()?;
+            }
+            self.thread = Some(thread);
+        }
+        Ok(())
+    }
+
+    /// Returns `len` bytes that no queued copy uses. It must follow `begin`.
     pub fn take(&mut self, len: usize) -> Result<Slot, CudaError> {
         if self.chunks.get(self.current).is_none_or(|chunk| len > chunk.len - self.used) {
             self.advance(len)?;
@@ -109,10 +128,7 @@ impl Chunk {
 impl Drop for Ring {
     fn drop(&mut self) {
         // If the copies cannot be waited for, their memory must stay.
-        if !self.chunks.is_empty()
-            && self.stream.context().bind_to_thread().is_ok()
-            && wait(&self.stream).is_ok()
-        {
+        if !self.chunks.is_empty() && self.begin().is_ok() && wait(&self.stream).is_ok() {
             self.chunks.iter_mut().for_each(Chunk::free);
         }
     }

@@ -1,11 +1,12 @@
 //! Uploads and downloads that pack one chunk while another is on the bus.
 
 use super::buffers::{COLUMN_ALIGNMENT, allocate};
+use super::order::confirm_no_capture;
 use super::region::{Access, AccessMut};
 use super::ring::{CHUNKS, Ring, Slot};
 use super::{CudaError, DeviceArray, DeviceSoa, copy_bytes};
-use crate::bytes::Root;
 use crate::bytes::plan::READ;
+use crate::bytes::{Root, try_with_capacity};
 use crate::check::refusal::require_defaults;
 use crate::model::flag;
 use crate::soa::{Columnar, Rows, Soa, SoaLayout};
@@ -26,6 +27,7 @@ const LEAST_SPLIT: usize = 128 << 10;
 ///
 /// An upload returns once its source is packed, and the copy goes on in the order of the stream.
 /// A download returns the data as it is after the work that is queued on its buffer.
+/// Both refuse a stream that is being captured into a graph.
 ///
 /// ```no_run
 /// # use gpu_layout::{prelude::*, cuda::{self, Stager}};
@@ -141,7 +143,7 @@ impl Stager {
     /// Returns the elements of `array`.
     pub fn download<T: GpuLayout>(&mut self, array: &DeviceArray<T>) -> Result<Vec<T>, CudaError> {
         const { require_defaults(layout::<T, Cuda>()) };
-        let mut values = Vec::<T>::with_capacity(array.len);
+        let mut values = try_with_capacity::<T>(array.len)?;
         let outcome =
             self.receive(&array.bytes, &DeviceArray::<T>::STRIDE, array.len, |rows, bytes| {
                 Root::<[T], Cuda>::check(bytes, rows.len())?;
@@ -210,7 +212,8 @@ impl Stager {
         &mut self,
         soa: &DeviceSoa<T>,
     ) -> Result<Soa<T>, CudaError> {
-        let mut all = Soa::with_capacity(soa.layout.rows());
+        let mut all = Soa::new();
+        all.try_reserve(soa.layout.rows())?;
         let append =
             |rows: Range<usize>, bytes: &[u8]| chunk_layout(rows.len())?.append_to(bytes, &mut all);
         match self.receive(&soa.bytes, &soa.layout, soa.layout.rows(), append) {
@@ -220,7 +223,8 @@ impl Stager {
     }
 
     fn all_bytes(&self, buffer: &CudaSlice<u8>) -> Result<Vec<u8>, CudaError> {
-        let mut bytes = std::vec![0; buffer.len()];
+        let mut bytes = try_with_capacity(buffer.len())?;
+        bytes.resize(buffer.len(), 0_u8);
         copy_bytes(&self.ring.stream, buffer, &mut bytes)?;
         Ok(bytes)
     }
@@ -244,6 +248,7 @@ impl Stager {
         count: usize,
         mut pack: impl FnMut(Range<usize>, &mut [MaybeUninit<u8>]) -> Result<usize, Error>,
     ) -> Result<(), CudaError> {
+        self.ring.begin()?;
         let stream = self.ring.stream.clone();
         let device = buffer.write(&stream);
         stream.context().bind_to_thread()?;
@@ -255,7 +260,7 @@ impl Stager {
                 let from = slot.memory.cast::<u8>().wrapping_add(run.start).cast();
                 // SAFETY: the run lies in the slot, which the ring keeps until the copy has ended,
                 // and its place lies in the buffer.
-                Ok(unsafe {
+                unsafe {
                     sys::cuMemcpyHtoDAsync_v2(
                         device.address + offset as u64,
                         from,
@@ -263,7 +268,8 @@ impl Stager {
                         stream.cu_stream(),
                     )
                 }
-                .result()?)
+                .result()?;
+                confirm_no_capture(&stream)
             })?;
         }
         Ok(())
@@ -277,6 +283,7 @@ impl Stager {
         count: usize,
         mut unpack: impl FnMut(Range<usize>, &[u8]) -> Result<(), Error>,
     ) -> Result<(), CudaError> {
+        self.ring.begin()?;
         let stream = self.ring.stream.clone();
         let device = buffer.read(&stream);
         stream.context().bind_to_thread()?;
@@ -291,7 +298,7 @@ impl Stager {
                 shape.runs(&rows, |run, offset| {
                     let to = slot.memory.cast::<u8>().wrapping_add(run.start).cast();
                     // SAFETY: as in `send`.
-                    Ok(unsafe {
+                    unsafe {
                         sys::cuMemcpyDtoHAsync_v2(
                             to,
                             device.address + offset as u64,
@@ -299,7 +306,8 @@ impl Stager {
                             stream.cu_stream(),
                         )
                     }
-                    .result()?)
+                    .result()?;
+                    confirm_no_capture(&stream)
                 })?;
                 self.ring.mark(slot)?;
                 in_flight.push_back((rows, slot));

@@ -32,6 +32,22 @@ const fn aligned(vector: &Layout, align: usize) -> Layout {
     layout
 }
 
+/// Lets cudarc allocate and copy a type that is `Pod`, and has the memory of its CUDA namesake.
+macro_rules! plain_to_cudarc {
+    ([$($generics:tt)*] $ty:ty) => {
+        #[cfg(feature = "cuda")]
+        // SAFETY: it is `Pod`, so its memory has a fixed layout and may have any value.
+        unsafe impl<$($generics)*> cudarc::driver::DeviceRepr for $ty where Self: Pod {}
+        #[cfg(feature = "cuda")]
+        // SAFETY: as above.
+        unsafe impl<$($generics)*> cudarc::driver::ValidAsZeroBits for $ty where Self: Pod {}
+    };
+}
+
+plain_to_cudarc!([T, const N: usize] Vector<T, N>);
+plain_to_cudarc!([T, const C: usize, const N: usize] crate::Matrix<T, C, N>);
+plain_to_cudarc!([T: ?Sized] crate::DevicePtr<T>);
+
 macro_rules! vectors {
     ($($(#[$cfg:meta])* $name:ident $cuda:literal: [$lane:ty; $lanes:literal] align $align:literal { $($field:ident)+ })+) => {$(
         $(#[$cfg])*
@@ -52,6 +68,8 @@ macro_rules! vectors {
             unsafe impl Pod for $name {}
             // SAFETY: as above, so it has the memory of the array, which the type named describes.
             describe!(unsafe impl [] $name = &aligned(Of::<Vector<$lane, $lanes>, R, V>::LAYOUT, $align));
+
+            plain_to_cudarc!([] $name);
 
             impl $name {
                 /// Makes one from its lanes.

@@ -1,4 +1,5 @@
 use crate::{compile, stream};
+use cudarc::driver::sys::{CUgraphInstantiate_flags, CUstreamCaptureMode};
 use cudarc::driver::{CudaStream, LaunchConfig};
 use gpu_layout::Error;
 use gpu_layout::cuda::{
@@ -6,6 +7,8 @@ use gpu_layout::cuda::{
     copy_bytes, copy_bytes_with, fill_bytes,
 };
 use gpu_layout::prelude::*;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 /// Keeps the stream busy for some milliseconds, so that what follows stays queued.
 fn stall(stream: &CudaStream) {
@@ -212,4 +215,146 @@ fn a_fill_on_the_host_follows_the_copies_from_its_memory() {
     copy_bytes(&stream, &pinned, &mut buffer).unwrap();
     fill_bytes(&untracked, &mut pinned, 7).unwrap();
     assert_eq!(stream.clone_dtoh(&buffer).unwrap(), [0; 64]);
+}
+
+#[test]
+#[ignore = "needs an NVIDIA GPU"]
+fn pinned_memory_waits_for_the_copies_of_every_thread() {
+    const LEN: usize = 1 << 12;
+    let context = cuda::context(0).unwrap();
+    let [slow, quick] = [(); 2].map(|()| context.new_stream().unwrap());
+    let mut buffers = [&slow, &quick].map(|stream| stream.alloc_zeros::<u32>(LEN).unwrap());
+    let mut pinned = cuda::pinned::<u32>(&context, LEN).unwrap();
+    for round in 1..=100 {
+        pinned.as_mut_slice().unwrap().fill(round);
+        stall(&slow);
+        let (source, started) = (&pinned, &AtomicUsize::new(0));
+        std::thread::scope(|scope| {
+            for (stream, buffer) in [&slow, &quick].into_iter().zip(&mut buffers) {
+                scope.spawn(move || {
+                    stream.context().bind_to_thread().unwrap();
+                    // A barrier would wake the threads too far apart for their calls to overlap.
+                    started.fetch_add(1, SeqCst);
+                    while started.load(SeqCst) < 2 {
+                        std::hint::spin_loop();
+                    }
+                    copy_bytes(stream, source, buffer).unwrap();
+                });
+            }
+        });
+        pinned.as_mut_slice().unwrap().fill(0);
+        assert_eq!(slow.clone_dtoh(&buffers[0]).unwrap(), [round; LEN]);
+    }
+}
+
+#[test]
+#[ignore = "needs an NVIDIA GPU"]
+fn a_stager_on_the_per_thread_stream_may_change_threads() {
+    let stream = cuda::context(0).unwrap().per_thread_stream();
+    let mut stager = Stager::new(&stream);
+    let mut arrays = [(); 5].map(|()| stager.upload(&[0_u8; 256 << 10][..]).unwrap());
+    stream.synchronize().unwrap();
+    let (first, others) = arrays.split_first_mut().unwrap();
+    let (send, receive) = std::sync::mpsc::sync_channel::<Option<Stager>>(0);
+    let mut stager = std::thread::scope(|scope| {
+        let (stream, mut stager) = (&stream, stager);
+        let other = scope.spawn(move || {
+            // A thread's first use of its stream may wait for the device, so it precedes the stall.
+            stream.synchronize().unwrap();
+            receive.recv().unwrap();
+            let mut stager = receive.recv().unwrap().unwrap();
+            // These go once round the chunks, to the one that the first copy has yet to read.
+            others.iter_mut().for_each(|array| stager.upload_into(&[2; 256 << 10], array).unwrap());
+            stager
+        });
+        send.send(None).unwrap();
+        stall(stream);
+        stager.upload_into(&[1; 256 << 10], first).unwrap();
+        send.send(Some(stager)).unwrap();
+        other.join().unwrap()
+    });
+    assert!(stager.download(first).unwrap() == [1; 256 << 10]);
+}
+
+/// A capture makes some calls of other threads fail, so each has a context to itself.
+fn stream_to_capture() -> Arc<CudaStream> {
+    cudarc::driver::CudaContext::new_non_primary(0, 0).unwrap().new_stream().unwrap()
+}
+
+fn begin_capture(stream: &CudaStream) {
+    stream.begin_capture(CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_RELAXED).unwrap();
+}
+
+fn makes_a_graph(stream: &Arc<CudaStream>) -> bool {
+    let flags = CUgraphInstantiate_flags::CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH;
+    _ = stream.context().check_err();
+    stream.end_capture(flags).is_ok()
+}
+
+#[test]
+#[ignore = "needs an NVIDIA GPU"]
+fn a_stream_that_is_being_captured_is_refused_and_its_capture_goes_on() {
+    let stream = stream_to_capture();
+    let mut stager = Stager::new(&stream);
+    let mut array = stager.upload(&[1_u32; 8][..]).unwrap();
+    let pinned = cuda::pinned::<u32>(stream.context(), 8).unwrap();
+    let mut dropped = Stager::new(&stream);
+    dropped.download(&array).unwrap();
+
+    begin_capture(&stream);
+    let outcomes = [
+        stager.upload(&[2_u32; 8][..]).map(drop),
+        stager.upload_into(&[2; 8], &mut array),
+        stager.download(&array).map(drop),
+        copy_bytes(&stream, &pinned, &mut array.bytes_mut()),
+        copy_bytes_with(&stream, &pinned, &mut array.bytes_mut(), CopyConfig::default()),
+        fill_bytes(&stream, &mut array.bytes_mut(), 2),
+    ];
+    drop(dropped);
+    assert!(makes_a_graph(&stream));
+    assert_eq!(outcomes, [const { Err(CudaError::Capturing) }; 6]);
+    assert_eq!(stager.download(&array).unwrap(), [1; 8]);
+}
+
+#[test]
+#[ignore = "needs an NVIDIA GPU"]
+fn a_capture_that_begins_during_an_upload_makes_no_graph() {
+    #[derive(Clone, Copy)]
+    struct Begins<'a>(Option<&'a CudaStream>);
+
+    impl From<Begins<'_>> for u32 {
+        fn from(begins: Begins<'_>) -> u32 {
+            begins.0.map(begin_capture).is_some().into()
+        }
+    }
+
+    impl From<u32> for Begins<'_> {
+        fn from(_: u32) -> Self {
+            Self(None)
+        }
+    }
+
+    #[derive(GpuLayout)]
+    struct Row<'a>(#[gpu(via = u32)] Begins<'a>);
+
+    let stream = stream_to_capture();
+    let mut stager = Stager::new(&stream);
+    let mut array = stager.upload(&[Row(Begins(None))]).unwrap();
+    let outcome = stager.upload_into(&[Row(Begins(Some(&stream)))], &mut array);
+    assert_eq!(outcome, Err(CudaError::Capturing));
+    assert!(!makes_a_graph(&stream));
+}
+
+#[test]
+#[ignore = "needs an NVIDIA GPU"]
+fn cudarc_allocates_and_copies_our_vectors() {
+    let stream = stream();
+    let mut pinned = cuda::pinned::<cuda::Float4>(stream.context(), 3).unwrap();
+    pinned.as_mut_slice().unwrap()[1] = [1.0, 2.0, 3.0, 4.0].into();
+    let mut wide = stream.alloc_zeros::<cuda::Float4>(3).unwrap();
+    let mut plain = stream.alloc_zeros::<Vector<f32, 4>>(3).unwrap();
+    copy_bytes(&stream, &pinned, &mut wide).unwrap();
+    copy_bytes(&stream, &wide, &mut plain).unwrap();
+    assert_eq!(stream.clone_dtoh(&wide).unwrap(), pinned.as_slice().unwrap());
+    assert_eq!(stream.clone_dtoh(&plain).unwrap()[1].0, [1.0, 2.0, 3.0, 4.0]);
 }
