@@ -125,13 +125,14 @@ fn vertex_input_has_each_attribute_and_each_column_of_a_matrix() -> Result<(), E
         #[gpu(integer, location = 5)]
         cell: Vector<i16, 2>,
         turn: Matrix<f32, 2, 2>,
-        origin: Vector<f64, 3>,
         id: u32,
+        origin: Vector<f64, 3>,
+        time: f64,
     }
     let rate = vk::VertexInputRate::INSTANCE;
     let (buffer, attributes) = vertex_input(&vertex_layout::<Instance, Packed>(), 3, rate)?;
 
-    assert_eq!((buffer.binding, buffer.stride, buffer.input_rate), (3, 64, rate));
+    assert_eq!((buffer.binding, buffer.stride, buffer.input_rate), (3, 72, rate));
     assert_eq!(
         attributes.iter().map(|a| (a.binding, a.location, a.format, a.offset)).collect::<Vec<_>>(),
         [
@@ -140,8 +141,9 @@ fn vertex_input_has_each_attribute_and_each_column_of_a_matrix() -> Result<(), E
             (3, 5, Format::R16G16_SINT, 16),
             (3, 6, Format::R32G32_SFLOAT, 20),
             (3, 7, Format::R32G32_SFLOAT, 28),
-            (3, 8, Format::R64G64B64_SFLOAT, 36), // It takes two locations.
-            (3, 10, Format::R32_UINT, 60),
+            (3, 8, Format::R32_UINT, 36),
+            (3, 9, Format::R64G64B64_SFLOAT, 40), // It takes two locations.
+            (3, 11, Format::R64_SFLOAT, 64),
         ]
     );
     Ok(())
@@ -177,6 +179,16 @@ fn specialization_constants_count_on_from_each_id_and_leave_out_skipped_fields()
     // SAFETY: `info` borrows that many bytes from `constants`.
     let data = unsafe { std::slice::from_raw_parts(info.p_data.cast::<u8>(), info.data_size) };
     assert_eq!(data, [1, 0.5_f64.to_bits(), 0xFFFE_0000_0009].map(u64::to_le_bytes).concat());
+}
+
+#[test]
+fn a_flattened_struct_of_constants_starts_at_its_id_and_a_location_is_none() {
+    #[derive(GpuLayout)]
+    struct Tile(u32, u32);
+    #[derive(GpuLayout)]
+    struct Constants(#[gpu(location = 3)] u32, #[gpu(flatten, constant_id = 10)] Tile, u32);
+    let constants = Specialization::new(&Constants(1, Tile(2, 3), 4));
+    assert!(constants.entries().iter().map(|entry| entry.constant_id).eq([0, 10, 11, 12]));
 }
 
 #[test]

@@ -78,6 +78,7 @@ pub(crate) struct Attrs {
     pub align: Option<Expr>,
     pub size: Option<Expr>,
     pub location: Option<Expr>,
+    pub constant_id: Option<Expr>,
     pub rename: Option<LitStr>,
     /// The type after `pod`, `via` or `ty`.
     pub stand_in: Option<Type>,
@@ -179,7 +180,8 @@ impl Attrs {
         match text.as_str() {
             "align" => self.align = Some(value("16")?.parse()?),
             "size" => self.size = Some(value("16")?.parse()?),
-            "location" | "constant_id" => self.location = Some(value("0")?.parse()?),
+            "location" => self.location = Some(value("0")?.parse()?),
+            "constant_id" => self.constant_id = Some(value("0")?.parse()?),
             "rename" => self.rename = Some(value("\"name\"")?.parse()?),
             "ty" => self.stand_in = Some(value("f32")?.parse()?),
             "pod" | "via" => self.stand_in = Some(value("Vector<f32, 3>")?.parse()?),
@@ -208,13 +210,17 @@ impl Attrs {
     }
 
     /// The runtime crate's bits for the attributes that change what the type stands for.
-    pub fn view(&self) -> u16 {
+    pub fn written_view(&self) -> u16 {
         if self.keys.is_empty() {
             return 0;
         }
-        // An array of atomics cannot be a vector, so `array` adds nothing there.
-        let applies = |view: &str| self.has(view) && !(view == "array" && self.has("atomic"));
-        VIEWS.iter().enumerate().map(|(bit, view)| u16::from(applies(view)) << bit).sum()
+        VIEWS.iter().enumerate().map(|(bit, view)| u16::from(self.has(view)) << bit).sum()
+    }
+
+    /// Those that the type is told of. An array of atomics cannot be a vector, so it needs no `array`.
+    pub fn view(&self) -> u16 {
+        const ARRAY: u16 = 1 << 2;
+        self.written_view() & !if self.has("atomic") { ARRAY } else { 0 }
     }
 
     pub fn doc(&self) -> TokenStream {

@@ -215,7 +215,10 @@ impl<'a> Expander<'a> {
         let in_vec = vec_element(whole);
         let ty = in_vec.unwrap_or(whole);
         let stand_in = match &attrs.stand_in {
-            Some(sent) if attrs.has("pod") => quote!(#private::AsPod<#ty, #sent>),
+            Some(sent) if attrs.has("pod") => {
+                let lengths = wrap_elements(ty, &|_| quote!(()));
+                quote!(#private::AsPod<#ty, #sent, #lengths>)
+            }
             Some(sent) => {
                 wrap_elements(ty, &|one| quote!(#private::Converted<#private::Via<#one, #sent>>))
             }
@@ -233,7 +236,11 @@ impl<'a> Expander<'a> {
             return quote!(const {
                 #[allow(unused_imports)]
                 use #private::WithoutDefault as _;
-                <#private::Skipped<#ty, #rules>>::LAYOUT
+                if <#private::Skipped<#ty, #rules>>::IS_PHANTOM {
+                    #private::Of::<(), #rules>::LAYOUT
+                } else {
+                    <#private::Skipped<#ty, #rules>>::LAYOUT
+                }
             });
         }
         let view = match (field.attrs.view(), self.item.attrs.repr.transparent) {
@@ -267,6 +274,12 @@ impl<'a> Expander<'a> {
         }
         if !attrs.keys.is_empty() {
             tokens.extend(room(attrs));
+            if let view @ 1.. = attrs.written_view() {
+                tokens.extend(quote!(.with_view(#view)));
+            }
+            tokens.extend(
+                attrs.constant_id.iter().map(|id| quote!(.with_constant_id(const { #id }))),
+            );
             tokens.extend(attrs.get("soa").map(|_| quote!(.with_split())));
             tokens.extend(attrs.rename.iter().map(|name| quote!(.with_rename(#name))));
             tokens.extend(
@@ -310,12 +323,11 @@ impl<'a> Expander<'a> {
         }
 
         let facts = fields.iter().map(|field| self.field(field));
-        let is_flattened = |field: &Field<'_>| field.attrs.has("flatten");
         if attrs.repr.transparent {
             quote!(#private::transparent(#header, &[#(#facts),*]))
-        } else if fields.iter().any(is_flattened) {
-            let (flattened, capacity) = (fields.iter().map(is_flattened), self.capacity(fields));
-            quote!(#private::finish(&#private::place_flattened::<#capacity>(#header, &[#((#facts, #flattened)),*])))
+        } else if fields.iter().any(|field| field.attrs.has("flatten")) {
+            let capacity = self.capacity(fields);
+            quote!(#private::finish(&#private::place_flattened::<#capacity>(#header, &[#(#facts),*])))
         } else {
             quote!(#private::finish(&#private::place(#header, [#(#facts),*])))
         }
@@ -384,7 +396,9 @@ impl<'a> Expander<'a> {
             );
         }
         let has_attributes = || {
-            item.attrs.view() != 0 || item.fields().iter().any(|field| !field.attrs.keys.is_empty())
+            item.attrs.view() != 0
+                || item.attrs.size.is_some()
+                || item.fields().iter().any(|field| !field.attrs.keys.is_empty())
         };
         if tokens.is_empty() && !item.is_generic() && has_attributes() {
             // With no assertion to do it, this reports a misplaced attribute before the type is used.

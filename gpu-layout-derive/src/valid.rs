@@ -65,6 +65,7 @@ fn check_struct(item: &Item<'_>, fields: &[Field<'_>], errors: &mut Errors) {
     }
 
     check_soa(item, fields, errors);
+    check_hidden_fields(item, fields, errors);
 
     let renames = fields.iter().any(|field| field.attrs.rename.is_some());
     let mut names = HashSet::new();
@@ -93,6 +94,25 @@ fn check_struct(item: &Item<'_>, fields: &[Field<'_>], errors: &mut Errors) {
                 &field.member,
                 format!("a shader would see two fields called `{name}`; change a `rename`"),
             );
+        }
+    }
+}
+
+/// A shader sees no struct for a newtype, a vector or a matrix, and so none of its names or fields.
+fn check_hidden_fields(item: &Item<'_>, fields: &[Field<'_>], errors: &mut Errors) {
+    let (what, own, hidden): (_, _, &[&str]) = if item.attrs.repr.transparent {
+        ("newtype", None, &["rename", "location", "constant_id", "normalized", "integer"])
+    } else if item.attrs.view() != 0 {
+        ("vector or matrix", Some(&item.attrs), &["rename"])
+    } else {
+        return;
+    };
+    let all = own.into_iter().chain(fields.iter().map(|field| &field.attrs));
+    for (text, key) in all.flat_map(|attrs| &attrs.keys) {
+        if hidden.contains(&text.as_str()) {
+            let message =
+                format!("`{text}` has no effect here; put it on the field that holds the {what}");
+            errors.at(key, message);
         }
     }
 }

@@ -189,9 +189,8 @@ pub mod __private {
     pub use crate::rules::far::Further;
     pub use crate::rules::leaves::{enumeration, reported};
     pub use crate::rules::sets::HasRules;
-    pub use crate::rules::structs::{
-        entry_count, finish, header, place, place_flattened, transparent,
-    };
+    pub use crate::rules::stand_ins::transparent;
+    pub use crate::rules::structs::{entry_count, finish, header, place, place_flattened};
     pub use crate::rules::view::{View, Viewed};
     pub use crate::shader::clause::{Clause, shader};
     #[cfg(feature = "alloc")]

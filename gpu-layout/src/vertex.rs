@@ -5,7 +5,7 @@ use crate::check::refusal::require_bytes;
 use crate::describe::{GpuLayout, Of};
 use crate::model::text::Arg::{Num, Str, Type};
 use crate::model::text::{Text, Trail};
-use crate::model::{Field, Kind, Layout, Scalar, VertexUse, flag, smaller};
+use crate::model::{Field, Kind, Layout, Scalar, VertexUse, flag, larger, smaller};
 use core::fmt;
 
 pub(crate) const MAX_ATTRIBUTES: usize = 32;
@@ -63,7 +63,8 @@ impl VertexAttribute {
 /// rule set for a buffer that a compute shader also uses. Fields take consecutive locations from
 /// 0, or from a `#[gpu(location = N)]`; a matrix takes them column by column, and three or four
 /// 64-bit lanes take two. An array of 2 to 4 scalars is a vector. 8- and 16-bit integers must be
-/// marked `normalized` or `integer`.
+/// marked `normalized` or `integer`. The stride must be a multiple of 4, and with 64-bit attributes
+/// both it and their offsets must be multiples of 8.
 ///
 /// ```
 /// # use gpu_layout::prelude::*;
@@ -81,7 +82,7 @@ impl VertexAttribute {
 /// assert!(color.format.normalized);
 /// ```
 pub const fn vertex_layout<T: GpuLayout, R: crate::Rules>() -> VertexLayout {
-    const { VertexLayout::of(Of::<T, R>::LAYOUT) }
+    const { VertexLayout::__of(Of::<T, R>::LAYOUT) }
 }
 
 impl VertexLayout {
@@ -120,18 +121,21 @@ impl VertexLayout {
         self
     }
 
+    #[doc(hidden)]
     #[track_caller]
-    const fn of(layout: &Layout) -> Self {
+    pub const fn __of(layout: &Layout) -> Self {
         require_bytes(layout);
         let format = VertexFormat { scalar: Scalar::F32, lanes: 0, normalized: false };
         let unused = VertexAttribute { name: "", location: 0, offset: 0, format };
         let all = Self { attributes: [unused; MAX_ATTRIBUTES], len: 0, stride: layout.stride() };
-        let mut builder = Builder { all, location: 0, rules: layout.rules.name };
+        let mut builder =
+            Builder { all, location: 0, asked: None, align: 4, rules: layout.rules.name };
         let input = Input { name: "", usage: None };
         if let Err(text) = builder.add(layout, 0, input, &Trail::of(layout)) {
             fail(&text);
         }
-        if !builder.all.stride.is_multiple_of(4) {
+        let align = builder.align;
+        if !builder.all.stride.is_multiple_of(align) {
             let fix = Text::of(
                 match layout.kind {
                     Kind::Struct if layout.has(flag::REPR_C) => {
@@ -144,12 +148,20 @@ impl VertexLayout {
                         "put `{}` in a `#[repr(C)]` struct that ends with a `#[gpu(pad)]` field of type `[u8; {}]`"
                     }
                 },
-                &[Type(layout), Num(4 - layout.stride() % 4)],
+                &[Type(layout), Num(align - layout.stride() % align)],
             );
+            let why = if align > 4 { " if it has 64-bit attributes" } else { "" };
             fail(&Text::of(
-                "`{}` is {} bytes under {}, but a vertex's stride must be a multiple of 4\n\
+                "`{}` is {} bytes under {}, but a vertex's stride must be a multiple of {}{}\n\
                  fix: {}",
-                &[Type(layout), Num(layout.stride()), Str(builder.rules), fix.arg()],
+                &[
+                    Type(layout),
+                    Num(layout.stride()),
+                    Str(builder.rules),
+                    Num(align),
+                    Str(why),
+                    fix.arg(),
+                ],
             ));
         }
         builder.all
@@ -166,6 +178,10 @@ impl fmt::Debug for VertexLayout {
 struct Builder {
     all: VertexLayout,
     location: u32,
+    /// The field whose `location` that is, until an attribute takes it.
+    asked: Option<&'static str>,
+    /// What the stride must be a multiple of.
+    align: usize,
     rules: &'static str,
 }
 
@@ -234,7 +250,19 @@ impl Builder {
             return Ok(());
         }
         if let Some(location) = field.location {
-            self.location = location;
+            if let Some(outer) = self.asked {
+                return Err(Text::of(
+                    "`{}` has location {}, so location {} of `{}`, which starts with it, would be lost\n\
+                     fix: remove one `#[gpu(location = N)]`",
+                    &[
+                        path.field(field).arg(),
+                        Num(location as usize),
+                        Num(self.location as usize),
+                        Str(outer),
+                    ],
+                ));
+            }
+            (self.location, self.asked) = (location, Some(field.name()));
         }
         let usage = if field.vertex.is_some() { field.vertex } else { outer.usage };
         let input = Input { name: field.shader_name(), usage };
@@ -260,7 +288,8 @@ impl Builder {
         let can_normalize = width <= 2 && !scalar.is_float() && is_number;
         let normalized = matches!(input.usage, Some(VertexUse::Normalized));
         let format = VertexFormat { scalar, lanes, normalized };
-        let align = smaller((width * lanes).next_power_of_two(), 4);
+        // Vulkan demands the size of a lane, and WebGPU that of the format, up to 4.
+        let align = larger(width, smaller((width * lanes).next_power_of_two(), 4));
         let args = [path.arg(), Type(layout)];
 
         let mut text = Text::new();
@@ -298,6 +327,7 @@ impl Builder {
                 VertexAttribute { name: input.name, location: self.location, offset, format };
             self.all.len += 1;
             self.location += format.locations();
+            (self.asked, self.align) = (None, larger(self.align, align));
             return Ok(());
         }
         Err(text)

@@ -36,6 +36,7 @@ fn random(count: u64, seed: u64) -> String {
         items: String::new(),
         newtypes: 0,
         nestable: Vec::new(),
+        widened: Vec::new(),
         palette: 0,
     };
     let mut names = String::new();
@@ -72,6 +73,8 @@ struct Generator {
     newtypes: usize,
     /// Small structs of fixed size, each with its palette.
     nestable: Vec<(Type, usize)>,
+    /// The structs that ask for a room of their own, and so cannot be flattened.
+    widened: Vec<String>,
     palette: usize,
 }
 
@@ -113,6 +116,9 @@ impl Generator {
             4 => format!("#[gpu(size = {})]", (parts * 32).next_multiple_of(64)),
             _ => String::new(),
         };
+        if !attribute.is_empty() {
+            self.widened.push(name.into());
+        }
         self.items += &format!(
             "#[derive(GpuLayout)] #[repr(C)] {attribute} pub struct {name} {{ {fields} }}\n"
         );
@@ -165,7 +171,9 @@ impl Generator {
                 (format!("[{}; {len}]", element.text), view, element.parts * len)
             }
             (10..13, Some(nested)) => return nested,
-            (13, Some(nested)) if depth == 0 => (nested.text, "flatten,", nested.parts),
+            (13, Some(nested)) if depth == 0 && !self.widened.contains(&nested.text) => {
+                (nested.text, "flatten,", nested.parts)
+            }
             (14, _) => (format!("[{scalar}; {lanes}]"), "flatten,", lanes),
             (15, _) => {
                 (self.pick("u8 u8 i16 u64 f64 Small [u8;3] [u8;8] [u16;3]").into(), "words,", 1)

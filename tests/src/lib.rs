@@ -6,4 +6,5 @@ pub mod guarded;
 #[cfg(doctest)]
 mod manual;
 pub mod movers;
+pub mod poison;
 pub mod variants;

@@ -245,6 +245,32 @@ fn a_partial_update_spares_the_field_in_its_tail() {
 }
 
 #[test]
+fn a_partial_update_takes_the_indices_that_rust_and_the_device_share() {
+    #[derive(GpuLayout)]
+    struct Mixed {
+        #[gpu(words)]
+        bytes: [u8; 8],
+        #[gpu(words)]
+        floats: [f32; 2],
+        #[gpu(words)]
+        ids: [u64; 2],
+        #[gpu(pod = [Vector<u8, 4>; 2])]
+        colors: [u32; 2],
+    }
+    let value = Mixed { bytes: [1; 8], floats: [2.0, 3.0], ids: [4, 5], colors: [6, 7] };
+    let mut buffer = [0; 40];
+    for slot in [
+        field!(Mixed, Std430, bytes),
+        field!(Mixed, Std430, floats[1]),
+        field!(Mixed, Std430, ids[1]),
+        field!(Mixed, Std430, colors[1]),
+    ] {
+        slot.update(&value, 0, &mut buffer).unwrap();
+    }
+    assert_eq!(buffer[..], image![40; 0 => [1_u8; 8], 12 => 3.0_f32, 24 => 5_u64, 36 => 7_u32]);
+}
+
+#[test]
 fn a_partial_update_out_of_range_changes_nothing() {
     let (slot, mut buffer) = (field!(Light, Std430, color), [STALE; 59]);
     let too_short = Error::TooShort { needed: 60, available: 59 };
@@ -319,8 +345,25 @@ fn a_vertex_fetch_finds_the_bytes_that_were_written() {
     for fetched in [fetch::<Packed>(), fetch::<Std140>(), fetch::<Msl>(), fetch::<Cuda>()] {
         assert_eq!(fetched, with_frame([1.0, 3.0, 5.0, 2.0, 4.0, 6.0]));
     }
-    // `Host` is Rust's memory, which holds columns.
-    assert_eq!(fetch::<Host>(), with_frame([1.0, 2.0, 3.0, 4.0, 5.0, 6.0]));
+}
+
+#[test]
+fn a_constant_id_is_no_location() {
+    #[derive(GpuLayout)]
+    struct Both(f32, #[gpu(constant_id = 7)] f32);
+    let layout = vertex_layout::<Both, Host>();
+    assert!(layout.attributes().iter().map(|attribute| attribute.location).eq([0, 1]));
+}
+
+#[test]
+fn a_flattened_struct_hands_its_vertex_attributes_to_its_members() {
+    #[derive(GpuLayout)]
+    struct Skin(Vector<u8, 4>, #[gpu(integer)] Vector<u8, 4>);
+    #[derive(GpuLayout)]
+    struct Skinned(f32, #[gpu(flatten, location = 4, normalized)] Skin);
+    let layout = vertex_layout::<Skinned, Packed>();
+    let found = layout.attributes().iter().map(|a| (a.location, a.format.normalized));
+    assert!(found.eq([(0, false), (4, true), (5, false)]));
 }
 
 /// In Vulkan a location holds 16 bytes.

@@ -44,6 +44,22 @@ fn a_struct_of_cuda_vectors_needs_no_repacking() {
     assert_eq!((offsets, body.size()), (vec![0, 16, 32, 64], 96));
 }
 
+#[test]
+fn a_derived_vector_keeps_its_written_alignment_where_alignas_would() {
+    #[derive(GpuLayout)]
+    #[repr(C, align(16))]
+    #[gpu(vector)]
+    struct Point(f32, f32, f32);
+
+    #[derive(GpuLayout)]
+    #[repr(C)]
+    #[gpu_assert(exact(Cuda, Hip, Msl, OpenCl))]
+    struct Sphere(u32, Point, f32);
+
+    assert_eq!(layout::<Sphere, Cuda>().offset_of("2"), Some(32));
+    assert_eq!(layout::<Sphere, ScalarBlock>().offset_of("2"), Some(16));
+}
+
 #[derive(GpuLayout)]
 #[repr(C)]
 #[gpu_assert(under(Cuda, load_width = 4))]

@@ -133,3 +133,36 @@ fn the_length_of_an_array_costs_nothing() {
     assert_eq!(Std430::to_vec(none), []);
     assert_eq!(layout::<Volume, Std430>().size(), (16 << 40) + 16);
 }
+
+#[test]
+fn a_long_array_in_a_newtype_with_a_size_is_one_copy() {
+    #[derive(GpuLayout)]
+    #[repr(transparent)]
+    struct Samples(#[gpu(size = 4_000_016)] [f32; 1_000_000]);
+
+    let mut bytes = 1.5_f32.to_le_bytes().repeat(1_000_000);
+    bytes.resize(4_000_016, 0);
+    let samples: Vec<Samples> = Std430::read(&bytes).unwrap();
+    assert_eq!(samples[0].0[999_999], 1.5);
+    assert!(Std430::to_vec(&samples[0]) == bytes);
+}
+
+/// Declares a struct with columns, of the field given and as many again for each `x`.
+macro_rules! columns {
+    ([$($fields:tt)*]) => {
+        #[derive(GpuLayout)]
+        #[gpu(soa)]
+        struct Table($($fields)*);
+    };
+    ([$($fields:tt)*] x $($more:tt)*) => {
+        columns!([$($fields)* $($fields)*] $($more)*);
+    };
+}
+
+#[test]
+fn the_last_of_1024_columns_can_be_named() {
+    columns!([u32,] x x x x x x x x x x);
+    const LAST: gpu_layout::soa::Column<Table> = gpu_layout::soa::Column::named("1023");
+    let buffer = SoaLayout::<Table, Std430>::new(2, 4).unwrap();
+    assert_eq!(buffer.range(LAST), 1023 * 8..1024 * 8);
+}

@@ -20,7 +20,8 @@ pub(crate) const fn hooked(inner: &Layout, memory: Memory, hooks: &'static Hooks
         (layout.targets, layout.hooks) = (inner.targets, Some(hooks));
         return if let Some(fault) = inner.fault { layout.refused(fault.problem) } else { layout };
     }
-    let flags = inner.flags | flag::HOOKS | flag::MOVED;
+    // The hooks read the inner value, and so make its markers.
+    let flags = inner.flags & !flag::MARKER | flag::HOOKS | flag::MOVED;
     let layout = Layout { flags, host_size: memory.size, hooks: Some(hooks), ..*inner };
     if inner.has(flag::TAIL) {
         layout.refused(arrays::NESTED_VEC)
@@ -108,26 +109,44 @@ impl<F: Copy + Into<S>, S: GpuLayout + Into<F>> Conversion for Via<F, S> {
 }
 
 /// `#[gpu(pod = S)]`: the memory of an `F`, described as an `S`.
+///
+/// `Lengths` is `F` as it is written, with `()` in place of all but its arrays.
 #[repr(transparent)]
-pub struct AsPod<F, S>(F, PhantomData<S>);
+pub struct AsPod<F, S, Lengths>(F, PhantomData<(S, Lengths)>);
 
 // SAFETY: all of an `F` is initialised and may have any value. `as_pod` refuses an `S` of another
 // size, or one that would take those bytes for a `bool`, an enum, a pointer or a skipped field.
-describe!(unsafe impl [F: Pod, S: GpuLayout] AsPod<F, S> =
-    &as_pod(Of::<S, R, V>::LAYOUT, Of::<S, Host, V>::LAYOUT, Memory::of::<F>()), key = [S::__KEY]);
+describe!(unsafe impl [F: Pod, S: GpuLayout, Lengths: GpuLayout] AsPod<F, S, Lengths> = &as_pod(
+    Of::<S, R, V>::LAYOUT,
+    Of::<S, Host, V>::LAYOUT,
+    Of::<Lengths, Host>::LAYOUT,
+    Memory::of::<F>(),
+), key = [S::__KEY]);
 
-const fn as_pod(sent: &Layout, in_rust: &Layout, memory: Memory) -> Layout {
+/// Whether each index into `sent` names the same element in a Rust array of these `lengths`.
+const fn has_same_indices(sent: &Layout, lengths: &Layout) -> bool {
+    match (sent.kind, lengths.kind) {
+        (
+            Kind::Array { element, len: Some(len), .. },
+            Kind::Array { element: rest, len: Some(in_rust), .. },
+        ) => len == in_rust && has_same_indices(element, rest),
+        (Kind::Array { .. }, _) | (Kind::Struct, Kind::Array { .. }) => false,
+        _ => true,
+    }
+}
+
+const fn as_pod(sent: &Layout, in_rust: &Layout, lengths: &Layout, memory: Memory) -> Layout {
     let mut layout = Layout { role: Role::Data, ..*sent };
+    if !has_same_indices(sent, lengths) {
+        layout.flags |= flag::RENUMBERED;
+    }
     if sent.rules.host {
         layout.room = Footprint::solid(memory.size, memory.align);
         layout.room_as_array = layout.room;
     }
     let misuse = if sent.host_size != memory.size {
         "`pod` needs a type of the field's own size\nfix: name one, or convert with `via`"
-    } else if !in_rust.is_verbatim()
-        || in_rust.has(flag::BOOL | flag::ENUM)
-        || matches!(sent.kind, Kind::Opaque)
-    {
+    } else if !in_rust.is_verbatim(flag::PAD) || matches!(sent.kind, Kind::Opaque) {
         "`pod` needs a type of numbers alone, with no padding\nfix: name one, or convert with `via`"
     } else {
         return layout;

@@ -13,6 +13,7 @@ mod destination;
 #[cfg(feature = "alloc")]
 mod dynamic;
 mod error;
+mod markers;
 #[cfg(feature = "alloc")]
 pub(crate) mod owned;
 mod partial;

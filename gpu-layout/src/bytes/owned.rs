@@ -5,9 +5,9 @@ use super::plan::{Job, READ, UPDATE, WRITE};
 use super::run::{Element, Inner, one};
 use super::slices::many;
 use crate::describe::{GpuLayout, Of, describe};
-use crate::model::{Hooks, Layout, Tail};
+use crate::model::{Hooks, Kind, Layout, Tail};
 use crate::rules::sets::HasRules;
-use crate::rules::view::View;
+use crate::rules::view::{self, FLATTEN, View};
 use crate::rules::{Memory, arrays};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -39,7 +39,7 @@ unsafe impl<C: Conversion> StandIn for Converted<C> {
 }
 
 // SAFETY: see the definition.
-unsafe impl<F: bytemuck::Pod, S: GpuLayout> StandIn for AsPod<F, S> {
+unsafe impl<F: bytemuck::Pod, S: GpuLayout, Lengths: GpuLayout> StandIn for AsPod<F, S, Lengths> {
     type For = F;
 }
 
@@ -52,11 +52,11 @@ unsafe impl<S: StandIn, const N: usize> StandIn for [S; N] {
 const fn vec<T, S: GpuLayout, R: HasRules, V: View>() -> Layout {
     let tail =
         &Tail { items: items::<T>, read: read_vec::<T, S, R, V>, update: update_vec::<T, S, R, V> };
-    Layout {
-        host_size: size_of::<Vec<T>>(),
-        tail: Some(tail),
-        ..arrays::runtime(Of::<S, R, V>::LAYOUT)
-    }
+    let element = Of::<S, R, V>::LAYOUT;
+    let layout =
+        Layout { host_size: size_of::<Vec<T>>(), tail: Some(tail), ..arrays::runtime(element) };
+    // A struct leaves `flatten` to its holder, and a `Vec` has no members to put its own among.
+    if let Kind::Struct = element.kind { view::only(layout, V::BITS, !FLATTEN) } else { layout }
 }
 
 #[inline]

@@ -93,6 +93,13 @@ impl<T: GpuLayout, R: HasRules> FieldSlot<T, R> {
                 &[Str(P::PATH), Type(root)],
             ));
         }
+        if place.renumbered {
+            fail(&Text::of(
+                "`{}` of `{}` cannot be written alone: `words` or `pod` gives the array other \
+                 elements than it has in Rust\nfix: end the path at the array's field",
+                &[Str(P::PATH), Type(root)],
+            ));
+        }
         Self {
             offset: place.offset,
             size: place.layout.room.extent,

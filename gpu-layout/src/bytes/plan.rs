@@ -256,9 +256,9 @@ const fn balance(entries: &[Field], from: usize, to: usize) -> usize {
 }
 
 const fn copies_whole(layout: &Layout, job: Job, outermost: bool) -> bool {
-    let pads = if outermost { 0 } else { flag::PAD };
-    let special = if job == WRITE { pads } else { pads | flag::BOOL };
-    job != CHECK && layout.flags & special == 0 && layout.is_verbatim()
+    let pads = if outermost && layout.room.size == layout.host_size { flag::PAD } else { 0 };
+    let bools = if job == WRITE { flag::BOOL } else { 0 };
+    job != CHECK && layout.is_verbatim(flag::BEFOREHAND | pads | bools)
 }
 
 const fn is_one_step(layout: &Layout, job: Job, outermost: bool) -> bool {

@@ -11,6 +11,7 @@
 //! without overlap. The layout has no fault. For `READ` and `UPDATE`, `CHECK` has accepted the
 //! bytes; `CHECK` itself ignores `to`. They return `false` only if a `CHECK` fails.
 
+use super::markers;
 use super::plan::{Action, CHECK, Job, Loop, Part, Plan, Step, WRITE};
 use super::slices::many;
 use crate::describe::Describe;
@@ -105,6 +106,9 @@ impl<S: Site, const JOB: Job> Planned<S, JOB> {
 /// Does `JOB` for one value.
 #[inline(always)]
 pub(crate) unsafe fn one<S: Site, const JOB: Job>(from: *const u8, to: *mut u8) -> bool {
+    if const { markers::are_due::<S>(JOB) } {
+        markers::make(const { S::PART.layout }, 1);
+    }
     // SAFETY: the same contract.
     unsafe { Planned::<S, JOB>::MOVER(from, to) }
 }
@@ -124,7 +128,7 @@ pub(crate) const fn strides(element: &Part, job: Job) -> (usize, usize) {
     oriented(job, element.layout.host_size, element.end)
 }
 
-/// The portable loop.
+/// The portable loop, for [`many`], which has made the markers.
 #[inline]
 pub(crate) unsafe fn each<S: Site, const JOB: Job>(
     from: *const u8,
@@ -135,7 +139,9 @@ pub(crate) unsafe fn each<S: Site, const JOB: Job>(
     let (mut valid, mut index) = (true, 0);
     while index < count {
         // SAFETY: element `index` exists on both sides.
-        valid &= unsafe { one::<S, JOB>(from.add(index * from_stride), to.add(index * to_stride)) };
+        valid &= unsafe {
+            Planned::<S, JOB>::MOVER(from.add(index * from_stride), to.add(index * to_stride))
+        };
         index += 1;
     }
     valid

@@ -2,6 +2,7 @@
 //!
 //! The functions have the contract of [`run`](super::run).
 
+use super::markers;
 use super::plan::{CHECK, Job};
 use super::run::{Site, each};
 use crate::model::flag;
@@ -22,13 +23,8 @@ impl<S: Site, const JOB: Job> Chosen<S, JOB> {
     const REPEATER: Repeater = match () {
         () if S::PART.is_memcpy(JOB) => copy_all::<S>,
         () if JOB == CHECK && !S::PART.layout.has(flag::ENUM) => |_, _, _, _| true,
-        // Hooks and defaults are the user's code, which may not expect another thread.
         #[cfg(feature = "rayon")]
-        () if !S::PART.layout.has(flag::HOOKS)
-            && (JOB != super::plan::READ || !S::PART.layout.has(flag::SKIP)) =>
-        {
-            threads::split::<S, JOB>
-        }
+        () if S::PART.layout.needs_only(threads::handled(JOB)) => threads::split::<S, JOB>,
         () => Self::ON_ONE_THREAD,
     };
 }
@@ -40,6 +36,9 @@ pub(crate) unsafe fn many<S: Site, const JOB: Job>(
     to: *mut u8,
     count: usize,
 ) -> bool {
+    if const { markers::are_due::<S>(JOB) } {
+        markers::make(const { S::PART.layout }, count);
+    }
     // SAFETY: the same contract.
     unsafe { Chosen::<S, JOB>::REPEATER(from, to, count, count) }
 }
@@ -65,12 +64,19 @@ unsafe fn portable<S: Site, const JOB: Job>(
 #[cfg(feature = "rayon")]
 mod threads {
     use super::{Chosen, Job, Repeater, Site};
+    use crate::bytes::plan::READ;
     use crate::bytes::run::strides;
+    use crate::model::flag;
     use rayon::prelude::*;
 
     /// Less than this, source and destination together, is done before other threads wake.
     const MIN_BYTES: usize = 4 << 20;
     const CHUNK_BYTES: usize = 512 << 10;
+
+    /// Hooks and defaults are the user's code, which may not expect another thread.
+    pub(super) const fn handled(job: Job) -> u32 {
+        flag::BEFOREHAND | flag::BOOL | flag::PAD | if job == READ { 0 } else { flag::SKIP }
+    }
 
     #[inline(always)]
     pub(super) unsafe fn split<S: Site, const JOB: Job>(
@@ -92,8 +98,8 @@ mod threads {
 
     struct Buffers(*const u8, *mut u8);
 
-    // SAFETY: threads only copy plain numbers and make markers that have no bytes, each within its
-    // own range of elements, while the thread that has borrowed both buffers waits.
+    // SAFETY: threads only copy plain numbers, each within its own range of elements,
+    // while the thread that has borrowed both buffers waits.
     unsafe impl Sync for Buffers {}
 
     unsafe fn in_chunks(

@@ -205,9 +205,9 @@ pub(crate) const fn require_verbatim(root: &Layout) {
     let reason = match require_exact_elements(root, CONSEQUENCE) {
         Some(layout) if layout.has(flag::SKIP) => Text::of(
             "`{}` is skipped, and its memory must not be sent\nfix: use `to_vec` or `write`",
-            &[super::refusal::innermost(layout, flag::SKIP).arg()],
+            &[super::refusal::innermost(layout, flag::SKIP).1.arg()],
         ),
-        Some(layout) if !layout.is_verbatim() => {
+        Some(layout) if !layout.is_verbatim(flag::BEFOREHAND | flag::BOOL | flag::PAD) => {
             padding::first_gap(layout, Trail::of(layout), true)
         }
         _ => return,

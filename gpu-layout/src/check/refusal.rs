@@ -70,10 +70,14 @@ pub(crate) const fn require_named_bytes(layout: &Layout, name: &str) {
 pub(crate) const fn refusal_of_bytes(layout: &Layout, name: &str) -> Option<Text> {
     match refusal(layout, name) {
         None if layout.flags & (flag::NO_BYTES | flag::REPORTED) == flag::NO_BYTES => {
+            let (part, path) = innermost(layout, flag::NO_BYTES);
+            let why = match part.kind {
+                Kind::Matrix { .. } => "it is `row_major`, but Rust's memory holds its columns",
+                _ => "its data is converted, or lies behind a pointer",
+            };
             Some(Text::of(
-                "`{}` has no bytes under Host: its data is converted, or lies behind a pointer\n\
-             fix: use a language's rule set, or `Packed`",
-                &[innermost(layout, flag::NO_BYTES).arg()],
+                "`{}` has no bytes under Host: {}\nfix: use a language's rule set, or `Packed`",
+                &[path.arg(), Str(why)],
             ))
         }
         found => found,
@@ -84,14 +88,11 @@ pub(crate) const fn refusal_of_bytes(layout: &Layout, name: &str) -> Option<Text
 #[track_caller]
 pub(crate) const fn require_defaults(made: &Layout) {
     if made.has(flag::NO_DEFAULT) {
-        let (mut layout, mut path) = (made, Trail::of(made));
-        while let Some(part) = part_with(layout, flag::NO_DEFAULT, path) {
-            (layout, path) = part;
-        }
-        // A transparent struct leaves no entry for a skipped field.
+        let (layout, path) = innermost(made, flag::NO_DEFAULT);
+        // A newtype, a vector or a matrix leaves no entry for a skipped field.
         let what = match layout.kind {
             Kind::Opaque => "is skipped and has no `Default`",
-            _ => "has a skipped field without `Default`, in a `repr(transparent)` struct",
+            _ => "has a skipped field without `Default`",
         };
         fail(&Text::of(
             "`{}` {}, so a reader cannot make it\n\
@@ -121,13 +122,13 @@ const fn part_with(layout: &Layout, flags: u32, path: Trail) -> Option<(&'static
     None
 }
 
-/// The path to the first part that has one of the `flags` of its own.
-pub(crate) const fn innermost(mut layout: &Layout, flags: u32) -> Trail {
+/// The first part that has one of the `flags` of its own, and its path.
+pub(crate) const fn innermost(mut layout: &Layout, flags: u32) -> (&Layout, Trail) {
     let mut path = Trail::of(layout);
     while let Some(part) = part_with(layout, flags, path) {
         (layout, path) = part;
     }
-    path
+    (layout, path)
 }
 
 /// Explains the innermost fault, since those around it may only follow from it.

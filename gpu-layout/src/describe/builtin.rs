@@ -30,7 +30,7 @@ describe!(unsafe impl [T: GpuLayout, const N: usize] [T; N] = &arrays::read(
     (Of::<T, R>::LAYOUT, Of::<T, R, V>::LAYOUT),
     N,
     Memory::of::<Self>(),
-), key = [T::__KEY, N as u64]);
+).made_of(Of::<T, R>::LAYOUT, N), key = [T::__KEY, N as u64]);
 
 /// Describes each tuple up to the longest as a struct with its fields in their written order.
 macro_rules! tuples {

@@ -4,6 +4,7 @@ use super::{Describe, GpuLayout, Of, describe, key_of};
 use crate::model::pointee::{Pointee, Pointees, Reach, Target, gather};
 use crate::model::{Kind, Layout, Scalar};
 use crate::rules::sets::{HasRules, ScalarBlock, Std140, Std430};
+use crate::rules::view::{self, ATOMIC};
 use crate::rules::{arrays, mix};
 use bytemuck::{Pod, Zeroable};
 use core::marker::PhantomData;
@@ -87,6 +88,7 @@ impl<T: Pointed + ?Sized, R: HasRules> Address<T, R> {
     /// Makes it from its integer, unless an attribute has changed that.
     const fn of(integer: &Layout) -> Layout {
         match integer.kind {
+            _ if integer.is_atomic() => view::only(*integer, ATOMIC, 0),
             Kind::Scalar(Scalar::U64) => Layout {
                 kind: Kind::Pointer(Self::layout),
                 identity: mix(integer.identity, 11),

@@ -1,7 +1,7 @@
 //! The layouts of `pad` and `skip` fields.
 
 use super::{GpuLayout, Of};
-use crate::model::{Hooks, Layout, flag};
+use crate::model::{Hooks, Layout, Markers, flag};
 use crate::rules::sets::{HasRules, Host};
 use crate::rules::{Memory, leaves};
 use core::marker::PhantomData;
@@ -20,17 +20,28 @@ pub struct Skipped<T, R>(PhantomData<(T, R)>);
 
 impl<T: Default, R: HasRules> Skipped<T, R> {
     /// The layout.
-    pub const LAYOUT: &'static Layout = &Layout {
-        flags: if is_marker::<T>() { 0 } else { flag::SKIP },
-        hooks: Some(&Hooks { write: nothing, read: write_default::<T>, update: nothing }),
-        ..leaves::skipped(R::RULES, Memory::of::<T>())
+    pub const LAYOUT: &'static Layout = &{
+        let layout = leaves::skipped(R::RULES, Memory::of::<T>());
+        if size_of::<T>() == 0 {
+            Layout { flags: flag::MARKER, markers: Markers::Itself(make_markers::<T>), ..layout }
+        } else {
+            let hooks = &Hooks { write: nothing, read: write_default::<T>, update: nothing };
+            Layout { flags: flag::SKIP, hooks: Some(hooks), ..layout }
+        }
     };
+}
+
+impl<T: ?Sized, R> Skipped<PhantomData<T>, R> {
+    /// Whether a reader need not call its `Default`, which is known to do nothing.
+    pub const IS_PHANTOM: bool = true;
 }
 
 /// Describes a skipped field that a reader cannot make.
 pub trait WithoutDefault {
     /// The layout.
     const LAYOUT: &'static Layout;
+    /// Stands in for the const that only a skipped `PhantomData` has.
+    const IS_PHANTOM: bool = false;
 }
 
 impl<T, R: HasRules> WithoutDefault for Skipped<T, R> {
@@ -40,9 +51,9 @@ impl<T, R: HasRules> WithoutDefault for Skipped<T, R> {
     };
 }
 
-/// Whether a `T` has no bytes, no drop and some value, so that its struct may be copied whole.
-const fn is_marker<T>() -> bool {
-    size_of::<T>() == 0 && !core::mem::needs_drop::<T>() && size_of::<Option<T>>() != 0
+/// The values have no bytes to store. They are dropped with the values that hold them.
+fn make_markers<T: Default>(count: usize) {
+    (0..count).for_each(|_| core::mem::forget(T::default()));
 }
 
 fn nothing(_: *const u8, _: *mut u8) {}

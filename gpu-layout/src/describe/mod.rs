@@ -163,7 +163,7 @@ macro_rules! describe_vector {
             $crate::describe::Of::<$lane, R>::LAYOUT,
             $lanes,
             $crate::rules::Memory::of::<Self>(),
-        ), key = [<$lane as $crate::GpuLayout>::__KEY, $lanes as u64]);
+        ).made_of($crate::describe::Of::<$lane, R>::LAYOUT, $lanes), key = [<$lane as $crate::GpuLayout>::__KEY, $lanes as u64]);
     };
 }
 
@@ -175,7 +175,7 @@ macro_rules! describe_matrix {
             V::BITS,
             $crate::rules::leaves::Grid::of_columns($crate::describe::Of::<$column, R>::LAYOUT, $columns),
             $crate::rules::Memory::of::<Self>(),
-        ), key = [<$column as $crate::GpuLayout>::__KEY, $columns as u64]);
+        ).made_of($crate::describe::Of::<$column, R>::LAYOUT, $columns), key = [<$column as $crate::GpuLayout>::__KEY, $columns as u64]);
     };
 }
 

@@ -5,7 +5,7 @@ use crate::bindings::{Binding, BindingKind, GpuBindings, GridLimits};
 use crate::check::fail;
 use crate::describe::{GpuLayout, Of};
 use crate::model::text::{Arg, Text, Trail};
-use crate::model::{Kind, Layout, Scalar};
+use crate::model::{Field, Kind, Layout, Scalar, flag};
 use crate::{Error, Rules, Std430, VertexAttribute, VertexFormat, VertexLayout};
 use alloc::vec::Vec;
 use ash::vk;
@@ -218,16 +218,14 @@ impl Specialization {
     /// Packs `value`. Another type of field, or an id that is used twice, is a build error.
     pub fn new<T: GpuLayout>(value: &T) -> Self {
         let layout = const { require_constants(Of::<T, Std430>::LAYOUT) };
-        let entry = |(index, field): (usize, &crate::Field)| {
-            let (constant_id, offset) = (constant_id(layout, index), field.offset as u32);
-            field.is_data().then_some(vk::SpecializationMapEntry {
-                constant_id,
-                offset,
-                size: field.layout.filled,
-            })
+        let mut next = 0;
+        let entry = |field: &Field| vk::SpecializationMapEntry {
+            constant_id: take_id(field, &mut next),
+            offset: field.offset as u32,
+            size: field.layout.filled,
         };
         Self {
-            entries: layout.fields().iter().enumerate().filter_map(entry).collect(),
+            entries: layout.fields().iter().filter(|field| field.is_data()).map(entry).collect(),
             data: Std430::to_vec(value),
         }
     }
@@ -243,24 +241,17 @@ impl Specialization {
     }
 }
 
-/// The id of the `index`th field: one more than that of the data before it, unless it has its own.
-const fn constant_id(layout: &Layout, mut index: usize) -> u32 {
-    let mut after = 0;
-    loop {
-        match (layout.fields()[index].location, index.checked_sub(1)) {
-            (Some(id), _) => return id.saturating_add(after),
-            (None, None) => return after,
-            (None, Some(before)) => {
-                (index, after) = (before, after + layout.fields()[before].is_data() as u32)
-            }
-        }
-    }
+/// Returns the id of a field that holds data: its own, or else the `next`, which it moves on.
+const fn take_id(field: &Field, next: &mut u32) -> u32 {
+    let id = if let Some(id) = field.constant_id { id } else { *next };
+    *next = id.saturating_add(1);
+    id
 }
 
 #[track_caller]
 const fn require_constants(layout: &'static Layout) -> &'static Layout {
     let (fields, root) = (layout.fields(), Trail::of(layout));
-    let (mut ids, mut index) = ([None; crate::model::MAX_FIELDS], 0);
+    let (mut ids, mut index, mut next) = ([None; crate::model::MAX_FIELDS], 0, 0);
     if !matches!(layout.kind, Kind::Struct) {
         fail(&Text::of(
             "`{}` has no fields to be specialization constants\nfix: put it in a struct",
@@ -269,14 +260,24 @@ const fn require_constants(layout: &'static Layout) -> &'static Layout {
     }
     while index < fields.len() {
         let field = &fields[index];
-        if field.is_data() && !matches!(field.layout.kind, Kind::Scalar(_) | Kind::Enum(..)) {
+        index += 1;
+        if !field.is_data() {
+            continue;
+        }
+        if field.layout.has(flag::SUB_WORD) {
+            fail(&Text::of(
+                "`{}` shares a word with its neighbours, but a specialization constant stands alone\nfix: remove `words`",
+                &[root.field(field).arg()],
+            ));
+        }
+        if !matches!(field.layout.kind, Kind::Scalar(_) | Kind::Enum(..)) {
             fail(&Text::of(
                 "`{}` is `{}`, but a specialization constant is one scalar\nfix: use a field for each scalar",
                 &[root.field(field).arg(), Arg::Type(field.layout)],
             ));
         }
-        let (id, mut earlier) = (constant_id(layout, index), 0);
-        while field.is_data() && earlier < index {
+        let (id, mut earlier) = (take_id(field, &mut next), 0);
+        while earlier < index {
             if matches!(ids[earlier], Some(used) if used == id) {
                 fail(&Text::of(
                     "`{}` and `{}` both have the constant id {}\nfix: change a `#[gpu(constant_id = N)]`",
@@ -289,8 +290,7 @@ const fn require_constants(layout: &'static Layout) -> &'static Layout {
             }
             earlier += 1;
         }
-        ids[index] = if field.is_data() { Some(id) } else { None };
-        index += 1;
+        ids[index - 1] = Some(id);
     }
     layout
 }

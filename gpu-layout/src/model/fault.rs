@@ -1,4 +1,4 @@
-use super::Scalar;
+use super::{Scalar, flag};
 
 /// Why a type has no layout under a rule set. It is data, so that only the user's own line panics.
 #[derive(Clone, Copy, Debug)]
@@ -48,4 +48,11 @@ pub(crate) enum Problem {
     BlockTooLarge(usize),
     SharesHalfMatrixRegister(usize),
     NoRuntimeArrays,
+}
+
+impl Problem {
+    /// The flags of a type that has this problem.
+    pub const fn flags(self) -> u32 {
+        if let Self::Misuse(_) = self { flag::FAULT | flag::MISUSED } else { flag::FAULT }
+    }
 }

@@ -33,6 +33,9 @@ pub struct Field {
     pub(crate) asked_size: Option<usize>,
     pub(crate) vertex: Option<VertexUse>,
     pub(crate) location: Option<u32>,
+    pub(crate) constant_id: Option<u32>,
+    /// The field's own attributes that change what its type stands for.
+    pub(crate) view: u16,
     pub(crate) split: Split,
 }
 
@@ -113,6 +116,11 @@ impl Field {
         }
     }
 
+    /// Returns the id that `#[gpu(constant_id = N)]` gives it.
+    pub const fn constant_id(&self) -> Option<u32> {
+        self.constant_id
+    }
+
     /// Returns whether the field is marked `#[gpu(pad)]`.
     pub const fn is_pad(&self) -> bool {
         matches!(self.role, Role::Pad)
@@ -120,6 +128,22 @@ impl Field {
 
     pub(crate) const fn is_data(&self) -> bool {
         matches!(self.role, Role::Data)
+    }
+
+    /// Whether it has an attribute that means something only for a member of its own.
+    pub(crate) const fn asks_for_a_place(&self) -> bool {
+        !matches!(
+            self,
+            Self {
+                asked_align: None,
+                asked_size: None,
+                vertex: None,
+                location: None,
+                constant_id: None,
+                split: Split::No | Split::Torn,
+                ..
+            }
+        )
     }
 }
 
@@ -142,6 +166,8 @@ impl Field {
             asked_size: None,
             vertex: None,
             location: None,
+            constant_id: None,
+            view: 0,
             split: Split::No,
         }
     }
@@ -178,6 +204,16 @@ impl Field {
 
     pub const fn with_location(mut self, location: u32) -> Self {
         self.location = Some(location);
+        self
+    }
+
+    pub const fn with_constant_id(mut self, id: u32) -> Self {
+        self.constant_id = Some(id);
+        self
+    }
+
+    pub const fn with_view(mut self, view: u16) -> Self {
+        self.view = view;
         self
     }
 }

@@ -65,6 +65,7 @@ pub struct Layout {
     pub(crate) fault: Option<Fault>,
     pub(crate) hooks: Option<&'static Hooks>,
     pub(crate) tail: Option<&'static Tail>,
+    pub(crate) markers: Markers,
 }
 
 /// What a type is to a shader.
@@ -154,6 +155,21 @@ pub(crate) struct Tail {
     pub update: unsafe fn(*const u8, *mut u8, usize),
 }
 
+/// Where a type with [`flag::MARKER`] has its markers: skipped fields that have no bytes.
+///
+/// No plan sees them. A reader calls their `Default` apart, so every shortcut remains open.
+#[derive(Clone, Copy)]
+pub(crate) enum Markers {
+    /// In the entries of a struct.
+    InEntries,
+    /// In these Rust fields, which a newtype, a view or flattening hides.
+    InFields(&'static [Field]),
+    /// In each of this many elements, lanes or columns.
+    InEach(&'static Layout, usize),
+    /// The type is one. The function makes a count of them.
+    Itself(fn(usize)),
+}
+
 /// The bits of [`Layout::flags`].
 pub(crate) mod flag {
     pub const FAULT: u32 = 1 << 0;
@@ -164,6 +180,7 @@ pub(crate) mod flag {
     pub const BOOL: u32 = 1 << 3;
     pub const ENUM: u32 = 1 << 4;
     pub const PAD: u32 = 1 << 5;
+    /// Holds a skipped field that has bytes.
     pub const SKIP: u32 = 1 << 6;
     pub const HOOKS: u32 = 1 << 7;
     /// Holds a skipped field that has no `Default`.
@@ -176,8 +193,12 @@ pub(crate) mod flag {
     pub const REPORTED: u32 = 1 << 11;
     /// An `align` attribute has raised its alignment above the natural one.
     pub const RAISED: u32 = 1 << 12;
+    /// Holds a skipped field that has no bytes, and a `Default`.
+    pub const MARKER: u32 = 1 << 24;
+    /// Has a fault that is a `Misuse`, which no other reading of the type can mend.
+    pub const MISUSED: u32 = 1 << 25;
     /// The bits above, which a type takes over from its parts.
-    pub const INHERITED: u32 = (1 << 13) - 1;
+    pub const INHERITED: u32 = ((1 << 13) - 1) | MARKER | MISUSED;
 
     /// Is itself such an array.
     pub const IS_BARE: u32 = 1 << 13;
@@ -193,6 +214,17 @@ pub(crate) mod flag {
     pub const SPARE_LANE: u32 = 1 << 19;
     /// Is what `words` has made of another type.
     pub const WORDS: u32 = 1 << 30;
+    /// An `align`, `size` or `repr(align)` of the type itself sets its room.
+    pub const WIDENED: u32 = 1 << 26;
+    /// Its elements are not those that the same indices name in Rust.
+    pub const RENUMBERED: u32 = 1 << 27;
+
+    /// All that moving a value may take besides copying its scalars; see `Layout::needs_only`.
+    pub const DUTIES: u32 = HOOKS | TAIL | SKIP | PAD | BOOL | ENUM | UNSEEN;
+    /// The duties for fields that have no bytes. A type that hides its parts takes these over.
+    pub const UNSEEN: u32 = MARKER | NO_DEFAULT;
+    /// The duties that a reader meets before it moves any bytes.
+    pub const BEFOREHAND: u32 = ENUM | UNSEEN;
 }
 
 impl Layout {
@@ -316,11 +348,27 @@ impl Layout {
         self.flags & (flag::MOVED | flag::TAIL) == 0 && self.room.size == self.host_size
     }
 
-    /// Whether the value's Rust memory is initialised throughout and is its device bytes.
-    pub(crate) const fn is_verbatim(&self) -> bool {
-        self.flags & (flag::MOVED | flag::HOOKS | flag::SKIP | flag::TAIL) == 0
-            && self.filled == self.room.size
-            && self.host_size == self.room.size
+    /// Whether no part of the type has a conversion, a `Default`, a check or any other of
+    /// [`flag::DUTIES`], beyond those that the caller has `handled`.
+    ///
+    /// Whatever moves or regroups a type without visiting its parts must ask this. It names what
+    /// it can do, so a new duty is refused everywhere until someone sees to it.
+    pub(crate) const fn needs_only(&self, handled: u32) -> bool {
+        self.flags & flag::DUTIES & !handled == 0
+    }
+
+    /// Whether the value's Rust memory is initialised throughout and is the start of its device
+    /// bytes, for a caller that has `handled` those duties.
+    pub(crate) const fn is_verbatim(&self, handled: u32) -> bool {
+        self.flags & flag::MOVED == 0 && self.filled == self.host_size && self.needs_only(handled)
+    }
+
+    /// Whether the type can be a lane or a column of another, which has only its scalars.
+    ///
+    /// The other must be [`made_of`](Self::made_of) it. It sees to `bool`s as its own scalars.
+    pub(crate) const fn can_merge(&self) -> bool {
+        self.flags & (flag::WIDENED | flag::MISUSED) == 0
+            && self.needs_only(flag::BOOL | flag::UNSEEN)
     }
 
     /// The scalar type of a number, an enum, an address, a vector or a matrix.
@@ -354,7 +402,16 @@ impl Layout {
         if self.fault.is_none() {
             self.fault = Some(Fault { problem, field: None });
         }
-        self.flags |= flag::FAULT;
+        self.flags |= problem.flags();
+        self
+    }
+
+    /// Takes over the markers of the `count` values of `part` that its Rust memory is.
+    pub(crate) const fn made_of(mut self, part: &'static Layout, count: usize) -> Self {
+        if part.flags & flag::UNSEEN != 0 {
+            self.flags |= part.flags & flag::UNSEEN;
+            self.markers = Markers::InEach(part, count);
+        }
         self
     }
 }

@@ -14,7 +14,7 @@ pub(crate) use field::{Role, Split};
 pub use gpu_layout_model::Scalar;
 #[cfg(feature = "alloc")]
 pub(crate) use layout::Tail;
-pub(crate) use layout::{Footprint, Hooks, flag};
+pub(crate) use layout::{Footprint, Hooks, Markers, flag};
 pub use layout::{Kind, Layout, Variant};
 pub(crate) use rule_set::Language;
 pub use rule_set::RuleSet;

@@ -1,7 +1,7 @@
 //! Finds what a path such as `lights[2].color` names.
 
 use super::text::same_text;
-use super::{Field, Kind, Layout};
+use super::{Field, Kind, Layout, flag};
 
 /// A part of a type.
 #[derive(Clone, Copy)]
@@ -15,6 +15,8 @@ pub(crate) struct Place<'a> {
     pub field: Option<(&'a Layout, &'static Field)>,
     /// Whether the Rust value lies whole and in place at `host_offset`.
     pub direct: bool,
+    /// Whether an index on the path counts other elements than it would in Rust.
+    pub renumbered: bool,
 }
 
 /// Follows `path` from `root`.
@@ -26,11 +28,19 @@ pub(crate) const fn find<'a>(
     mut path: &str,
     mut hint: usize,
 ) -> Option<Place<'a>> {
-    let mut place =
-        Place { layout: root, offset: 0, host_offset: 0, size: 0, field: None, direct: true };
+    let mut place = Place {
+        layout: root,
+        offset: 0,
+        host_offset: 0,
+        size: 0,
+        field: None,
+        direct: true,
+        renumbered: false,
+    };
     loop {
         let parent = place.layout;
         place.direct &= parent.hooks.is_none();
+        place.renumbered |= parent.has(flag::RENUMBERED);
         match parent.kind {
             Kind::Struct => {
                 let Some((field, rest, whole)) = find_field(parent, path, hint) else {

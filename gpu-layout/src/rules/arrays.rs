@@ -78,7 +78,7 @@ const fn outline(
 const fn count_up(layout: &mut Layout, element: &Layout, len: usize, stride: usize) {
     layout.used = stride * (len - 1) + element.used;
     layout.filled = element.filled * len;
-    layout.weight = if layout.is_verbatim() && !layout.has(flag::BOOL | flag::ENUM | flag::PAD) {
+    layout.weight = if layout.is_verbatim(flag::UNSEEN) {
         1
     } else if len <= PLAN_STEPS && len * element.weight <= PLAN_STEPS {
         len * element.weight
@@ -169,7 +169,7 @@ pub(crate) const fn read(
             && scalar.host_size() <= 4
             && memory.size.is_multiple_of(4)
         {
-            return leaves::words(scalars, view, memory.size, memory);
+            return leaves::words(scalars, view, scalar, memory.size, memory);
         }
     } else if view & (MATRIX | ROW_MAJOR) != 0 {
         if let grid @ Some(_) = as_grid(element, len) {

@@ -3,7 +3,7 @@
 use super::view::{self, ARRAY, ATOMIC, FLATTEN, MATRIX, ROW_MAJOR, VECTOR, WORDS};
 use super::{Memory, arrays, mix};
 use crate::model::{
-    Footprint, Kind, Layout, Problem, Role, RuleSet, Scalar, Variant, flag, smaller,
+    Footprint, Kind, Layout, Markers, Problem, Role, RuleSet, Scalar, Variant, flag, smaller,
 };
 
 /// The layouts of the scalars under one rule set, for types that stand for arrays of them.
@@ -43,6 +43,7 @@ pub(crate) const fn opaque(rules: &'static RuleSet, name: &'static str, memory: 
         fault: None,
         hooks: None,
         tail: None,
+        markers: Markers::InEntries,
     }
 }
 
@@ -92,8 +93,8 @@ pub(crate) const fn scalar(scalars: &Scalars, view: u16, scalar: Scalar, memory:
     let rules = scalars[0].rules;
     if view & WORDS != 0 && !scalar.is(Scalar::Bool) {
         return match memory.size {
-            8 if view & ARRAY == 0 => words(scalars, view | VECTOR, 8, memory),
-            4 | 8 => words(scalars, view, memory.size, memory),
+            8 if view & ARRAY == 0 => words(scalars, view | VECTOR, scalar, 8, memory),
+            4 | 8 => words(scalars, view, scalar, memory.size, memory),
             _ => view::only(sub_word(rules, scalar, memory), view, WORDS),
         };
     }
@@ -114,8 +115,14 @@ const fn sub_word(rules: &'static RuleSet, scalar: Scalar, memory: Memory) -> La
     layout
 }
 
-/// `bytes` of numbers, a multiple of 4, as one word or as a vector or array of words.
-pub(crate) const fn words(scalars: &Scalars, view: u16, bytes: usize, memory: Memory) -> Layout {
+/// `bytes` of `scalar`s, a multiple of 4, as one word or as a vector or array of words.
+pub(crate) const fn words(
+    scalars: &Scalars,
+    view: u16,
+    scalar: Scalar,
+    bytes: usize,
+    memory: Memory,
+) -> Layout {
     let word = scalars[Scalar::U32 as usize];
     let (mut layout, applied) = match bytes / 4 {
         1 if view & ARRAY == 0 => (run(word.rules, Scalar::U32, 1, memory), VECTOR),
@@ -126,6 +133,9 @@ pub(crate) const fn words(scalars: &Scalars, view: u16, bytes: usize, memory: Me
         len => (arrays::plain(word, len, memory), ARRAY),
     };
     layout.flags |= flag::WORDS;
+    if scalar.host_size() != 4 {
+        layout.flags |= flag::RENUMBERED;
+    }
     view::only(layout, view, WORDS | applied)
 }
 
@@ -221,7 +231,7 @@ pub(crate) const fn vector(
     let bytes = scalar.host_size() * lanes;
     if view & WORDS != 0 && !scalar.is(Scalar::Bool) && matches!(bytes, 4 | 8 | 12 | 16) {
         let shape = if view & (ARRAY | FLATTEN) == 0 { VECTOR } else { 0 };
-        words(scalars, view | shape, bytes, memory)
+        words(scalars, view | shape, scalar, bytes, memory)
     } else if view & FLATTEN != 0 {
         view::only(arrays::loose(scalars[scalar as usize], lanes, memory), view, FLATTEN)
     } else {
@@ -248,11 +258,9 @@ impl Grid {
             Kind::Array { element, len: Some(rows), .. } => (element.plain_scalar(), rows),
             _ => return None,
         };
-        match (scalar, columns, rows, column.hooks) {
-            (Some(scalar), 2..=4, 2..=4, None)
-                if scalar.is_float()
-                    && !scalar.is(Scalar::BF16)
-                    && !column.has(flag::NO_DEFAULT) =>
+        match (scalar, columns, rows) {
+            (Some(scalar), 2..=4, 2..=4)
+                if scalar.is_float() && !scalar.is(Scalar::BF16) && column.can_merge() =>
             {
                 let spare_lane = column.flags & flag::SPARE_LANE;
                 Some(Self { scalar, columns, rows, stride: column.host_size, spare_lane })
@@ -295,6 +303,10 @@ pub(crate) const fn matrix(
     if row_major || stride != host_stride {
         layout.flags |= flag::MOVED;
     }
+    if rules.host && view & ROW_MAJOR != 0 {
+        // Rust's memory holds the columns, and `Host` moves nothing.
+        layout.flags |= flag::NO_BYTES;
+    }
     if rules.registers && rules.reuses_tails && scalar.is(Scalar::F16) {
         layout.flags |= flag::ENDS_IN_HALF_MATRIX;
     }
@@ -316,9 +328,8 @@ pub(crate) const fn pad(rules: &'static RuleSet, filler: &Layout, memory: Memory
         number = element;
     }
     // The writers send a pad's memory as it is, and the readers fill it with any bytes.
-    if filler.is_verbatim()
+    if filler.is_verbatim(0)
         && (memory.size == 0 || !filler.has(flag::FAULT))
-        && !filler.has(flag::BOOL | flag::ENUM | flag::NO_DEFAULT)
         && number.scalar().is_some()
     {
         return layout;
@@ -346,11 +357,11 @@ pub const fn reported(rules: &'static RuleSet) -> Layout {
 impl Layout {
     /// The scalar that this type is, if its Rust memory is that scalar and nothing is special.
     pub(crate) const fn plain_scalar(&self) -> Option<Scalar> {
-        match (self.kind, self.hooks) {
-            (Kind::Scalar(scalar), None)
+        match self.kind {
+            Kind::Scalar(scalar)
                 if self.host_size == scalar.host_size()
-                    && self.room.size == self.filled
-                    && !self.has(flag::ATOMIC | flag::SUB_WORD | flag::NO_DEFAULT) =>
+                    && self.flags & (flag::ATOMIC | flag::SUB_WORD) == 0
+                    && self.can_merge() =>
             {
                 Some(scalar)
             }

@@ -1,11 +1,13 @@
 //! The rule sets, and the functions that lay a type out under one of them.
 
 pub(crate) mod arrays;
+mod attributes;
 pub(crate) mod cursor;
 pub(crate) mod far;
 pub(crate) mod leaves;
 mod order;
 pub(crate) mod sets;
+pub(crate) mod stand_ins;
 pub(crate) mod structs;
 pub(crate) mod view;
 

@@ -2,31 +2,30 @@
 
 use super::arrays::NESTED_VEC;
 use super::cursor::{Cursor, widen};
-use super::leaves::{self, Grid};
 use super::sets::HasRules;
-use super::view::{self, FLATTEN, MATRIX, ROW_MAJOR, STRUCT, VECTOR, View};
-use super::{Memory, mix, order};
+use super::view::{self, FLATTEN, STRUCT, View};
+use super::{Memory, attributes, leaves, mix, order, stand_ins};
 use crate::model::{
-    Fault, Field, Footprint, Kind, Layout, MAX_DEPTH, MAX_FIELDS, MAX_SIZE, Problem, Role, RuleSet,
-    Split, flag, larger, round_up, smaller,
+    Fault, Field, Footprint, Kind, Layout, MAX_DEPTH, MAX_FIELDS, MAX_SIZE, Markers, Problem, Role,
+    RuleSet, Split, flag, larger, round_up, smaller,
 };
 
 /// What the derive states about a struct, apart from its fields.
 #[derive(Clone, Copy)]
 pub struct Header {
-    rules: &'static RuleSet,
-    view: u16,
-    name: &'static str,
+    pub(super) rules: &'static RuleSet,
+    pub(super) view: u16,
+    pub(super) name: &'static str,
     rust_type: Option<fn() -> &'static str>,
     doc: &'static str,
     /// A hash of the fields' names.
     names: u128,
     shader_names: u64,
-    memory: Memory,
+    pub(super) memory: Memory,
     repr_c: bool,
-    repr_align: usize,
-    asked_align: Option<usize>,
-    asked_size: Option<usize>,
+    pub(super) repr_align: usize,
+    pub(super) asked_align: Option<usize>,
+    pub(super) asked_size: Option<usize>,
 }
 
 /// Starts the facts about the struct `T` with its name, doc comment and hashes of names.
@@ -81,8 +80,7 @@ impl Header {
 
 /// A struct's placed fields and its totals. Once it is static, the totals can refer to the fields.
 pub struct Placed<const N: usize> {
-    view: u16,
-    memory: Memory,
+    header: Header,
     totals: Layout,
     entries: [Field; N],
     /// How many of the entries are in use, and how many of those have a place.
@@ -92,7 +90,7 @@ pub struct Placed<const N: usize> {
 /// Places the fields of a struct that flattens none.
 pub const fn place<const N: usize>(header: Header, mut entries: [Field; N]) -> Placed<N> {
     let (totals, placed) = place_all(&header, &mut entries);
-    Placed { view: header.view, memory: header.memory, totals, entries, counts: (N, placed) }
+    Placed { header, totals, entries, counts: (N, placed) }
 }
 
 /// Returns how many entries a flattened field of this type becomes.
@@ -103,20 +101,18 @@ pub const fn entry_count(layout: &Layout) -> usize {
     }
 }
 
-/// Places the fields of a struct after putting the members of those marked `true` in their stead.
+/// Places the fields of a struct after putting the members of the flattened ones in their stead.
 pub const fn place_flattened<const N: usize>(
     mut header: Header,
-    fields: &[(Field, bool)],
+    fields: &'static [Field],
 ) -> Placed<N> {
-    let mut entries = [fields[0].0; N];
-    let (mut count, mut problem, mut no_default) = (0, None, 0);
+    let mut entries = [fields[0]; N];
+    let (mut count, mut problem, mut unseen) = (0, None, 0);
     let mut rest = fields;
-    while let [(field, flatten), later @ ..] = rest {
+    while let [field, later @ ..] = rest {
         rest = later;
         let inner = field.layout;
-        // A newtype around the struct may hold more than the members that are spliced.
-        no_default |= inner.flags & flag::NO_DEFAULT;
-        let splice = *flatten && matches!(inner.kind, Kind::Struct);
+        let splice = field.view & FLATTEN != 0 && matches!(inner.kind, Kind::Struct);
         let added = if splice { entry_count(inner) } else { 1 };
         if count + added > smaller(N, MAX_FIELDS) {
             problem = Some(Problem::TooManyFields(count + added));
@@ -125,39 +121,53 @@ pub const fn place_flattened<const N: usize>(
         if splice && inner.hooks.is_none() {
             splice_members(field, entries.split_at_mut(count).1);
             header.names = mix(header.names, inner.identity);
+            // A newtype around the struct may hold more than the members that are spliced.
+            unseen |= inner.flags & flag::UNSEEN;
         } else {
             entries[count] = *field;
         }
-        if splice
-            && (inner.hooks.is_some() || field.asked_align.is_some() || field.asked_size.is_some())
-        {
-            problem = Some(Problem::Misuse(
-                "a flattened struct cannot be boxed or converted, or have `align` or `size`\n\
-                 fix: put those on its fields, or remove `flatten`",
-            ));
+        if splice && let found @ Some(_) = attributes::lost_by_flattening(field) {
+            problem = found;
         }
         count += added;
     }
     let (mut totals, placed) = place_all(&header, entries.split_at_mut(count).0);
-    totals.flags |= no_default;
+    if unseen != 0 {
+        totals.flags |= unseen;
+        totals.markers = Markers::InFields(fields);
+    }
     if let Some(problem) = problem {
         totals.fault = None;
         totals = totals.refused(problem);
     }
-    Placed { view: header.view, memory: header.memory, totals, entries, counts: (count, placed) }
+    Placed { header, totals, entries, counts: (count, placed) }
 }
 
 const fn splice_members(field: &Field, out: &mut [Field]) {
+    // They go to the first member that holds data, and the others count on from there.
+    let (mut location, mut constant_id) = (field.location, field.constant_id);
     let mut index = 0;
     while index < field.layout.entries.len() {
         let member = field.layout.declared(index);
-        out[index] = Field {
+        let out = &mut out[index];
+        *out = Field {
             name: field.name,
             origin: Some(member),
             host_offset: field.host_offset + member.host_offset,
             split: if let Split::Columns = field.split { member.split } else { Split::Torn },
             ..*member
         };
+        if let Role::Data = member.role {
+            if let Some(location) = location.take() {
+                out.location = Some(location);
+            }
+            if let Some(id) = constant_id.take() {
+                out.constant_id = Some(id);
+            }
+            if member.vertex.is_none() {
+                out.vertex = field.vertex;
+            }
+        }
         index += 1;
     }
 }
@@ -170,20 +180,15 @@ pub const fn finish<const N: usize>(placed: &'static Placed<N>) -> Layout {
     if placed.counts.0 != N {
         layout.entries = placed.entries.split_at(placed.counts.0).0;
     }
-    match placed.view {
+    match placed.header.view {
         0 | STRUCT | FLATTEN => layout,
-        // The entries of such a struct may be incomplete, so no view can mend it.
-        _ if matches!(
-            layout.fault,
-            Some(Fault { problem: Problem::TooManyFields(_) | Problem::Misuse(_), .. })
-        ) =>
+        // No view can mend these, and the entries may be incomplete.
+        _ if layout.has(flag::MISUSED)
+            || matches!(layout.fault, Some(Fault { problem: Problem::TooManyFields(_), .. })) =>
         {
             layout
         }
-        view => {
-            let seen = viewed(&layout, view, placed.memory);
-            Layout { flags: seen.flags | layout.flags & flag::NO_DEFAULT, ..seen }
-        }
+        _ => stand_ins::viewed(&layout, &placed.header),
     }
 }
 
@@ -212,6 +217,11 @@ const fn place_all(header: &Header, entries: &mut [Field]) -> (Layout, usize) {
         let layout = field.layout;
         field.declared = index;
         index += 1;
+        if (field.view != 0 || matches!(field.role, Role::Skip))
+            && let Some(problem) = attributes::without_effect(field)
+        {
+            all.blame(problem, index - 1);
+        }
 
         if rules.host {
             field.offset = field.host_offset;
@@ -323,6 +333,14 @@ const fn close(
     if header.repr_c {
         all.flags |= flag::REPR_C;
     }
+    if !matches!((header.asked_align, header.asked_size), (None, None))
+        || rules.has_alignas && header.repr_align > cursors.0.align
+    {
+        all.flags |= flag::WIDENED;
+    }
+    if all.flags & flag::TAIL != 0 && header.asked_size.is_some() {
+        all = all.refused(attributes::SIZE_OF_OPEN_STRUCT);
+    }
     if rules.host {
         all.used = all.room.size;
         if all.flags & flag::TAIL != 0 {
@@ -351,8 +369,7 @@ const fn close(
         }
     }
     all.identity = mix(mix(all.identity, all.room.size as u128), all.room.align as u128);
-    let plain = all.flags & (flag::BOOL | flag::ENUM | flag::PAD) == 0 && all.is_verbatim();
-    all.weight = if plain { 1 } else { capped(all.weight) };
+    all.weight = if all.is_verbatim(flag::UNSEEN) { 1 } else { capped(all.weight) };
     if all.depth > MAX_DEPTH {
         all = all.refused(Problem::TooDeep);
     }
@@ -395,104 +412,12 @@ const fn room_at(
     if room.size > MAX_SIZE { Err(Problem::TooLarge) } else { Ok(room) }
 }
 
-/// A struct of equal scalars seen as a vector, or of equal vectors seen as a matrix.
-const fn viewed(layout: &Layout, view: u16, memory: Memory) -> Layout {
-    let mut first: Option<&Layout> = None;
-    let (mut index, mut count) = (0, 0);
-    while index < layout.entries.len() {
-        let field = layout.declared(index);
-        index += 1;
-        // `PhantomData` may sit among them.
-        if !field.is_data()
-            && field.layout.host_size == 0
-            && !field.layout.has(flag::SKIP | flag::NO_DEFAULT)
-        {
-            continue;
-        }
-        let part = if let Some(first) = first { first } else { field.layout };
-        if field.layout.identity != part.identity
-            || field.layout.host_size != part.host_size
-            || field.layout.hooks.is_some()
-            || field.asked_align.is_some()
-            || field.asked_size.is_some()
-        {
-            return view::only(*layout, view, 0);
-        }
-        if field.host_offset != count * part.host_size {
-            return layout.refused(Problem::Misuse(
-                "a struct that stands for a vector or matrix must keep its fields in order\n\
-                 fix: give it `#[repr(C)]`",
-            ));
-        }
-        (first, count) = (Some(part), count + 1);
-    }
-    let Some(part) = first else { return view::only(*layout, view, 0) };
-    match (part.plain_scalar(), Grid::of_columns(part, count)) {
-        (Some(scalar), _) if view == VECTOR && matches!(count, 2..=4) => {
-            leaves::plain_vector(layout.rules, scalar, count, memory)
-        }
-        (_, grid @ Some(_)) if view & (MATRIX | ROW_MAJOR) != 0 => {
-            leaves::matrix(layout.rules, view, grid, memory)
-        }
-        _ => view::only(*layout, view, 0),
-    }
-}
-
-/// A `repr(transparent)` struct is its one field that holds data.
-pub const fn transparent(header: Header, mut fields: &[Field]) -> Layout {
-    let (mut data, mut flags) = (None, 0);
-    while let [field, later @ ..] = fields {
-        if field.is_data() && (data.is_none() || field.layout.host_size > 0) {
-            data = Some(field);
-        }
-        if field.layout.host_size == 0 && field.layout.has(flag::SKIP | flag::NO_DEFAULT) {
-            // A newtype's plan is its data's, so nothing would make this field.
-            flags = flag::NO_DEFAULT;
-        }
-        fields = later;
-    }
-    let field = match data {
-        Some(field) if field.layout.host_size == header.memory.size => field,
-        _ => {
-            return leaves::opaque(header.rules, header.name, header.memory)
-                .refused(Problem::Empty);
-        }
-    };
-    let mut layout = *field.layout;
-    layout.flags |= flags;
-    let (align, size) = (field.asked_align, field.asked_size);
-    if align.is_some() || size.is_some() {
-        if layout.has(flag::TAIL) || layout.hooks.is_some() {
-            return layout.refused(Problem::Misuse(
-                "`align` and `size` do not apply to a `Vec`, a `Box` or a conversion in a newtype\n\
-                 fix: put them on the field that holds the newtype",
-            ));
-        }
-        match widen(layout.room, align, size, header.rules) {
-            Ok(room) => {
-                if room.align > larger(layout.room.align, header.rules.aggregate_align) {
-                    layout.flags |= flag::RAISED;
-                }
-                if layout.own_room.is_none() {
-                    layout.own_room = Some(layout.room);
-                }
-                layout.room = room;
-            }
-            Err(problem) => return layout.refused(problem),
-        }
-        if let Ok(room) = widen(layout.room_as_array, align, size, header.rules) {
-            layout.room_as_array = room;
-        }
-    }
-    layout
-}
-
 impl Layout {
     /// Records a problem with the place of the `field`th declared field, unless there is one.
-    const fn blame(&mut self, problem: Problem, field: usize) {
+    pub(super) const fn blame(&mut self, problem: Problem, field: usize) {
         if self.fault.is_none() {
             self.fault = Some(Fault { problem, field: Some(field) });
         }
-        self.flags |= flag::FAULT;
+        self.flags |= problem.flags();
     }
 }

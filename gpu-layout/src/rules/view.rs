@@ -42,11 +42,21 @@ pub(crate) const fn combine(own: u16, outer: u16) -> u16 {
 
 /// Refuses `layout` if `view` holds an attribute that was not `applied`.
 pub(crate) const fn only(layout: Layout, view: u16, applied: u16) -> Layout {
+    match view & !applied {
+        0 => layout,
+        stray => layout.refused(unapplied(stray)),
+    }
+}
+
+/// Says what the first of the attributes in `view` needs.
+pub(super) const fn unapplied(view: u16) -> Problem {
     const NEEDS: [&str; 8] = [
         "`vector` needs 2 to 4 scalars of one type, such as `[f32; 3]`, or an array of those\n\
+         no lane may be converted or boxed, or have `align` or `size`\n\
          fix: remove the attribute, or write `#[gpu(array)]`",
         "`matrix` needs 2 to 4 columns of 2 to 4 floats, such as `[[f32; 3]; 4]` or `[Vec4; 3]`, \
          or 9 or 16 floats\n\
+         no part may be converted or boxed, or have `align`, `size` or a `repr(align)` that the rules heed\n\
          fix: write the type as `[[f32; ROWS]; COLUMNS]`, or remove the attribute",
         "`array` needs a Rust array\nfix: remove the attribute",
         "`struct` needs a struct\nfix: remove the attribute",
@@ -56,8 +66,5 @@ pub(crate) const fn only(layout: Layout, view: u16, applied: u16) -> Layout {
          fix: remove the attribute; for a `Pod` struct, write `#[gpu(pod = [u32; N], array)]`",
         "`atomic` needs a 32- or 64-bit integer, or an array of those\nfix: remove the attribute",
     ];
-    match view & !applied {
-        0 => layout,
-        stray => layout.refused(Problem::Misuse(NEEDS[stray.trailing_zeros() as usize])),
-    }
+    Problem::Misuse(NEEDS[view.trailing_zeros() as usize])
 }

@@ -61,7 +61,7 @@ impl<T: Columnar> Soa<T> {
     #[inline]
     pub fn reserve(&mut self, additional: usize) {
         if let Err(error) = self.try_reserve(additional) {
-            Self::give_up(error);
+            give_up(error);
         }
     }
 
@@ -82,18 +82,7 @@ impl<T: Columnar> Soa<T> {
         if self.raw.capacity - self.raw.len >= Raw::<T>::TOTALS.quantum() {
             // SAFETY: the allocation is this list's, and the new one holds its rows.
             self.raw = unsafe { Self::moved(self.raw, self.raw.len) }
-                .unwrap_or_else(|error| Self::give_up(error));
-        }
-    }
-
-    /// Ends as a `Vec` does that cannot grow.
-    #[cold]
-    fn give_up(error: Error) -> ! {
-        match error {
-            Error::OutOfMemory { bytes } => handle_alloc_error(
-                Layout::from_size_align(bytes, Raw::<T>::TOTALS.align).expect("it was asked for"),
-            ),
-            _ => panic!("the capacity overflows"),
+                .unwrap_or_else(|error| give_up(error));
         }
     }
 
@@ -273,6 +262,17 @@ impl<T: Columnar> Soa<T> {
         // SAFETY: there is room for the rows, and `self` is borrowed mutably.
         unsafe { self.raw.write_all(self.raw.len, rows) };
         self.raw.len += rows.len();
+    }
+}
+
+/// Ends as a `Vec` does that cannot grow.
+#[cold]
+fn give_up(error: Error) -> ! {
+    match error {
+        Error::OutOfMemory { bytes } => {
+            handle_alloc_error(Layout::array::<u8>(bytes).expect("it was asked for"))
+        }
+        _ => panic!("the capacity overflows"),
     }
 }
 

@@ -25,6 +25,7 @@ pub fn put(bytes: &mut [u8], offset: usize, value: impl bytemuck::Pod) {
 #[track_caller]
 pub fn assert_writes<R: Rules, V: Data + ?Sized>(_: R, value: &V, expected: &[u8]) {
     let rules = std::any::type_name::<R>();
+    gpu_layout_tests::poison::padding(value);
     for start in [0, 1, 2, 4, 7, 16, 35] {
         let mut buffer = vec![STALE; start + expected.len() + 64];
         assert_eq!(R::write(value, &mut buffer[start..]), Ok(expected.len()), "{rules}");

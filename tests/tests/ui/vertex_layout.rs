@@ -21,6 +21,24 @@ struct SameLocation {
 #[derive(GpuLayout)]
 struct OddStride(#[gpu(integer)] u16);
 
+#[derive(GpuLayout)]
+struct MisalignedDouble(f32, f64);
+
+#[derive(GpuLayout)]
+struct StrideOfDouble(f64, f32);
+
+#[derive(GpuLayout)]
+struct Transposed(#[gpu(row_major)] Matrix<f32, 2, 2>);
+
+#[derive(GpuLayout)]
+struct Inner(#[gpu(location = 2)] f32);
+
+#[derive(GpuLayout)]
+struct Outer {
+    #[gpu(location = 5)]
+    inner: Inner,
+}
+
 fn main() {
     vertex_layout::<Undecided, Host>();
     vertex_layout::<NormalizedFloat, Host>();
@@ -29,4 +47,8 @@ fn main() {
     vertex_layout::<OddStride, Packed>();
     vertex_layout::<[f32; 33], Packed>();
     vertex_layout::<Vec<f32>, Packed>();
+    vertex_layout::<MisalignedDouble, Packed>();
+    vertex_layout::<StrideOfDouble, Packed>();
+    vertex_layout::<Transposed, Host>();
+    vertex_layout::<Outer, Host>();
 }

@@ -39,10 +39,11 @@ pub(super) const STREAMING_BYTES: usize = 24 << 20;
 /// Whether shuffles can do `job` for elements of this kind.
 pub(super) const fn applies(element: &Part, job: Job) -> bool {
     // A shuffle overwrites all of an element, and calls nothing.
-    let unfit =
-        flag::HOOKS | flag::FAULT | flag::REPORTED | if job == WRITE { 0 } else { flag::SKIP };
+    let skipped = if job == WRITE { flag::SKIP } else { 0 };
+    let is_fit = element.layout.needs_only(flag::BEFOREHAND | flag::BOOL | flag::PAD | skipped)
+        && !element.layout.has(flag::FAULT | flag::REPORTED);
     let (from, to) = strides(element, job);
-    job <= UPDATE && !element.layout.has(unfit) && from > 0 && to > 0 && from + to <= 8192
+    job <= UPDATE && is_fit && from > 0 && to > 0 && from + to <= 8192
 }
 
 /// A program and the kernel that suits it.

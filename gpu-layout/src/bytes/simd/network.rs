@@ -93,12 +93,12 @@ impl Strand {
     /// Returns `None` for a column that is too wide, or that plain copies cannot move.
     pub const fn new(column: usize, element: &Part, start: usize, job: Job) -> Option<Self> {
         let (stride, size) = (element.end, element.layout.host_size);
-        let unfit = flag::HOOKS | flag::SKIP | flag::PAD | flag::NO_DEFAULT | flag::FAULT;
         if column >= MAX_COLUMNS
             || stride == 0
             || stride > MAX_STRIDE
             || size > MAX_STRIDE
-            || element.layout.has(unfit)
+            || element.layout.has(flag::FAULT)
+            || !element.layout.needs_only(flag::ENUM | flag::BOOL)
         {
             return None;
         }

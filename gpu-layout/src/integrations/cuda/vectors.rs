@@ -28,6 +28,7 @@ const fn aligned(vector: &Layout, align: usize) -> Layout {
     if (rules.host || rules.has_alignas) && align > layout.room.align && !layout.has(flag::LOOSE) {
         layout.room = Footprint { align, ..layout.room };
         layout.room_as_array = layout.room;
+        layout.flags |= if rules.host { 0 } else { flag::WIDENED };
     }
     layout
 }

@@ -1,0 +1,139 @@
+//! Lays out the structs that stand for another type: a vector, a matrix or their one field.
+
+use super::attributes;
+use super::cursor::widen;
+use super::leaves::{self, Grid};
+use super::structs::Header;
+use super::view::{self, FLATTEN, MATRIX, ROW_MAJOR, VECTOR};
+use crate::model::{Field, Kind, Layout, Markers, Problem, flag, larger, round_up};
+
+/// A struct of equal scalars seen as a vector, or of equal vectors seen as a matrix.
+pub(super) const fn viewed(layout: &Layout, header: &Header) -> Layout {
+    let Header { rules, view, memory, .. } = *header;
+    let mut first: Option<&Layout> = None;
+    let (mut index, mut count, mut spare_lane) = (0, 0, 0);
+    while index < layout.entries.len() {
+        let field = layout.declared(index);
+        index += 1;
+        // `PhantomData` and other markers may sit among them.
+        if !field.is_data() && field.layout.host_size == 0 {
+            continue;
+        }
+        let part = if let Some(first) = first { first } else { field.layout };
+        if field.layout.identity != part.identity
+            || field.layout.host_size != part.host_size
+            || !field.layout.can_merge()
+            || matches!(field.layout.kind, Kind::Array { element, .. } if !element.can_merge())
+        {
+            return view::only(*layout, view, 0);
+        }
+        if field.asks_for_a_place() {
+            let mut refused = *layout;
+            refused.fault = None;
+            refused.blame(attributes::ON_A_LANE, index - 1);
+            return refused;
+        }
+        if field.host_offset != count * part.host_size {
+            return layout.refused(Problem::Misuse(
+                "a struct that stands for a vector or matrix must keep its fields in order\n\
+                 fix: give it `#[repr(C)]`",
+            ));
+        }
+        (first, count) = (Some(part), count + 1);
+        spare_lane |= field.layout.flags & flag::SPARE_LANE;
+    }
+    let Some(part) = first else { return view::only(*layout, view, 0) };
+    let mut seen = match (part.plain_scalar(), Grid::of_columns(part, count)) {
+        (Some(scalar), _) if view == VECTOR && matches!(count, 2..=4) => {
+            leaves::plain_vector(rules, scalar, count, memory)
+        }
+        (_, Some(grid)) if view & (MATRIX | ROW_MAJOR) != 0 => {
+            leaves::matrix(rules, view, Some(Grid { spare_lane, ..grid }), memory)
+        }
+        _ => return view::only(*layout, view, 0),
+    };
+    if header.asked_align.is_some() || header.asked_size.is_some() {
+        return Layout { fault: None, ..seen }.refused(attributes::ON_A_VIEWED_STRUCT);
+    }
+    if layout.has(flag::UNSEEN) {
+        seen.flags |= layout.flags & flag::UNSEEN;
+        seen.markers = match layout.markers {
+            Markers::InEntries => Markers::InFields(layout.entries),
+            hidden => hidden,
+        };
+    }
+    if rules.has_alignas && header.repr_align > seen.room.align {
+        let size = round_up(seen.room.size, header.repr_align);
+        return widened(seen, Some(header.repr_align), Some(size));
+    }
+    seen
+}
+
+/// A `repr(transparent)` struct is its one field that holds data.
+pub const fn transparent(header: Header, fields: &'static [Field]) -> Layout {
+    let (mut data, mut rest) = (None, fields);
+    while let [field, later @ ..] = rest {
+        if field.is_data() && (data.is_none() || field.layout.host_size > 0) {
+            data = Some((field, fields.len() - rest.len()));
+        }
+        rest = later;
+    }
+    let (field, position) = match data {
+        Some(data) if data.0.layout.host_size == header.memory.size => data,
+        _ => {
+            return leaves::opaque(header.rules, header.name, header.memory)
+                .refused(Problem::Empty);
+        }
+    };
+
+    let mut layout = *field.layout;
+    let mut index = 0;
+    while index < fields.len() {
+        let other = &fields[index];
+        let problem = if index == position {
+            attributes::without_effect(field)
+        } else {
+            attributes::beside_a_newtypes_data(other)
+        };
+        if let Some(problem) = problem {
+            return layout.refused(problem);
+        }
+        if index != position && other.layout.has(flag::UNSEEN) {
+            layout.flags |= other.layout.flags & flag::UNSEEN;
+            layout.markers = Markers::InFields(fields);
+        }
+        index += 1;
+    }
+    if field.view & FLATTEN != 0 && matches!(layout.kind, Kind::Struct) {
+        return layout.refused(attributes::FLATTEN_IN_A_NEWTYPE);
+    }
+    match (field.asked_align, field.asked_size) {
+        (None, None) => layout,
+        _ if layout.has(flag::TAIL) || layout.hooks.is_some() => layout.refused(Problem::Misuse(
+            "`align` and `size` do not apply to a `Vec`, a `Box` or a conversion in a newtype\n\
+             fix: put them on the field that holds the newtype",
+        )),
+        (align, size) => widened(layout, align, size),
+    }
+}
+
+/// Gives a type more room than a declaration of it takes. Its holder must fill the rest.
+const fn widened(mut layout: Layout, align: Option<usize>, size: Option<usize>) -> Layout {
+    let rules = layout.rules;
+    layout.flags |= flag::WIDENED;
+    let room = match widen(layout.room, align, size, rules) {
+        Ok(room) => room,
+        Err(problem) => return layout.refused(problem),
+    };
+    if room.align > larger(layout.room.align, rules.aggregate_align) {
+        layout.flags |= flag::RAISED;
+    }
+    if layout.own_room.is_none() {
+        layout.own_room = Some(layout.room);
+    }
+    layout.room = room;
+    if let Ok(room) = widen(layout.room_as_array, align, size, rules) {
+        layout.room_as_array = room;
+    }
+    layout
+}
