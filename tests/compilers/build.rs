@@ -1,5 +1,8 @@
 //! Writes random structs with attributes, and types and members that are named by reserved words.
 
+#[path = "build/duties.rs"]
+mod duties;
+
 use fastrand::Rng;
 use std::{env, fs, path::Path};
 
@@ -12,6 +15,7 @@ fn main() {
     let (count, seed) = (setting("GPU_LAYOUT_STRUCTS", 100), setting("GPU_LAYOUT_SEED", 1));
     let out = env::var_os("OUT_DIR").expect("cargo sets it");
     fs::write(Path::new(&out).join("random.rs"), random(count, seed)).unwrap();
+    fs::write(Path::new(&out).join("duties.rs"), duties::random(seed)).unwrap();
     fs::write(Path::new(&out).join("reserved.rs"), reserved()).unwrap();
 }
 
