@@ -191,6 +191,9 @@ fn uninitialised_padding_never_reaches_the_output() {
             "{}",
             shape.name
         );
+        // Both are on the heap with no room to spare, where a sanitizer sees any access beyond them.
+        // SAFETY: as above.
+        unsafe { (shape.movers.read_into)(&out, host.cast(), count) }.unwrap();
     }
 }
 
