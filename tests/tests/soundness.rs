@@ -205,3 +205,25 @@ fn a_marker_does_not_keep_the_bytes_from_being_lent() {
 
     assert_eq!(Std430::as_bytes(&Point(7, World, PhantomData)), [7, 0, 0, 0]);
 }
+
+#[test]
+fn each_of_many_markers_comes_from_its_default() {
+    static MADE: AtomicIsize = AtomicIsize::new(0);
+
+    struct Proof;
+
+    impl Default for Proof {
+        fn default() -> Self {
+            MADE.fetch_add(1, Relaxed);
+            Self
+        }
+    }
+
+    #[derive(GpuLayout)]
+    #[repr(transparent)]
+    struct Proved(u32, #[gpu(skip)] Proof);
+
+    type Ten = (Proved, Proved, Box<Proved>, [Proved; 5], (Proved, Proved));
+    assert_eq!(Std430::read::<Vec<Ten>>(&[0; 120]).unwrap().len(), 3);
+    assert_eq!(MADE.load(Relaxed), 30);
+}

@@ -107,7 +107,7 @@ impl<S: Site, const JOB: Job> Planned<S, JOB> {
 #[inline(always)]
 pub(crate) unsafe fn one<S: Site, const JOB: Job>(from: *const u8, to: *mut u8) -> bool {
     if const { markers::are_due::<S>(JOB) } {
-        markers::make(const { S::PART.layout }, 1);
+        markers::make::<S>(1);
     }
     // SAFETY: the same contract.
     unsafe { Planned::<S, JOB>::MOVER(from, to) }

@@ -37,7 +37,7 @@ pub(crate) unsafe fn many<S: Site, const JOB: Job>(
     count: usize,
 ) -> bool {
     if const { markers::are_due::<S>(JOB) } {
-        markers::make(const { S::PART.layout }, count);
+        markers::make::<S>(count);
     }
     // SAFETY: the same contract.
     unsafe { Chosen::<S, JOB>::REPEATER(from, to, count, count) }
