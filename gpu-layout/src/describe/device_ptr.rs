@@ -3,7 +3,7 @@
 use super::{Describe, GpuLayout, Of, describe, key_of};
 use crate::model::pointee::{Pointee, Pointees, Reach, Target, gather};
 use crate::model::{Kind, Layout, Scalar};
-use crate::rules::sets::{HasRules, ScalarBlock, Std140, Std430};
+use crate::rules::sets::{HasRules, RelaxedStd430, ScalarBlock, Std140, Std430};
 use crate::rules::view::{self, ATOMIC};
 use crate::rules::{arrays, mix};
 use bytemuck::{Pod, Zeroable};
@@ -111,6 +111,7 @@ impl<T: Pointed + ?Sized, R: HasRules> Address<T, R> {
                 <T::In<R::Base> as Describe<R::Base>>::LAYOUT,
                 <T::In<Std430> as Describe<Std430>>::LAYOUT,
                 <T::In<ScalarBlock> as Describe<ScalarBlock>>::LAYOUT,
+                <T::In<RelaxedStd430> as Describe<RelaxedStd430>>::LAYOUT,
                 <T::In<Std140> as Describe<Std140>>::LAYOUT,
             ]
         };
