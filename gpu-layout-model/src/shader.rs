@@ -51,6 +51,8 @@ pub enum Format {
     #[default]
     Wgsl,
     Spirv,
+    /// SPIR-V that Slang made, in which a `bool` is an `i32`.
+    SlangSpirv,
     /// It lists Rust's own names, and no pads.
     Reference,
 }

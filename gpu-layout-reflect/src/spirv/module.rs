@@ -27,11 +27,12 @@ pub(crate) struct Module {
     pub(super) workgroup_size: Option<u32>,
     /// The constants that a pipeline may set.
     pub(super) specialized: Vec<u32>,
+    pub(super) by_spec_id: HashMap<u32, Vec<u32>>,
     /// The pointer types that the code indexes like arrays.
     pub(super) indexed_pointers: HashSet<u32>,
     names: HashMap<u32, String>,
     member_names: HashMap<(u32, u32), String>,
-    decorations: HashMap<u32, Decorations>,
+    pub(super) decorations: HashMap<u32, Decorations>,
     member_decorations: HashMap<(u32, u32), Decorations>,
     /// Whether an entry point has been named, and no function has followed.
     awaits_code: bool,

@@ -4,6 +4,7 @@ use super::module::Module;
 use super::names::{is_called, list};
 use crate::{Error, Scalar};
 use ::spirv::Op;
+use std::collections::HashSet;
 
 impl Module {
     /// Takes note of the specialization constant `id`, whose default has been read.
@@ -15,6 +16,14 @@ impl Module {
     ) -> Result<(), Error> {
         if self.decorations(id).spec_id.is_none() {
             return Ok(());
+        }
+        if self.specialized.is_empty() {
+            // All decorations come before the first constant.
+            for (&id, decorations) in &self.decorations {
+                if let Some(number) = decorations.spec_id {
+                    self.by_spec_id.entry(number).or_default().push(id);
+                }
+            }
         }
         self.specialized.push(id);
         let mut given = defines.iter().filter(|(name, _)| self.is_constant(id, name));
@@ -44,7 +53,8 @@ impl Module {
         let Some((name, _)) = defines.iter().find(|(name, _)| !is_known(name)) else {
             return Ok(());
         };
-        let known = list(self.specialized.iter().map(|&id| format!("`{}`", self.define_of(id))));
+        let known =
+            list(self.distinct(&self.specialized).map(|id| format!("`{}`", self.define_of(id))));
         Err(self.error(
             format!(
                 "there is no specialization constant `{name}`; a macro cannot be set in a compiled module"
@@ -62,8 +72,8 @@ impl Module {
         if open.is_empty() {
             return Ok(());
         }
-        let names = list(open.iter().map(|&id| format!("`{}`", self.define_of(id))));
-        let defaults = list(open.iter().map(|&id| {
+        let names = list(self.distinct(&open).map(|id| format!("`{}`", self.define_of(id))));
+        let defaults = list(self.distinct(&open).map(|id| {
             format!("{} = {}", self.define_of(id), self.constants.value(id).unwrap_or_default())
         }));
         Err(self.error(
@@ -72,9 +82,19 @@ impl Module {
         ))
     }
 
-    /// Whether a define called `name` means `id`, by its name or by its number.
+    /// Whether a define called `name` means `id`: by its number, or by the name of any constant
+    /// with that number, since a pipeline sets them all.
     fn is_constant(&self, id: u32, name: &str) -> bool {
-        is_called(self.name(id), name) || name.parse().ok() == self.decorations(id).spec_id
+        let number = self.decorations(id).spec_id;
+        let twins = number.and_then(|number| self.by_spec_id.get(&number));
+        name.parse().ok() == number
+            || twins.into_iter().flatten().any(|&twin| is_called(self.name(twin), name))
+    }
+
+    /// One of `ids` for each number.
+    fn distinct<'a>(&self, ids: impl IntoIterator<Item = &'a u32>) -> impl Iterator<Item = u32> {
+        let mut seen = HashSet::new();
+        ids.into_iter().copied().filter(move |&id| seen.insert(self.decorations(id).spec_id))
     }
 
     fn define_of(&self, id: u32) -> String {

@@ -1,7 +1,7 @@
 //! Turns a module's types and their decorations into [`Type`]s.
 
 use super::module::{Definition, Module};
-use super::names::Wrapper;
+use super::names::{Dialect, Wrapper};
 use crate::{Error, Format, Member, Reflection, Scalar, Type};
 use std::collections::HashMap;
 
@@ -61,7 +61,9 @@ impl<'a> Types<'a> {
     /// Returns the types, if every length in them is settled.
     pub fn finish(self) -> Result<Reflection, Error> {
         self.module.require_settled(self.lengths)?;
-        Ok(Reflection { format: Format::Spirv, types: self.list.into(), ..Reflection::default() })
+        let format =
+            if self.module.dialect == Dialect::Slang { Format::SlangSpirv } else { Format::Spirv };
+        Ok(Reflection { format, types: self.list.into(), ..Reflection::default() })
     }
 
     fn convert(

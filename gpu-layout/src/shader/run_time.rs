@@ -107,7 +107,7 @@ impl Shader {
     /// each check where it matches nothing.
     #[must_use]
     pub fn ignore(mut self, path: &str) -> Self {
-        self.ignored.push(path.into());
+        self.ignored.push(path.replace("r#", ""));
         self
     }
 

@@ -121,6 +121,17 @@ fn small_fields_stand_against_their_words() {
 }
 
 #[test]
+fn a_long_run_of_small_fields_takes_a_few_steps() {
+    structs! { Text { #[gpu(words)] kind: u8, #[gpu(words)] letters: [u8; 400_003], end: f32 } }
+    let check =
+        |len: u32| named::<Text>(&format!("struct S {{ words: array<u32, {len}>, end: f32 }}"));
+    assert_eq!(check(100_001), []);
+    for len in [100_000, 100_002] {
+        assert!(matches!(check(len)[..], [first, ..] if first != Limit));
+    }
+}
+
+#[test]
 fn the_advice_on_words_is_true() {
     structs! {
         Normal { position: V3, #[gpu(words)] normal: u32 }

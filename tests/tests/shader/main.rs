@@ -2,6 +2,7 @@
 
 mod builds;
 mod bytes;
+mod compiled;
 mod names;
 mod pointees;
 mod regrouping;

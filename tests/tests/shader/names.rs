@@ -205,3 +205,71 @@ fn a_reference_has_rusts_own_names() {
     assert_eq!(check(text), []);
     assert_eq!(check(&text.replace(".own", ".third")), [Name]);
 }
+
+#[test]
+fn a_reference_agrees_with_a_struct_whose_names_are_swapped_by_rename() {
+    structs! { Swapped { #[gpu(rename = "b")] a: f32, #[gpu(rename = "a")] b: u32 } }
+    let text = "gpu-layout reference 1\nrules Std430\nroot S\nstruct S: size 8, align 4\n\
+        S.a: offset 0, size 4, f32\nS.b: offset 4, size 4, u32\n";
+    let mut shader = Shader::from_source("s.layout", text);
+    assert_eq!(kinds(shader.check(layout::<Swapped, Std430>(), Select::Root)), []);
+}
+
+#[test]
+fn names_count_against_an_array_without_a_length() {
+    structs! {
+        Counted { count: u32, data: [u32; 64] }
+        Weights { weights: [f32; 8] }
+        Lights { lights: [V4; 2] }
+        Row { cells: [V4; 2] }
+    }
+    assert_eq!(named::<Counted>("struct S { data: array<u32> }"), [Offset]);
+    assert_eq!(named::<Weights>("struct S { data: array<f32> }"), [Name]);
+    assert_eq!(named::<Weights>("struct S { weights: array<f32> }"), []);
+    assert_eq!(named::<Lights>("struct S { shadows: array<vec4f> }"), [Name]);
+    assert_eq!(unnamed::<Lights>("struct S { shadows: array<vec4f> }"), []);
+    assert_eq!(bound(layout::<Lights, WgslStorage>(), "array<vec4f>", ""), []);
+    let rows = |len: u32| {
+        let row = format!("struct Row {{ cells: array<vec4f, {len}> }}");
+        bound(layout::<Row, WgslStorage>(), "array<Row>", &row)
+    };
+    assert_eq!((rows(2), rows(1)), (vec![], vec![Length]));
+}
+
+#[test]
+fn a_small_field_that_is_alone_in_its_word_has_its_name() {
+    structs! {
+        Id { #[gpu(words)] value: u16 }
+        Counts { #[gpu(words)] clips: u16, id: Id, total: u32 }
+    }
+    for id in ["id", "value", "id_value"] {
+        assert_eq!(
+            named::<Counts>(&format!("struct S {{ clips: u32, {id}: u32, total: u32 }}")),
+            []
+        );
+    }
+    assert_eq!(named::<Counts>("struct S { paths: u32, id: u32, total: u32 }"), [Name]);
+    assert_eq!(named::<Counts>("struct S { clips: u32, key: u32, total: u32 }"), [Name]);
+    assert_eq!(unnamed::<Counts>("struct S { paths: u32, key: u32, total: u32 }"), []);
+}
+
+#[test]
+fn a_struct_that_starts_with_padding_has_its_name() {
+    structs! {
+        Inner { #[gpu(pad)] spare: u32, x: f32, y: f32 }
+        Outer { inner: Inner, z: f32 }
+    }
+    let check = |name: &str| {
+        named::<Outer>(&format!(
+            "struct I {{ spare: u32, x: f32, y: f32 }} struct S {{ {name}: I, z: f32 }}"
+        ))
+    };
+    assert_eq!((check("inner"), check("other")), (vec![], vec![Name]));
+}
+
+#[test]
+fn ignore_takes_a_raw_name() {
+    structs! { Typed { r#type: u32, x: f32 } }
+    let mut shader = wgsl("struct S { _gpu_pad0: u32, x: f32 }").ignore("r#type");
+    assert_eq!(kinds(shader.check(layout::<Typed, WgslStorage>(), Select::Name("S"))), []);
+}

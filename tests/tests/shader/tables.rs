@@ -57,6 +57,19 @@ fn a_bare_name_ignores_a_resource_and_a_path_a_member() {
 }
 
 #[test]
+fn what_is_ignored_does_not_hide_another_in_its_slot() {
+    #[derive(GpuBindings)]
+    struct Table {
+        #[gpu(binding = 0, uniform(f32))]
+        _shadow: (),
+    }
+    let shader = || wgsl("@group(0) @binding(0) var<uniform> debug: u32;");
+    assert_eq!(check::<Table>(shader().ignore("debug")), [OnlyInRust]);
+    assert_eq!(check::<Table>(shader().ignore("shadow")), [OnlyInShader]);
+    assert_eq!(check::<Table>(shader().ignore("shadow").ignore("debug")), []);
+}
+
+#[test]
 fn resources_whose_names_are_alike_are_told_apart() {
     #[derive(GpuBindings)]
     #[allow(non_snake_case, dead_code)]

@@ -160,12 +160,13 @@ impl<'a> Table<'a> {
 
     const fn missing(&self, comparison: &mut Comparison<'_, '_>, binding: &Binding) {
         let text = Text::of(
-            "`{}` is at {} in Rust, but the shader ({}) has nothing there; SPIR-V may lack unused resources\n\
+            "`{}` is at {} in Rust, but the shader ({}) has nothing there{}; SPIR-V may lack unused resources\n\
              fix: remove the field, or add `ignore({})` if another shader uses it",
             &[
                 Str(binding.name),
                 slot(slot_of(binding)).arg(),
                 self.clause.at().text().arg(),
+                Str(if self.clause.ignored.is_empty() { "" } else { " that is not ignored" }),
                 Str(binding.name),
             ],
         );

@@ -168,13 +168,22 @@ impl Table<'_> {
                 (found, _) => found,
             },
         };
-        let binding = if namesake.is_some() { namesake } else { in_slot };
+        let mut binding = if namesake.is_some() { namesake } else { in_slot };
+        let is_ignored = Note::IgnoredResource.get(notes, index as u64).is_some();
+        let has_ignored = is_ignored
+            || matches!(binding, Some(binding) if Note::IgnoredBinding.get(notes, binding as u64).is_some());
+        // What is ignored does not take along one of another name that has its slot.
+        if has_ignored
+            && namesake.is_none()
+            && matches!(like, Likeness::Different)
+            && !name.is_empty()
+        {
+            binding = None;
+        }
         if let Some(binding) = binding {
             Note::Done.set(notes, binding as u64, 0);
         }
-        if Note::IgnoredResource.get(notes, index as u64).is_some()
-            || matches!(binding, Some(binding) if Note::IgnoredBinding.get(notes, binding as u64).is_some())
-        {
+        if is_ignored || has_ignored && binding.is_some() {
             return None;
         }
         if matches!((binding, in_slot), (Some(binding), Some(in_slot)) if binding == in_slot) {

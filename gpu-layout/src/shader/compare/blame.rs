@@ -34,13 +34,18 @@ impl<'a> Walk<'a, '_, '_> {
         match (&in_shader, &in_rust) {
             (None, None) if shader_is_first && self.comes_first(true) => {
                 let (ours, theirs) = (self.rust.part(), self.shader.part());
-                let are_structs =
-                    matches!((ours.shape, theirs.shape), (Shape::Struct, Shape::Struct));
+                let are_alike = match (ours.shape, theirs.shape) {
+                    (Shape::Struct, Shape::Struct) => true,
+                    (Shape::Row(ours), Shape::Row(theirs)) => ours.is_array() && theirs.is_array(),
+                    _ => false,
+                };
                 if ours.name.is_some()
                     && theirs.name.is_some()
-                    && (are_structs || size(ours) == size(theirs))
+                    && (are_alike || size(ours) == size(theirs))
                 {
-                    self.renamed()
+                    let is_resized = size(ours) != size(theirs);
+                    self.renamed();
+                    self.is_shifted |= is_resized;
                 } else {
                     self.retyped()
                 }

@@ -140,10 +140,11 @@ impl<'a> Walk<'a, '_, '_> {
             self.rust.open();
         } else if !layout.has(flag::TAIL)
             && !matches!(ours.shape, Shape::Row(Row { class: Class::Array, .. }))
-            && let Some(array) = self.open_array()
+            && let Some(array) = self.open_array(layout.stride() as u64)
         {
-            let stride = layout.stride() as u64;
-            if ours.end != stride || !self.stands_for(&array, &ours) {
+            if ours.end == layout.stride() as u64 && self.stands_for(&array, &ours) {
+                self.unique_names();
+            } else {
                 let at = self.at();
                 self.shader.open();
                 self.pair();
@@ -158,8 +159,8 @@ impl<'a> Walk<'a, '_, '_> {
     }
 
     /// Goes to the array without a length that the shader's type consists of, if it does and the
-    /// Rust type does not have that array as its own first field.
-    const fn open_array(&mut self) -> Option<Row<'a>> {
+    /// Rust type, whose `stride` this is, does not wrap that whole array.
+    const fn open_array(&mut self, stride: u64) -> Option<Row<'a>> {
         if self.shader.part().end != OPEN {
             return None;
         }
@@ -172,11 +173,18 @@ impl<'a> Walk<'a, '_, '_> {
         else {
             return None;
         };
-        if let (Some(Part { name: Some(ours), shape: Shape::Row(_), .. }), Some(name)) =
-            (self.rust.tree.wrapped(self.rust.part()), name)
-            && same_name(ours, name)
-        {
-            return None;
+        let mut ours = *self.rust.part();
+        while let Some(inner) = self.rust.tree.wrapped(&ours) {
+            ours = inner;
+        }
+        if let Shape::Row(row) = ours.shape {
+            let own = ours.origin.name();
+            let is_in_element = theirs.search(theirs.head, own, 0).0 > 0;
+            if matches!(name, Some(name) if same_name(own, name))
+                || row.is_array() && stride != array.stride && !is_in_element
+            {
+                return None;
+            }
         }
         self.shader = theirs;
         Some(array)

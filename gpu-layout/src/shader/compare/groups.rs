@@ -109,7 +109,16 @@ impl<'a> Walk<'a, '_, '_> {
         }
         let (ours, theirs) = (*ours, *self.shader.part());
         let (word, end) = (ours.first / 4 * 4, ours.end.next_multiple_of(4));
+        let covers = self.word_end <= word
+            && !self.shader.is_done
+            && theirs.first == word
+            && theirs.end == end
+            && is_alone(&self.rust, &theirs);
         match (ours.shape, theirs.shape) {
+            _ if covers && self.lack_common_name() => {
+                self.renamed();
+                self.take_words(end);
+            }
             (Shape::Struct, _) => self.rust.open(),
             _ if !is_small => return false,
             _ if end <= self.word_end => self.rust.advance(),
@@ -123,7 +132,8 @@ impl<'a> Walk<'a, '_, '_> {
                 if scalar.is_float() {
                     self.retyped();
                 }
-                self.take_words(end);
+                self.skip_words();
+                self.take_words(self.rust.part().end.next_multiple_of(4));
             }
             _ if !matches!(self.shader.first_scalar(), Scalar::U32 | Scalar::I32) => return false,
             (_, Shape::Struct) | (Shape::Scalar(_), Shape::Row(Row { len: Some(_), .. })) => {
@@ -140,6 +150,28 @@ impl<'a> Walk<'a, '_, '_> {
             _ => return false,
         }
         true
+    }
+
+    /// Where both heads are elements, goes to the last word that their rows have in common.
+    const fn skip_words(&mut self) {
+        let (rust, shader) = (&mut self.rust, &mut self.shader);
+        if rust.head > rust.scope
+            && shader.head > shader.scope
+            && let Part { shape: Shape::Row(small), end: ours, .. } = rust.parts[rust.head - 1]
+            && let Part { shape: Shape::Row(words @ Row { stride: 4, .. }), end: theirs, .. } =
+                shader.parts[shader.head - 1]
+            && bare_scalar(&shader.tree, &words).is_some()
+            && small.stride < 4
+        {
+            let (ours, theirs) = (ours - rust.part().first, theirs - shader.part().first);
+            let skipped = ((if ours < theirs { ours } else { theirs }) - 1) / 4;
+            if skipped > 0 {
+                rust.parts[rust.head].index += skipped * 4 / small.stride - 1;
+                shader.parts[shader.head].index += skipped - 1;
+                rust.advance();
+                shader.advance();
+            }
+        }
     }
 
     const fn take_words(&mut self, end: u64) {

@@ -45,9 +45,40 @@ impl Walk<'_, '_, '_> {
             _ if counts.1 > counts.0 && stays_counterpart(&self.shader.tree, theirs, ours) => {
                 self.shader.open()
             }
+            // Two structs that start with padding.
+            _ if ours.first != theirs.first && !self.is_shifted => {
+                self.renamed();
+                self.rust.advance();
+                self.shader.advance();
+            }
             _ => self.unmatched(),
         }
         false
+    }
+
+    /// Whether two heads that are no wrappers lack a common name, with the wrappers around them.
+    pub(super) const fn lack_common_name(&mut self) -> bool {
+        let (rust, shader) = (&self.rust, &self.shader);
+        if self.all.any_names
+            || rust.tree.wrapped(rust.part()).is_some()
+            || shader.tree.wrapped(shader.part()).is_some()
+        {
+            return false;
+        }
+        let (mut ours, mut is_demanded) = (outermost_wrapper(rust), false);
+        while ours <= rust.head {
+            let mut theirs = outermost_wrapper(shader);
+            while theirs <= shader.head {
+                match (rust.parts[ours].name, shader.parts[theirs].name) {
+                    (Some(ours), Some(theirs)) if same_name(ours, theirs) => return false,
+                    (Some(_), Some(_)) => is_demanded = true,
+                    _ => {}
+                }
+                theirs += 1;
+            }
+            ours += 1;
+        }
+        is_demanded && !self.has_other_name()
     }
 
     /// Whether a name other than the field's own is the member's.
@@ -72,6 +103,15 @@ impl Walk<'_, '_, '_> {
         }
         false
     }
+}
+
+/// The position of the outermost struct that holds only the head, or else the head's.
+const fn outermost_wrapper(cursor: &Cursor<'_>) -> usize {
+    let mut depth = cursor.head;
+    while depth > 0 && cursor.tree.wrapped(&cursor.parts[depth - 1]).is_some() {
+        depth -= 1;
+    }
+    depth
 }
 
 /// How many names `part` and the wrappers inside it have.

@@ -74,7 +74,7 @@ impl<'a> Comparison<'a, '_> {
             {
                 continue;
             }
-            let Some(given) = self.given(&pointee, own, address.ty) else {
+            let Some(given) = self.given(&pointee, own, &address) else {
                 self.pointee(holder, own, &address, addresses, false);
                 continue;
             };
@@ -92,27 +92,35 @@ impl<'a> Comparison<'a, '_> {
     }
 
     /// The pointee under the rules that the shader's offsets follow, if they do not follow `own`'s.
+    /// Rules that also give the address its stride come first.
     const fn given(
         &mut self,
         pointee: &Pointee,
         own: &Layout,
-        ty: usize,
+        address: &Address<'a>,
     ) -> Option<&'static Layout> {
-        if !own.rules.no_language() && self.follows(ty, own.rules) {
+        if !own.rules.no_language() && self.follows(address, own.rules) {
             return None;
         }
         let mut others = pointee.layouts.split_at(1).1;
         while let [other, later @ ..] = others {
-            if self.follows(ty, other.rules) {
+            if self.follows(address, other.rules) {
                 return Some(other);
             }
             others = later;
         }
-        None
+        match address.stride {
+            Some(_) => self.given(pointee, own, &Address { stride: None, ..*address }),
+            None => None,
+        }
     }
 
-    const fn follows(&mut self, ty: usize, rules: &'static RuleSet) -> bool {
-        natural::room(self.shader.types.get(), ty, rules, &mut self.memo).is_ok()
+    const fn follows(&mut self, address: &Address<'a>, rules: &'static RuleSet) -> bool {
+        let room = natural::room(self.shader.types.get(), address.ty, rules, &mut self.memo);
+        match (room, address.stride) {
+            (Ok(room), Some(stride)) => room.stride(rules) as u64 == stride,
+            (room, _) => room.is_ok(),
+        }
     }
 
     const fn pointee(

@@ -4,18 +4,20 @@
 //! both exist, the exact match wins. A scope whose names all met their exact namesakes needs no check.
 
 use super::Walk;
-use crate::model::flag;
+use crate::model::{Field, flag};
 use crate::shader::cursor::Cursor;
 use crate::shader::memo::{Memo, key};
-use crate::shader::tree::{Node, OPEN, Part, Shape};
+use crate::shader::tree::{Node, OPEN, Origin, Part, Shape};
 use gpu_layout_model::names::Keys;
+use gpu_layout_model::shader::Format;
 
 impl<'a> Walk<'a, '_, '_> {
     pub(super) const fn unique_names(&mut self) {
         // An entry has the count in the shader, the bytes there, and the count in Rust.
         let names = &mut self.all.names;
+        let is_reference = matches!(self.all.shader.format, Format::Reference);
         names.clear();
-        let mut theirs = Named::new(&self.shader, 1);
+        let mut theirs = Named::new(&self.shader, 1, false);
         while let Some((part, keys)) = theirs.next(names) {
             let mut keys: &[u64] = &keys;
             while let [key, later @ ..] = keys {
@@ -25,7 +27,7 @@ impl<'a> Walk<'a, '_, '_> {
             }
         }
 
-        let (mut ours, mut is_suspect) = (Named::new(&self.rust, 2), false);
+        let (mut ours, mut is_suspect) = (Named::new(&self.rust, 2, is_reference), false);
         while let Some((part, keys)) = ours.next(names) {
             let mut keys: &[u64] = &keys;
             while let [key, later @ ..] = keys {
@@ -37,7 +39,7 @@ impl<'a> Walk<'a, '_, '_> {
             }
         }
 
-        let mut ours = Named::new(&self.rust, 3);
+        let mut ours = Named::new(&self.rust, 3, is_reference);
         while is_suspect && let Some((part, [exact, alike])) = ours.next(&mut self.all.names) {
             if let (Some([1, first, end, 1]), _) | (_, Some([1, first, end, 1])) =
                 (self.all.names.get(exact), self.all.names.get(alike))
@@ -69,11 +71,13 @@ struct Named<'a> {
     cursor: Cursor<'a>,
     /// Sets apart the counts of visits.
     pass: u64,
+    /// A reference file has Rust's own names, so those count where it has them.
+    is_reference: bool,
 }
 
 impl<'a> Named<'a> {
-    const fn new(side: &Cursor<'a>, pass: u64) -> Self {
-        Self { cursor: side.within(side.scope), pass }
+    const fn new(side: &Cursor<'a>, pass: u64, is_reference: bool) -> Self {
+        Self { cursor: side.within(side.scope), pass, is_reference }
     }
 
     const fn next(&mut self, names: &mut Memo<'_>) -> Option<(Part<'a>, [u64; 2])> {
@@ -97,7 +101,13 @@ impl<'a> Named<'a> {
                 return None;
             }
             let part = &cursor.parts[cursor.head];
-            if let Some(name) = part.name {
+            if let Some(mut name) = part.name {
+                if self.is_reference
+                    && let Origin::Field(field @ Field { origin: None, .. }) = part.origin
+                    && names.get(Keys::of(field.name).exact).is_some()
+                {
+                    name = field.name;
+                }
                 let Keys { exact, alike } = Keys::of(name);
                 return Some((*part, [exact, alike]));
             }

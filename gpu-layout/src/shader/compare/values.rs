@@ -4,11 +4,11 @@ use super::Walk;
 use crate::model::{Kind, Layout, Scalar, flag};
 use crate::shader::memo::key;
 use crate::shader::tree::{Class, Node, OPEN, Part, Row, Shape, Tree};
-use gpu_layout_model::shader::Type;
+use gpu_layout_model::shader::{Format, Type};
 
 impl<'a> Walk<'a, '_, '_> {
     pub(super) const fn scalars(&mut self, ours: Scalar, theirs: Scalar) {
-        if ours as u8 != theirs as u8 {
+        if ours as u8 != theirs as u8 && !self.is_signed_bool(theirs) {
             return self.retyped();
         }
         match (self.rust.parts[self.rust.head].node, self.shader.parts[self.shader.head].node) {
@@ -26,6 +26,18 @@ impl<'a> Walk<'a, '_, '_> {
         }
     }
 
+    /// Whether Rust's head is made of `bool`s, and Slang would store those as `theirs`.
+    const fn is_signed_bool(&self, theirs: Scalar) -> bool {
+        let (Format::SlangSpirv, Scalar::I32) = (self.all.shader.format, theirs) else {
+            return false;
+        };
+        matches!(
+            self.rust.parts[self.rust.declared()].node,
+            Node::Rust(Layout { kind: Kind::Scalar(Scalar::Bool) | Kind::Vector(Scalar::Bool, _), rules, .. })
+                if rules.bool_size == 4
+        )
+    }
+
     /// Compares two vectors or two matrices, or returns that the heads are to be compared as arrays.
     pub(super) const fn rows(&mut self, ours: &Row<'a>, theirs: &Row<'a>) -> bool {
         let (rust, shader) =
@@ -37,7 +49,10 @@ impl<'a> Walk<'a, '_, '_> {
             (
                 Row { element: Node::Lanes(x, x_lanes), len: Some(x_len), .. },
                 Row { element: Node::Lanes(y, y_lanes), len: Some(y_len), .. },
-            ) if *x as u8 == *y as u8 && *x_lanes == *y_lanes && *x_len == *y_len => {
+            ) if (*x as u8 == *y as u8 || self.is_signed_bool(*y))
+                && *x_lanes == *y_lanes
+                && *x_len == *y_len =>
+            {
                 if ours.stride != theirs.stride {
                     self.restrided(ours, theirs);
                 }
