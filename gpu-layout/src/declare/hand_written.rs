@@ -140,7 +140,7 @@ impl Walk<'_> {
         let known = matches!(target.kind, Kind::Struct) && target.own_room.is_none();
         match self.structs.get(&self.key(target)).filter(|_| known).cloned() {
             Some(first) => {
-                let is_same = self.probes.is(&inner, &[&first.ty]);
+                let is_same = self.probes.is_same(&inner, &first);
                 self.assert(&inner, &[is_same], &format!("that of {}", first.path));
             }
             None => self.element(&inner, target, target.stride()),

@@ -70,9 +70,36 @@ template <> struct plain<unsigned long> {
 };
 ";
 
+/// A struct is a vector only if it holds nothing but its lanes.
+///
+/// A value of a lane's type goes on into anonymous structs and bases, so `anything` finds whatever
+/// follows three lanes.
 const LANES: &str = "\
-template <typename Type> struct plain<Type, typename when<has_y<Type>::value>::type> {
-    typedef typename plain<decltype(Type::x)>::type type[has_z<Type>::value ? 3 + has_w<Type>::value : 2];
+#ifdef __CUDACC_RTC__
+#define gpu_layout_device __device__
+#else
+#define gpu_layout_device
+#endif
+struct anything { template <typename Type> gpu_layout_device operator Type() const; };
+template <typename Type, typename Lane, typename = void, typename... More> struct takes_lanes {
+    enum : bool { value = false };
+};
+template <typename Type, typename Lane, typename... More>
+struct takes_lanes<Type, Lane, decltype(void(Type{Lane(), Lane(), Lane(), More()...})), More...> {
+    enum : bool { value = __is_aggregate(Type) };
+};
+template <typename Type, typename Lane, size_t count, bool = sizeof(Type) == count * sizeof(Lane)>
+struct only_lanes { enum : bool { value = true }; };
+template <typename Type, typename Lane, size_t count> struct only_lanes<Type, Lane, count, false> {
+    enum : bool {
+        value = count == 3 && sizeof(Type) == 4 * sizeof(Lane) && bool(takes_lanes<Type, Lane>::value)
+            && !takes_lanes<Type, Lane, void, anything>::value
+    };
+};
+template <typename Type> struct lanes { enum : size_t { value = has_z<Type>::value ? 3 + has_w<Type>::value : 2 }; };
+template <typename Type> struct plain<Type, typename when<bool(has_x<Type>::value) && bool(has_y<Type>::value)
+    && bool(only_lanes<Type, bare<decltype(Type::x)>, lanes<Type>::value>::value)>::type> {
+    typedef typename plain<decltype(Type::x)>::type type[lanes<Type>::value];
 };
 ";
 
@@ -157,7 +184,7 @@ impl<'a> Probes<'a> {
             );
         }
         // A struct of `x`, `y` and so on is a vector, as CUDA's own are.
-        for (index, lane) in [(1, "y"), (2, "z"), (3, "w")] {
+        for (index, lane) in [(0, "x"), (1, "y"), (2, "z"), (3, "w")] {
             let (name, offset_of) = (format!("has_{lane}"), offset_of(language));
             text += &predicate(&name);
             text += &condition(
@@ -237,6 +264,14 @@ impl<'a> Probes<'a> {
         } else {
             format!("bool(gpu_layout::one_of<{ty}, {}>::value)", others.join(", "))
         }
+    }
+
+    /// The condition that it is the very type of `other`, and not only one of the same scalars.
+    pub fn is_same(&self, subject: &Subject, other: &Subject) -> String {
+        if self.is_c() {
+            return self.is(subject, &[&other.ty]);
+        }
+        format!("bool(gpu_layout::same<{}, {}>::value)", subject.ty, other.ty)
     }
 
     /// Asserts that a struct has at most `most` members, of which one of the first is `first`.

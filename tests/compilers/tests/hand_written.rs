@@ -327,3 +327,56 @@ fn two_files_can_be_included_together<R: Rules>() {
     judge(&format!("{SOURCE}{}", file.build().unwrap()), &file).unwrap();
 }
 under!(two_files_can_be_included_together: c_family);
+
+fn a_pointee_that_is_met_again_is_the_same_struct<R: Rules>() {
+    #[derive(GpuLayout)]
+    struct Point {
+        x: f32,
+        y: f32,
+        z: f32,
+        mass: f32,
+    }
+    #[derive(GpuLayout)]
+    struct Link {
+        x: f32,
+        y: f32,
+        next: DevicePtr<Link>,
+        from: DevicePtr<[Point]>,
+        to: DevicePtr<[Point]>,
+    }
+    let source = "typedef struct { float x, y, z, mass; } Point;
+        typedef struct { float x, y, z; int id; } Other;
+        typedef struct Link {
+            float x, y; GLOBAL struct Link *next; GLOBAL const Point *from; GLOBAL Point *to;
+        } Link;";
+    let edits = [
+        ("Point *to", "float3 *to", "must be that of Link.from[0]"),
+        ("Point *to", "Other *to", "must be that of Link.from[0]"),
+        ("struct Link *next", "float2 *next", "must be that of Link"),
+    ];
+    assert_refused(&ShaderFile::<R>::new().assertions::<Link>(), source, &edits);
+}
+under!(a_pointee_that_is_met_again_is_the_same_struct: c_family);
+
+#[derive(GpuLayout)]
+struct Lamp {
+    p: Vector<f32, 3>,
+    q: Vector<f32, 4>,
+}
+
+#[test]
+#[ignore = "needs clang-19"]
+fn nothing_hides_in_the_fourth_lane() {
+    let source = "struct alignas(16) Own { float x, y, z; }; struct Lamp { Own p; float4 q; };";
+    let edits = [
+        "float x, y, z; uint id;",
+        "float x, y, z, mass;",
+        "float mass, y, z, x;",
+        "float x, y; uint id;",
+        "struct { float x, y, z; uint id; };",
+        "float x, y, z; struct Id { Id(int); int value; } id;",
+        "float x, y, z; uint id; Own(float, float, float);",
+    ];
+    let edits = edits.map(|new| ("float x, y, z;", new, "type of Lamp.p must be float3"));
+    assert_refused(&ShaderFile::<Msl>::new().assertions::<Lamp>(), source, &edits);
+}
