@@ -133,10 +133,13 @@ impl Walk<'_> {
         let Some(target) = target(pointee) else {
             let integer = self.language.scalar(Scalar::U64);
             let conditions = [self.probes.is(subject, &[integer]), self.probes.is_pointer(subject)];
-            return self.assert(subject, &conditions, &format!("a pointer or {integer}"));
+            self.assert(subject, &conditions, &format!("a pointer or {integer}"));
+            self.text += &self.probes.address_space(subject);
+            return;
         };
         let (inner, is_pointer) = self.probes.pointee(subject);
         self.assert(subject, &[is_pointer], "a pointer");
+        self.text += &self.probes.address_space(subject);
         let known = matches!(target.kind, Kind::Struct) && target.own_room.is_none();
         match self.structs.get(&self.key(target)).filter(|_| known).cloned() {
             Some(first) => {

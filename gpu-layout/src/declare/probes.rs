@@ -103,6 +103,18 @@ template <typename Type> struct plain<Type, typename when<bool(has_x<Type>::valu
 };
 ";
 
+/// The result has one byte for an address that the host can make, and two for any other.
+const SPACES: &str = "\
+char __attribute__((overloadable)) gpu_layout_space(ulong);
+char __attribute__((overloadable)) gpu_layout_space(const volatile __global void *);
+char __attribute__((overloadable)) gpu_layout_space(const volatile __constant void *);
+short __attribute__((overloadable)) gpu_layout_space(const volatile __local void *);
+short __attribute__((overloadable)) gpu_layout_space(const volatile __private void *);
+#if __OPENCL_C_VERSION__ == 200 || defined(__opencl_c_generic_address_space)
+char __attribute__((overloadable)) gpu_layout_space(const volatile __generic void *);
+#endif
+";
+
 /// A function that compiles only if `Type` is an aggregate or has as many members as it names.
 ///
 /// hipRTC reads C++14, to which clang adds these features of C++17.
@@ -200,13 +212,14 @@ impl<'a> Probes<'a> {
         probes
     }
 
-    /// Adds templates, once in this file and in all that are included with it.
+    /// Adds definitions, once in this file and in all that are included with it.
     fn define(&mut self, name: &str, text: &str) {
         let guard = format!("GPU_LAYOUT_{name}");
+        let (open, close) =
+            if self.is_c() { ("", "") } else { ("namespace gpu_layout {\n", "}\n") };
         if self.file.claim_text(&guard, text) {
-            self.file.item(&format!(
-                "#ifndef {guard}\n#define {guard}\nnamespace gpu_layout {{\n{text}}}\n#endif\n"
-            ));
+            self.file
+                .item(&format!("#ifndef {guard}\n#define {guard}\n{open}{text}{close}#endif\n"));
         }
     }
 
@@ -254,6 +267,19 @@ impl<'a> Probes<'a> {
             return format!("(__builtin_classify_type({value}) == 5 && {is_unchanged})");
         }
         self.pointee(subject).1
+    }
+
+    /// Asserts that an address is one of device memory. In C++, [`Self::pointee`] sees to that.
+    pub fn address_space(&mut self, Subject { ty, path }: &Subject) -> String {
+        if !self.is_c() {
+            return String::new();
+        }
+        self.define("spaces", SPACES);
+        assertion(
+            self.file.language,
+            &format!("sizeof(gpu_layout_space(*({ty} *)0)) == 1"),
+            &format!("{path} must point to __global or __constant memory"),
+        )
     }
 
     /// The condition that it is one of the types `others`, under any name.

@@ -380,3 +380,22 @@ fn nothing_hides_in_the_fourth_lane() {
     let edits = edits.map(|new| ("float x, y, z;", new, "type of Lamp.p must be float3"));
     assert_refused(&ShaderFile::<Msl>::new().assertions::<Lamp>(), source, &edits);
 }
+
+#[test]
+#[ignore = "needs clang-19"]
+fn an_opencl_pointer_is_to_device_memory() {
+    let file = ShaderFile::<OpenCl>::new().assertions::<Body>();
+    let edits = [
+        ("GLOBAL Node", "__local Node", "Body.cells must point to __global"),
+        ("GLOBAL float", "__private float", "Body.weights must point to __global"),
+        ("GLOBAL float", "float", "Body.weights must point to __global"),
+        ("GLOBAL void", "__local void", "Body.scratch must point to __global"),
+        ("GLOBAL struct", "__local struct", "Body.cells[0].next must point to __global"),
+    ];
+    assert_refused(&file, SOURCE, &edits);
+    judge(&edited(SOURCE, &[("GLOBAL float", "__constant float")]), &file).unwrap();
+
+    let generic = edited(SOURCE, &[("GLOBAL float", "float")]).replace("GLOBAL", "__global");
+    let scratch = Scratch::with("a.cl", &(generic + &file.build().unwrap()));
+    scratch.run("clang-19 -x cl -cl-std=CL2.0 --target=spir64 -fsyntax-only -Werror a.cl").unwrap();
+}
