@@ -271,6 +271,36 @@ fn a_partial_update_takes_the_indices_that_rust_and_the_device_share() {
 }
 
 #[test]
+fn a_partial_update_takes_a_whole_pod_struct_and_goes_through_a_newtype() {
+    #[derive(GpuLayout)]
+    #[repr(C)]
+    struct Point {
+        x: u32,
+        y: u32,
+    }
+    #[derive(GpuLayout)]
+    #[repr(transparent)]
+    struct Origin(Point);
+    #[derive(GpuLayout)]
+    struct Shape {
+        #[gpu(pod = Point)]
+        one: [u32; 2],
+        #[gpu(pod = [Point; 2])]
+        two: [[u32; 2]; 2],
+        origin: Origin,
+    }
+    let value = Shape { one: [1, 2], two: [[3, 4], [5, 6]], origin: Origin(Point { x: 7, y: 8 }) };
+    let mut buffer = [0; 32];
+    for slot in
+        [field!(Shape, Std430, one), field!(Shape, Std430, two[1]), field!(Shape, Std430, origin.y)]
+    {
+        slot.update(&value, 0, &mut buffer).unwrap();
+    }
+    assert_eq!(buffer[..], image![32; 0 => [1_u32, 2], 16 => [5_u32, 6], 28 => 8_u32]);
+    assert_eq!(layout::<Shape, Std430>().offset_of("two[1].y"), Some(20));
+}
+
+#[test]
 fn a_partial_update_out_of_range_changes_nothing() {
     let (slot, mut buffer) = (field!(Light, Std430, color), [STALE; 59]);
     let too_short = Error::TooShort { needed: 60, available: 59 };

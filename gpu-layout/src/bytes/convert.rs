@@ -130,13 +130,15 @@ const fn has_same_indices(sent: &Layout, lengths: &Layout) -> bool {
             Kind::Array { element, len: Some(len), .. },
             Kind::Array { element: rest, len: Some(in_rust), .. },
         ) => len == in_rust && has_same_indices(element, rest),
-        (Kind::Array { .. }, _) | (Kind::Struct, Kind::Array { .. }) => false,
+        (Kind::Array { .. }, _) => false,
         _ => true,
     }
 }
 
 const fn as_pod(sent: &Layout, in_rust: &Layout, lengths: &Layout, memory: Memory) -> Layout {
     let mut layout = Layout { role: Role::Data, ..*sent };
+    // The field's own type needs no layout, so nothing is known of its names.
+    layout.flags |= flag::RELABELLED;
     if !has_same_indices(sent, lengths) {
         layout.flags |= flag::RENUMBERED;
     }

@@ -100,6 +100,14 @@ impl<T: GpuLayout, R: HasRules> FieldSlot<T, R> {
                 &[Str(P::PATH), Type(root)],
             ));
         }
+        if place.relabelled {
+            fail(&Text::of(
+                "`{}` of `{}` cannot be written alone: through `pod`, or a newtype whose field is \
+                 named like one of its struct's, a name may mean another member in Rust\n\
+                 fix: end the path at the whole struct, which must not be flattened",
+                &[Str(P::PATH), Type(root)],
+            ));
+        }
         Self {
             offset: place.offset,
             size: place.layout.room.extent,

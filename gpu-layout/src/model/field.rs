@@ -37,6 +37,8 @@ pub struct Field {
     /// The field's own attributes that change what its type stands for.
     pub(crate) view: u16,
     pub(crate) split: Split,
+    /// Whether it is a flattened member of a type that has `flag::RELABELLED`.
+    pub(crate) relabelled: bool,
 }
 
 /// How a field is stored in a structure of arrays.
@@ -169,6 +171,7 @@ impl Field {
             constant_id: None,
             view: 0,
             split: Split::No,
+            relabelled: false,
         }
     }
 

@@ -218,6 +218,8 @@ pub(crate) mod flag {
     pub const WIDENED: u32 = 1 << 26;
     /// Its elements are not those that the same indices name in Rust.
     pub const RENUMBERED: u32 = 1 << 27;
+    /// The members of any struct in it may not be those that the same names have in Rust.
+    pub const RELABELLED: u32 = 1 << 28;
 
     /// All that moving a value may take besides copying its scalars; see `Layout::needs_only`.
     pub const DUTIES: u32 = HOOKS | TAIL | SKIP | PAD | BOOL | ENUM | UNSEEN;

@@ -17,6 +17,8 @@ pub(crate) struct Place<'a> {
     pub direct: bool,
     /// Whether an index on the path counts other elements than it would in Rust.
     pub renumbered: bool,
+    /// Whether a name on the path may mean another member in Rust.
+    pub relabelled: bool,
 }
 
 /// Follows `path` from `root`.
@@ -36,11 +38,14 @@ pub(crate) const fn find<'a>(
         field: None,
         direct: true,
         renumbered: false,
+        relabelled: false,
     };
+    let mut has_other_names = false;
     loop {
         let parent = place.layout;
         place.direct &= parent.hooks.is_none();
         place.renumbered |= parent.has(flag::RENUMBERED);
+        has_other_names |= parent.has(flag::RELABELLED);
         match parent.kind {
             Kind::Struct => {
                 let Some((field, rest, whole)) = find_field(parent, path, hint) else {
@@ -52,6 +57,7 @@ pub(crate) const fn find<'a>(
                 place.size = field.size;
                 place.field = Some((parent, field));
                 place.direct &= whole;
+                place.relabelled |= has_other_names || field.relabelled;
                 (path, hint) = (rest, 0);
             }
             Kind::Array { element, len: Some(len), stride } => {

@@ -5,6 +5,7 @@ use super::cursor::widen;
 use super::leaves::{self, Grid};
 use super::structs::Header;
 use super::view::{self, FLATTEN, MATRIX, ROW_MAJOR, VECTOR};
+use crate::model::text::same_text;
 use crate::model::{Field, Kind, Layout, Markers, Problem, flag, larger, round_up};
 
 /// A struct of equal scalars seen as a vector, or of equal vectors seen as a matrix.
@@ -106,6 +107,14 @@ pub const fn transparent(header: Header, fields: &'static [Field]) -> Layout {
     }
     if field.view & FLATTEN != 0 && matches!(layout.kind, Kind::Struct) {
         return layout.refused(attributes::FLATTEN_IN_A_NEWTYPE);
+    }
+    // A path leaves out the newtype's field, so its name would lead to the member of that name.
+    let mut members = layout.entries;
+    while let [member, later @ ..] = members {
+        if same_text(member.name, field.name) || same_text(member.shader_name(), field.name) {
+            layout.flags |= flag::RELABELLED;
+        }
+        members = later;
     }
     match (field.asked_align, field.asked_size) {
         (None, None) => layout,

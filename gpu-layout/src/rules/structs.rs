@@ -155,6 +155,7 @@ const fn splice_members(field: &Field, out: &mut [Field]) {
             origin: Some(member),
             host_offset: field.host_offset + member.host_offset,
             split: if let Split::Columns = field.split { member.split } else { Split::Torn },
+            relabelled: member.relabelled || field.layout.has(flag::RELABELLED),
             ..*member
         };
         if let Role::Data = member.role {
