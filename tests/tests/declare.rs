@@ -212,3 +212,37 @@ fn a_newtype_of_its_own_address_is_an_integer() {
     assert!(declare::<Chain, Cuda>().contains("unsigned long long first; // device address"));
     assert!(declare::<Chain, Std140>().contains("uint64_t first; // device address"));
 }
+
+#[test]
+fn a_rename_applies_in_each_use_that_shows_the_name() {
+    #[derive(GpuLayout)]
+    #[repr(C)]
+    #[gpu(rename = "Uv")]
+    struct Point {
+        #[gpu(rename = "u")]
+        x: f32,
+        y: f32,
+    }
+    #[derive(GpuLayout)]
+    struct Uses {
+        #[gpu(vector)]
+        lanes: Point,
+        #[gpu(flatten)]
+        members: Point,
+        nested: Point,
+    }
+    let expected = "\
+struct Uv {
+    u: f32,
+    y: f32,
+}
+
+struct Uses {
+    lanes: vec2<f32>,
+    u: f32,
+    y: f32,
+    nested: Uv,
+}
+";
+    assert_eq!(declare::<Uses, WgslStorage>(), expected);
+}
