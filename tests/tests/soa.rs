@@ -326,3 +326,29 @@ fn bad_input_is_an_error_that_changes_nothing() {
     assert_eq!(message, "`kind[18]` at byte 872 is 3, which is no value of `Kind`");
     assert!(target.iter().all(|row| *row == Particle::default()));
 }
+
+#[test]
+fn align_and_size_move_a_column_only_from_inside_its_type() {
+    #[derive(Clone, Copy, GpuLayout)]
+    #[repr(transparent)]
+    struct Spaced(#[gpu(size = 32)] f32);
+    #[derive(Clone, Copy, GpuLayout)]
+    #[gpu(soa, size = 128)]
+    struct Row {
+        #[gpu(size = 32)]
+        sized: f32,
+        #[gpu(align = 64)]
+        aligned: f32,
+        spaced: Spaced,
+    }
+    let row = layout::<Row, Std430>();
+    assert_eq!((row.fields()[0].size(), row.offset_of("aligned"), row.size()), (32, Some(64), 128));
+
+    let columns = SoaLayout::<Row, Std430>::new(2, 4).unwrap();
+    assert_eq!(columns.ranges(), [0..8, 8..16, 16..80]);
+    let rows = vec![Row { sized: 1.0, aligned: 2.0, spaced: Spaced(3.0) }; 2];
+    let mut expected = [0.0_f32; 20];
+    expected[..5].copy_from_slice(&[1.0, 1.0, 2.0, 2.0, 3.0]);
+    expected[12] = 3.0;
+    assert_eq!(columns.to_vec(&rows).unwrap(), bytemuck::bytes_of(&expected));
+}
