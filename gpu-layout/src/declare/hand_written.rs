@@ -3,7 +3,7 @@
 use super::assertions::{Subject, assertion, places, size};
 use super::names::global;
 use super::pointers::target;
-use super::probes::Probes;
+use super::probes::{Gap, Probes};
 use super::structs::{Member, Members};
 use super::syntax::promoted;
 use super::writer::{Spelled, Writer, brackets};
@@ -80,13 +80,9 @@ impl Walk<'_> {
             self.value(&subject, member.layout.as_ref().unwrap_or(&word), spelled);
         }
 
-        let is_sized = members.iter().all(|(_, spelled)| spelled.is_sized());
-        if let (Some(fillers), [(first, _), ..]) = (fillers(members, fields, room), &members[..])
-            // C has no array of a struct without a size.
-            && (is_sized || self.language != Language::OpenCl)
-        {
-            let (most, is_exact) = (members.len() + fillers, is_sized && fillers == 0);
-            self.text += &self.probes.count(subject, &first.name, most, is_exact);
+        let gaps = gaps(members, fields, room);
+        if !members.is_empty() && gaps.iter().any(Gap::is_implicit) {
+            self.text += &self.probes.count(subject, members, &gaps);
         }
     }
 
@@ -224,21 +220,16 @@ impl Walk<'_> {
     }
 }
 
-/// How many members may be padding: one for each `pad`, or else for a gap that attributes make.
+/// The gap before each member and after the last.
 ///
-/// `None` if there is no other gap, so that no further member can hide anywhere.
-fn fillers(members: &Members, fields: &[Field], room: Footprint) -> Option<usize> {
+/// Each `pad` in a gap allows one filler. So does a gap without any, if attributes make it.
+fn gaps(members: &Members, fields: &[Field], room: Footprint) -> Vec<Gap> {
     let ends = members.iter().map(|(member, spelled)| member.offset + spelled.room.size);
     let nexts = members.iter().map(|(member, spelled)| (member.offset, spelled.room.align));
-    let (mut count, mut has_room) = (0, false);
-    for (end, (next, align)) in
-        [0].into_iter().chain(ends).zip(nexts.chain([(room.size, room.align)]))
-    {
+    let gap = |(start, (end, align))| {
         let pads =
-            fields.iter().filter(|field| field.is_pad() && (end..next).contains(&field.offset));
-        let fillers = pads.count().max(usize::from(round_up(end, align) < next));
-        count += fillers;
-        has_room |= fillers == 0 && end < next;
-    }
-    has_room.then_some(count)
+            fields.iter().filter(|field| field.is_pad() && (start..end).contains(&field.offset));
+        Gap { start, end, fillers: pads.count().max(usize::from(round_up(start, align) < end)) }
+    };
+    [0].into_iter().chain(ends).zip(nexts.chain([(room.size, room.align)])).map(gap).collect()
 }

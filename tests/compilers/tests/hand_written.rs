@@ -233,7 +233,7 @@ fn padding_that_rust_declares_may_be_members<R: Rules>() {
     assert_refused(
         &file,
         source,
-        &[("flag;", "flag, more;", "Spaced must have no more than 4 members")],
+        &[("flag;", "flag, more;", "Spaced must have no more than 3 members")],
     );
 }
 under!(padding_that_rust_declares_may_be_members: c_family);
@@ -399,3 +399,80 @@ fn an_opencl_pointer_is_to_device_memory() {
     let scratch = Scratch::with("a.cl", &(generic + &file.build().unwrap()));
     scratch.run("clang-19 -x cl -cl-std=CL2.0 --target=spir64 -fsyntax-only -Werror a.cl").unwrap();
 }
+
+/// Has a gap after `a` in every language.
+#[derive(GpuLayout)]
+struct Pair {
+    a: f32,
+    q: Vector<f32, 4>,
+}
+
+fn nothing_hides_in_a_base_or_an_anonymous_struct<R: Rules>() {
+    let file = ShaderFile::<R>::new().assertions::<Pair>();
+    let assert_hides = |source: &str| {
+        let error = judge(source, &file).expect_err(source);
+        assert!(error.contains("#[gpu(pad)]") || error.contains("binds_2"), "{source}: {error}");
+    };
+    let assert_passes =
+        |source: &str| judge(source, &file).unwrap_or_else(|error| panic!("{source}: {error}"));
+    assert_hides("typedef struct { struct { float a; int id; }; float4 q; } Pair;");
+    assert_hides("typedef struct { union { struct { float a, b; }; long c; }; float4 q; } Pair;");
+    assert_passes("typedef struct { float a; union { float raw[4]; float4 q; }; } Pair;");
+    if is_opencl::<R>() {
+        return;
+    }
+    assert_hides("struct Id { int v; Id(int); }; struct Pair { float a; Id id; float4 q; };");
+    assert_hides(
+        "struct Id { int v; explicit Id() = default; }; struct Pair { float a; Id id; float4 q; };",
+    );
+    if is_metal::<R>() {
+        return;
+    }
+    assert_hides("struct Base { float a; int id; }; struct Pair : Base { float4 q; };");
+    assert_hides("struct Base { float a; int id; float4 q; }; struct Pair : Base {};");
+    assert_passes("struct Base {}; struct Pair : Base { float a; float4 q; };");
+    assert_passes(
+        "struct alignas(16) Own { float x, y, z, w; __device__ Own(float); };
+         struct Pair { float a; Own q; };",
+    );
+}
+under!(nothing_hides_in_a_base_or_an_anonymous_struct: c_family);
+
+fn a_pad_allows_members_only_in_its_own_gap<R: Rules>() {
+    #[derive(GpuLayout)]
+    #[repr(C)]
+    struct Padded {
+        a: f32,
+        #[gpu(pad)]
+        _pad: [u32; 3],
+        v: Vector<f32, 4>,
+        b: f32,
+    }
+    let file = ShaderFile::<R>::new().assertions::<Padded>();
+    let complaint = "Padded must have no more than 3 members";
+    for pad in ["", "float p0, p1, p2;", "float p[3];", "char p0; short p1;"] {
+        let source = format!("typedef struct {{ float a; {pad} float4 v; float b; }} Padded;");
+        assert_refused(&file, &source, &[("float b;", "float b, extra;", complaint)]);
+    }
+}
+under!(a_pad_allows_members_only_in_its_own_gap: c_family);
+
+fn gaps_beside_unusual_members_are_judged<R: Rules>() {
+    #[derive(GpuLayout)]
+    struct Queue {
+        flag: u8,
+        #[gpu(atomic)]
+        count: u32,
+        #[gpu(array)]
+        table: [u32; 100_001],
+        items: Vec<Vector<f32, 4>>,
+    }
+    let count = if is_metal::<R>() { "atomic_uint" } else { "unsigned int" };
+    let source = format!(
+        "struct Queue {{ unsigned char flag; {count} count; unsigned int table[100001]; float4 items[]; }};"
+    );
+    let complaint = "Queue must have no more than 4 members";
+    let edits = [("flag;", "flag, more;", complaint), ("001];", "001], more;", complaint)];
+    assert_refused(&ShaderFile::<R>::new().assertions::<Queue>(), &source, &edits);
+}
+under!(gaps_beside_unusual_members_are_judged: cpp);
