@@ -194,6 +194,11 @@ impl Walk<'_> {
             if language == Language::Msl && is_packable {
                 types.push((format!("packed_{vector}"), outer));
             }
+            if let (Kind::Matrix { .. }, [matrices @ .., Some(count)]) = (layout.kind, outer)
+                && language != Language::OpenCl
+            {
+                types.push((format!("gpu_layout::vectors<{vector}, {count}>"), matrices));
+            }
             types.push((vector, outer));
         }
 

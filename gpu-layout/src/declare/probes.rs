@@ -104,6 +104,31 @@ template <typename Type> struct plain<Type, typename when<bool(has_x<Type>::valu
 };
 ";
 
+/// `vectors` is a spelling of a matrix, which fits any struct of nothing but that many vectors.
+const VECTORS: &str = "\
+template <typename Vector, size_t count> struct vectors {};
+template <typename Vector> struct exactly {
+    template <typename Type, typename = typename when<one_of<Type, Vector>::value>::type>
+    gpu_layout_device operator Type() const;
+};
+template <typename Type, typename Probe, size_t count, typename = void, typename... Probes> struct takes {
+    enum : bool { value = false };
+};
+template <typename Type, typename Probe, size_t count, typename... Probes>
+struct takes<Type, Probe, count, typename when<count != 0>::type, Probes...> {
+    enum : bool { value = takes<Type, Probe, count - 1, void, Probe, Probes...>::value };
+};
+template <typename Type, typename Probe, typename... Probes>
+struct takes<Type, Probe, 0, decltype(void(Type{Probes()...})), Probes...> {
+    enum : bool { value = __is_class(Type) && __is_aggregate(Type) };
+};
+template <typename Type, typename Vector, size_t count> struct fits<Type, vectors<Vector, count>> {
+    enum : bool {
+        value = bool(takes<Type, exactly<Vector>, count>::value) && !takes<Type, exactly<Vector>, count + 1>::value
+    };
+};
+";
+
 /// The result has one byte for an address that the host can make, and two for any other.
 const SPACES: &str = "\
 char __attribute__((overloadable)) gpu_layout_space(ulong);
@@ -329,7 +354,7 @@ impl<'a> Probes<'a> {
             );
         }
         probes.file.define_offsetof();
-        probes.define("basics", &(text + LANES));
+        probes.define("basics", &(text + LANES + VECTORS));
         probes
     }
 

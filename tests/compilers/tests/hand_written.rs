@@ -476,3 +476,22 @@ fn gaps_beside_unusual_members_are_judged<R: Rules>() {
     assert_refused(&ShaderFile::<R>::new().assertions::<Queue>(), &source, &edits);
 }
 under!(gaps_beside_unusual_members_are_judged: cpp);
+
+fn a_matrix_may_be_a_struct_of_its_vectors<R: Rules>() {
+    #[derive(GpuLayout)]
+    struct Camera {
+        view: Matrix<f32, 4, 4>,
+        #[gpu(array)]
+        bones: [Matrix<f32, 4, 4>; 2],
+    }
+    let source = "struct Own { float4 c[4]; }; struct Camera { Own view; Own bones[2]; };";
+    let edits = [
+        "int4 c[4];",
+        "float4 c[3]; int4 id;",
+        "float2 c[8];",
+        "float4 c[4]; Own(float4, float4, float4, float4);",
+    ];
+    let edits = edits.map(|new| ("float4 c[4];", new, "type of Camera.view must be"));
+    assert_refused(&ShaderFile::<R>::new().assertions::<Camera>(), source, &edits);
+}
+under!(a_matrix_may_be_a_struct_of_its_vectors: cpp);
