@@ -246,3 +246,61 @@ struct Uses {
 ";
     assert_eq!(declare::<Uses, WgslStorage>(), expected);
 }
+
+/// The flags that the file of a table names, or its error.
+fn hlsl_flags<B: GpuBindings>() -> String {
+    match ShaderFile::<HlslStructured>::new().bindings::<B>().build() {
+        Ok(text) => text
+            .lines()
+            .filter_map(|line| line.strip_prefix("// For SPIR-V, compile with "))
+            .collect(),
+        Err(error) => error.to_string(),
+    }
+}
+
+#[test]
+fn hlsl_names_the_flags_that_suit_all_its_buffers() {
+    #[derive(GpuLayout)]
+    struct Weights([f32; 5], Vector<f32, 4>);
+    macro_rules! flags {
+        ($($name:ident($($options:tt)+)),+) => {{
+            #[derive(GpuBindings)]
+            #[gpu(language = hlsl)]
+            struct Table { $(#[gpu($($options)+)] $name: ()),+ }
+            hlsl_flags::<Table>()
+        }};
+    }
+    let scalar = "DXC's -fvk-use-scalar-layout or Slang's -fvk-use-c-layout.";
+    let all = flags!(
+        s(binding = 0, storage([Light]), rules = HlslStructured),
+        u(binding = 1, uniform(Weights), rules = HlslStructured),
+        p(push_constants(Light), rules = HlslStructured)
+    );
+    assert_eq!(all, scalar);
+    let storage = flags!(s(binding = 0, storage([Light]), rules = HlslStructured));
+    assert_eq!(storage, format!("-fvk-use-dx-layout, or {scalar}"));
+
+    // Every `language` agrees on this uniform, and a scalar layout does not.
+    assert_eq!(flags!(u(binding = 0, uniform(Weights))), "");
+    let before = flags!(
+        u(binding = 0, uniform(Weights)),
+        s(binding = 1, storage([Light]), rules = HlslStructured)
+    );
+    let after = flags!(
+        s(binding = 0, storage([Light]), rules = HlslStructured),
+        u(binding = 1, uniform(Weights))
+    );
+    assert_eq!([before, after], ["-fvk-use-dx-layout."; 2]);
+    let mixed = flags!(
+        u(binding = 0, uniform(Light), rules = HlslStructured),
+        v(binding = 1, uniform(Weights))
+    );
+    assert!(mixed.starts_with("`v` is under HlslCbuffer, which needs other"), "{mixed}");
+
+    assert_eq!(
+        flags!(s(binding = 0, storage(Light), rules = HlslCbuffer)),
+        "`s` is under HlslCbuffer, which no HLSL compiler gives to a storage buffer\n\
+         fix: set its `rules` to RelaxedStd430 or HlslStructured, whichever your compiler and its \
+         flags use"
+    );
+}

@@ -79,6 +79,8 @@ pub(crate) struct Writer {
     pub language: Language,
     /// Includes and extensions, each once.
     pub requirements: Vec<String>,
+    /// In HLSL, for each way to compile the file, whether it would misplace a buffer's bytes.
+    pub ruled_out: [bool; 4],
     pub text: String,
     pub error: Option<DeclareError>,
     /// Every name at file scope, with a hash of what it means.
@@ -98,6 +100,7 @@ impl Writer {
             rules,
             language,
             requirements: language.prelude().into_iter().collect(),
+            ruled_out: [false; 4],
             text: String::new(),
             error: None,
             names: BTreeMap::new(),

@@ -8,11 +8,21 @@ use crate::bindings::table::glsl_format;
 use crate::bindings::{Binding, BindingKind, SampleType, SamplerKind};
 use crate::declare::writer::Writer;
 use crate::model::{Kind, Language, Layout, Scalar, flag};
+use crate::rules::sets::{HasRules, HlslStructured};
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 
 /// How each comment on the compiler's flags starts.
 const COMPILE: &str = "// For SPIR-V, compile with";
+
+/// The ways to compile a file to SPIR-V, in the order of `Writer::ruled_out`.
+const WAYS: [&str; 4] = [
+    "Slang and no layout flag",
+    "DXC and no layout flag",
+    "-fvk-use-dx-layout",
+    "DXC's -fvk-use-scalar-layout or Slang's -fvk-use-c-layout",
+];
 
 pub(super) fn declare(writer: &mut Writer, binding: &Binding, name: &str) -> String {
     let texel = |scalar: Scalar, lanes: usize| {
@@ -93,38 +103,60 @@ pub(super) fn is_slang(binding: &Binding) -> bool {
 
 /// Has the compiler lay a buffer out by the writer's rules. Returns what follows the buffer's type.
 ///
-/// Slang takes a layout for each buffer. DXC takes one flag for all, which a comment names.
+/// Slang takes a layout for each buffer. DXC takes one flag for all, so a comment names the ways to
+/// compile that suit every buffer of the file.
 fn choose_rules(writer: &mut Writer, binding: &Binding) -> &'static str {
-    let rules = writer.rules.name;
+    let (name, rules) = (binding.name, writer.rules.name);
     let gives_rules = |toolchain: &Toolchain| toolchain.rules(binding.kind).name == rules;
-    let compiler = if binding.hlsl_layouts.is_some_and(|layouts| layouts.is_open) {
-        // All of them agree on it.
-        return "";
-    } else if is_slang(binding) && !gives_rules(slang::TOOLCHAIN) {
+    if is_slang(binding) && !gives_rules(slang::TOOLCHAIN) {
         return match writer.block_layout() {
             "std140" => ", Std140DataLayout",
             "std430" => ", Std430DataLayout",
             _ => ", ScalarDataLayout",
         };
-    } else if is_slang(binding) {
-        "Slang and no layout flag"
-    } else if gives_rules(hlsl_vulkan::TOOLCHAIN) {
-        "DXC and no layout flag"
-    } else if gives_rules(hlsl_dx_layout::TOOLCHAIN) || gives_rules(hlsl::TOOLCHAIN) {
-        "-fvk-use-dx-layout"
-    } else {
-        lacks(writer, binding, "a buffer of that kind");
-        return "";
-    };
-    let line = format!("{COMPILE} {compiler}.");
-    if writer.requirements.iter().any(|known| known.starts_with(COMPILE) && *known != line) {
+    }
+    // Every `language` agrees on an open buffer. That includes `HlslStructured`, but for a uniform.
+    let is_open = binding.hlsl_layouts.is_some_and(|layouts| layouts.is_open);
+    let is_uniform = matches!(binding.kind, BindingKind::Uniform { .. });
+    let suited = [
+        is_open || is_slang(binding),
+        is_open || gives_rules(hlsl_vulkan::TOOLCHAIN),
+        is_open || gives_rules(hlsl_dx_layout::TOOLCHAIN) || gives_rules(hlsl::TOOLCHAIN),
+        is_open && !is_uniform || rules == HlslStructured::RULES.name,
+    ];
+    if !suited.contains(&true) {
+        let (kind, choices) = match binding.kind {
+            BindingKind::Uniform { .. } => {
+                ("a uniform", "RelaxedStd140, HlslCbuffer or HlslStructured")
+            }
+            BindingKind::Storage { .. } => ("a storage buffer", "RelaxedStd430 or HlslStructured"),
+            _ => ("push constants", "RelaxedStd430, HlslCbuffer or HlslStructured"),
+        };
         writer.refuse(format!(
-            "`{}` is under {rules}, which needs other compiler flags than a buffer before it\n\
-             fix: give all buffers of a file the rules of one `language`",
-            binding.name
+            "`{name}` is under {rules}, which no HLSL compiler gives to {kind}\n\
+             fix: set its `rules` to {choices}, whichever your compiler and its flags use"
+        ));
+        return "";
+    }
+
+    for (is_ruled_out, suits) in writer.ruled_out.iter_mut().zip(suited) {
+        *is_ruled_out |= !suits;
+    }
+    let left: Vec<_> =
+        WAYS.into_iter().zip(writer.ruled_out).filter(|way| !way.1).map(|way| way.0).collect();
+    if left.is_empty() {
+        writer.refuse(format!(
+            "`{name}` is under {rules}, which needs other compiler flags than a buffer before it\n\
+             fix: give all buffers of a file the rules of one `language`, or for a scalar layout \
+             give each `rules = HlslStructured`"
         ));
     }
-    writer.require(line);
+    let line = format!("{COMPILE} {}.", left.join(", or "));
+    match writer.requirements.iter_mut().find(|known| known.starts_with(COMPILE)) {
+        Some(known) => *known = line,
+        None if is_open => {}
+        None => writer.require(line),
+    }
     ""
 }
 

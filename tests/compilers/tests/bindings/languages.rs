@@ -34,6 +34,7 @@ table!(DxLayout, hlsl_dx_layout);
 table!(Vulkan, hlsl_vulkan);
 table!(Slang, slang);
 table!(Direct3d, hlsl, HlslCbuffer, HlslStructured, HlslCbuffer);
+table!(Scalar, hlsl, HlslStructured, HlslStructured, HlslStructured);
 table!(SlangScalar, slang, ScalarBlock, ScalarBlock, ScalarBlock);
 table!(SlangSwapped, slang, Std430, Std140, Std140);
 table!(Mixed, hlsl_vulkan, RelaxedStd140, HlslStructured, RelaxedStd430);
@@ -72,6 +73,7 @@ fn slang_gives_each_buffer_the_rules_of_its_table() {
     assert_slang_agrees::<SlangSwapped>("");
     assert_slang_agrees::<DxLayout>("-fvk-use-dx-layout");
     assert_slang_agrees::<Direct3d>("-fvk-use-dx-layout");
+    assert_slang_agrees::<Scalar>("-fvk-use-c-layout");
 }
 
 /// The rows for Slang in the manual's table of compilers.
