@@ -18,6 +18,8 @@ typedef decltype(sizeof(0)) size_t;
 struct none {};
 template <typename One, typename Other> struct same { enum : bool { value = false }; };
 template <typename One> struct same<One, One> { enum : bool { value = true }; };
+template <bool, typename One, typename Other> struct pick { typedef One type; };
+template <typename One, typename Other> struct pick<false, One, Other> { typedef Other type; };
 template <bool> struct when {};
 template <> struct when<true> { typedef void type; };
 template <typename Type> struct no_const { typedef Type type; };
@@ -62,8 +64,6 @@ const INTEGERS: [Scalar; 8] = {
 const METAL_SYNONYMS: &str = "template <> struct plain<signed char> { typedef char type; };\n";
 
 const CUDA_SYNONYMS: &str = "\
-template <bool, typename One, typename Other> struct pick { typedef One type; };
-template <typename One, typename Other> struct pick<false, One, Other> { typedef Other type; };
 template <> struct plain<char> { typedef pick<(char(-1) < 1), signed char, unsigned char>::type type; };
 template <> struct plain<long> { typedef pick<sizeof(long) == 8, long long, int>::type type; };
 template <> struct plain<unsigned long> {
@@ -184,11 +184,10 @@ template <typename Type, size_t first, size_t index, typename Member> struct hol
 template <typename Type, size_t index, typename... Steps> struct walk {
     enum : bool { value = !braces<Type, index, 0>::value && !at<Type, index, anything>::value };
 };
-template <bool, typename Walk> struct provided { enum : bool { value = false }; };
-template <typename Walk> struct provided<true, Walk> { enum : bool { value = Walk::value }; };
-template <typename One, typename Other> struct either {
-    enum : bool { value = bool(One::value) || bool(provided<!One::value, Other>::value) };
-};
+// Aliases add nothing to the depth of instantiation, which compilers limit.
+struct failure { enum : bool { value = false }; };
+template <bool is_met, typename Walk> using provided = typename pick<is_met, Walk, failure>::type;
+template <typename One, typename Other> using either = typename pick<One::value, One, Other>::type;
 // An array without a length.
 template <typename Type, size_t index> struct walk<Type, index, none> {
     enum : bool { value = !braces<Type, index + 1, 0>::value };

@@ -495,3 +495,22 @@ fn a_matrix_may_be_a_struct_of_its_vectors<R: Rules>() {
     assert_refused(&ShaderFile::<R>::new().assertions::<Camera>(), source, &edits);
 }
 under!(a_matrix_may_be_a_struct_of_its_vectors: cpp);
+
+fn a_struct_may_have_many_pads<R: Rules>() {
+    macro_rules! spaced {
+        ($($name:ident)*) => {{
+            #[derive(GpuLayout)]
+            struct Spaced { $(#[gpu(size = 16)] $name: f32,)* last: f32, flag: u8 }
+            let members = [$(stringify!($name)),*]
+                .map(|name| format!("float {name}, {name}_0, {name}_1, {name}_2;"));
+            (ShaderFile::<R>::new().assertions::<Spaced>(), members.concat())
+        }};
+    }
+    let (file, members) = spaced!(
+        a0 a1 a2 a3 a4 a5 a6 a7 a8 a9 b0 b1 b2 b3 b4 b5 b6 b7 b8 b9
+        c0 c1 c2 c3 c4 c5 c6 c7 c8 c9 d0 d1 d2 d3 d4 d5 d6 d7 d8 d9
+    );
+    let source = format!("typedef struct {{ {members} float last; unsigned char flag; }} Spaced;");
+    assert_refused(&file, &source, &[("flag;", "flag, more;", "no more than 42 members")]);
+}
+under!(a_struct_may_have_many_pads: c_family);
