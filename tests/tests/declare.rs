@@ -304,3 +304,47 @@ fn hlsl_names_the_flags_that_suit_all_its_buffers() {
          flags use"
     );
 }
+
+#[test]
+fn a_struct_serves_as_uniform_and_storage_once_its_nested_struct_is_filled() {
+    #[derive(GpuLayout)]
+    struct Fog(f32);
+    #[derive(GpuLayout)]
+    #[gpu(size = 16)]
+    struct SizedFog(f32);
+    #[derive(GpuLayout)]
+    #[repr(C)]
+    struct PaddedFog(f32, #[gpu(pad)] [u32; 3]);
+    #[derive(GpuLayout)]
+    struct Frame<F>(F, #[gpu(align = 16)] f32);
+    #[derive(GpuBindings)]
+    struct Both<F: GpuLayout> {
+        #[gpu(binding = 0, uniform(Frame<F>))]
+        current: (),
+        #[gpu(binding = 1, storage([Frame<F>]))]
+        earlier: F,
+    }
+    #[derive(GpuBindings)]
+    struct StorageFirst {
+        #[gpu(binding = 0, storage([Frame<Fog>]))]
+        earlier: (),
+        #[gpu(binding = 1, uniform(Frame<Fog>))]
+        current: (),
+    }
+    let file = ShaderFile::<WgslStorage>::new;
+    for refused in [file().bindings::<Both<Fog>>(), file().bindings::<StorageFirst>()] {
+        let error = refused.build().unwrap_err().to_string();
+        assert!(
+            error.contains("fix: make `Fog` 16 bytes long, with `#[gpu(size = 16)]`"),
+            "{error}"
+        );
+    }
+
+    fn assert_has_one_text<B: GpuBindings>() {
+        let text = declare_bindings::<B, WgslStorage>();
+        assert!(!text.contains("@size") && !text.contains("@align"), "{text}");
+        gpu_layout::Shader::from_source("a.wgsl", text).check_bindings::<B>().unwrap();
+    }
+    assert_has_one_text::<Both<SizedFog>>();
+    assert_has_one_text::<Both<PaddedFog>>();
+}

@@ -36,6 +36,8 @@ struct Body {
     end: usize,
     align: usize,
     fillers: usize,
+    /// The first nested struct that needs a `@size`, and that size.
+    short_struct: Option<(String, usize)>,
 }
 
 impl Writer {
@@ -185,7 +187,13 @@ impl Writer {
             self.define_offsetof();
             item += &places(language, &Subject::named(name), &members, room);
         }
-        self.struct_item(name, item);
+        let fix = body.short_struct.as_ref().map(|(nested, size)| {
+            format!(
+                "make `{nested}` {size} bytes long, with `#[gpu(size = {size})]` on that struct or \
+                 a `pad` at its end, since a uniform allows no filler right after it"
+            )
+        });
+        self.struct_item(name, item, fix);
 
         let align = if raise { room.align } else { body.align };
         let size = round_up(body.end, align);
@@ -195,8 +203,13 @@ impl Writer {
 
     /// Lists the members, with whatever it takes to reach their offsets and the size in `room`.
     fn body(&mut self, members: &Members, room: Footprint) -> Body {
-        let mut body =
-            Body { text: String::new(), end: 0, align: self.rules.aggregate_align, fillers: 0 };
+        let mut body = Body {
+            text: String::new(),
+            end: 0,
+            align: self.rules.aggregate_align,
+            fillers: 0,
+            short_struct: None,
+        };
         for (index, (member, spelled)) in members.iter().enumerate() {
             if spelled.room.next_offset(body.end) != member.offset {
                 self.fill(&mut body, member.offset, room);
@@ -214,7 +227,9 @@ impl Writer {
                 };
                 let end = round_up(body.end, 16).min(next);
                 if natural < next && body.end < end {
-                    body.text += &format!("@size({}) ", end - member.offset);
+                    let size = end - member.offset;
+                    body.text += &format!("@size({size}) ");
+                    body.short_struct.get_or_insert_with(|| (spelled.base.clone(), size));
                     body.end = end;
                 }
             }

@@ -86,8 +86,8 @@ pub(crate) struct Writer {
     /// Every name at file scope, with a hash of what it means.
     names: BTreeMap<String, u128>,
     pub(super) structs: BTreeMap<String, Spelled>,
-    /// The text of each struct, and the rule set that it was last needed under.
-    struct_texts: BTreeMap<String, (&'static str, String)>,
+    /// For each struct, the rule set that it was last needed under, its text and its `fix`.
+    struct_texts: BTreeMap<String, (&'static str, String, Option<String>)>,
     /// Types that an address points to, which must be declared after the struct that holds it.
     pub(super) pointees: Vec<(String, &'static Layout)>,
     pub(super) announced: BTreeSet<String>,
@@ -163,14 +163,18 @@ impl Writer {
     }
 
     /// Adds a struct's declaration, unless another rule set has given the same one.
-    pub fn struct_item(&mut self, name: &str, text: String) {
-        match self.struct_texts.insert(name.into(), (self.rules.name, text.clone())) {
+    ///
+    /// `fix` says how to do without a part of the text that only these rules have.
+    pub fn struct_item(&mut self, name: &str, text: String, fix: Option<String>) {
+        match self.struct_texts.insert(name.into(), (self.rules.name, text.clone(), fix.clone())) {
             None => self.item(&text),
-            Some((_, known)) if known == text => {}
-            Some((other, _)) => self.refuse(format!(
-                "`{name}` needs one declaration under {other} and another under {}\n\
-                 fix: give each use a struct of its own, or declare them in two files",
-                self.rules.name
+            Some((_, known, _)) if known == text => {}
+            Some((other, _, other_fix)) => self.refuse(format!(
+                "`{name}` needs one declaration under {other} and another under {}\nfix: {}",
+                self.rules.name,
+                fix.or(other_fix)
+                    .as_deref()
+                    .unwrap_or("give each use a struct of its own, or declare them in two files")
             )),
         }
     }
