@@ -107,7 +107,8 @@ impl Generator {
                 fields += &format!("#[gpu(pad)] pad{index}: [u32; {}],", self.pick("1 2 3 4 7 12"));
             }
         }
-        if self.one_in(10) {
+        let has_tail = self.one_in(10);
+        if has_tail {
             let element = self.any(1);
             let element = self.sealed(element, "");
             fields += &format!("tail: Vec<{}>,", element.text);
@@ -117,7 +118,7 @@ impl Generator {
         let attribute = match self.rng.u32(..16) {
             0 | 1 => format!("#[repr(align({}))]", self.pick("8 16 32 64")),
             2 | 3 => format!("#[gpu(align = {})]", self.pick("8 16 32 64")),
-            4 => format!("#[gpu(size = {})]", (parts * 32).next_multiple_of(64)),
+            4 if !has_tail => format!("#[gpu(size = {})]", (parts * 32).next_multiple_of(64)),
             _ => String::new(),
         };
         if !attribute.is_empty() {
