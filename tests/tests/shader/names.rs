@@ -273,3 +273,21 @@ fn ignore_takes_a_raw_name() {
     let mut shader = wgsl("struct S { _gpu_pad0: u32, x: f32 }").ignore("r#type");
     assert_eq!(kinds(shader.check(layout::<Typed, WgslStorage>(), Select::Name("S"))), []);
 }
+
+#[test]
+fn any_names_sees_a_swap_of_names_that_recur_and_takes_a_new_name_in_a_wrapper() {
+    structs! {
+        Range { low: f32, high: f32 }
+        Outer { low: f32, inner: Range, high: f32 }
+        Wrapper { low: Range }
+    }
+    let outer = |first: &str, last: &str| {
+        unnamed::<Outer>(&format!(
+            "struct R {{ low: f32, high: f32 }} struct S {{ {first}: f32, inner: R, {last}: f32 }}"
+        ))
+    };
+    assert_eq!(outer("min", "max"), []);
+    assert_eq!(outer("high", "low"), [Offset]);
+    let source = "struct R { min: f32, high: f32 } struct W { low: R } struct S { value: W }";
+    assert_eq!(unnamed::<Wrapper>(source), []);
+}

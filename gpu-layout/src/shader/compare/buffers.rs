@@ -109,6 +109,7 @@ impl<'a, 'm> Comparison<'a, 'm> {
             is_exact: true,
             borrowed: 0,
             word_end: 0,
+            unlike: ("", ""),
         }
     }
 }

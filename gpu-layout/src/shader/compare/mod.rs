@@ -76,6 +76,8 @@ struct Walk<'a, 'm, 'w> {
     borrowed: usize,
     /// The end of the last word that was matched with small fields.
     word_end: u64,
+    /// The last two names in the scope that only `any_names` paired.
+    unlike: (&'a str, &'a str),
 }
 
 impl<'a> Walk<'a, '_, '_> {
@@ -113,7 +115,8 @@ impl<'a> Walk<'a, '_, '_> {
         let outer = (self.rust.scope, self.shader.scope, self.is_exact, self.word_end);
         let (failures, borrowed) = (self.all.findings.failures, self.borrowed);
         (self.rust.scope, self.shader.scope) = (self.rust.head, self.shader.head);
-        (self.is_exact, self.word_end) = (true, 0);
+        let unlike = self.unlike;
+        (self.is_exact, self.word_end, self.unlike) = (true, 0, ("", ""));
         // Their own names are settled.
         (self.rust.parts[self.rust.head].name, self.shader.parts[self.shader.head].name) =
             (None, None);
@@ -158,6 +161,7 @@ impl<'a> Walk<'a, '_, '_> {
         (self.rust.is_done, self.shader.is_done) = (false, false);
         (self.rust.scope, self.shader.scope, self.word_end) = (outer.0, outer.1, outer.3);
         self.is_exact &= outer.2;
+        self.unlike = unlike;
     }
 
     /// Returns whether the heads are to be paired, or else moves a cursor on.

@@ -21,15 +21,13 @@ impl Walk<'_, '_, '_> {
         if let Likeness::Alike = like {
             return true;
         }
-        if self.all.any_names
-            || ours.name.is_some() && theirs.name.is_some() && self.has_other_name()
-        {
-            // Once an offset is off, only a name can say what belongs together.
-            if self.is_shifted && self.all.any_names {
-                self.rust.advance();
-                self.shader.advance();
-                return false;
-            }
+        // Once an offset is off, only a name can say what belongs together.
+        if self.is_shifted && self.all.any_names {
+            self.rust.advance();
+            self.shader.advance();
+            return false;
+        }
+        if ours.name.is_some() && theirs.name.is_some() && self.has_other_name() {
             return true;
         }
         // A wrapper's name is one more to choose from, so the side that has more gives one up.
@@ -45,6 +43,10 @@ impl Walk<'_, '_, '_> {
             _ if counts.1 > counts.0 && stays_counterpart(&self.shader.tree, theirs, ours) => {
                 self.shader.open()
             }
+            _ if self.all.any_names && !self.is_swapped() => {
+                self.unlike = (ours.origin.name(), theirs.origin.name());
+                return true;
+            }
             // Two structs that start with padding.
             _ if ours.first != theirs.first && !self.is_shifted => {
                 self.renamed();
@@ -54,6 +56,12 @@ impl Walk<'_, '_, '_> {
             _ => self.unmatched(),
         }
         false
+    }
+
+    /// Whether the heads have traded names with the last pair whose names were unlike.
+    const fn is_swapped(&self) -> bool {
+        same_name(self.unlike.0, self.shader.part().origin.name())
+            && same_name(self.unlike.1, self.rust.part().origin.name())
     }
 
     /// Whether two heads that are no wrappers lack a common name, with the wrappers around them.
