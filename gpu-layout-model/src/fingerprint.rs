@@ -3,19 +3,8 @@
 //! A macro hashes the shader's type, and a const the Rust type. Equal hashes settle the common case,
 //! in which both declare the same, and spare the compiler's interpreter a walk of the two.
 
-use crate::Scalar;
-
-/// The prime that hashes are taken modulo.
-pub const PRIME: u128 = (1 << 61) - 1;
-const SEED: u128 = 0x0243_F6A8_885A_308D;
-
-/// One round of a hash. `value` is a hash or a size, or the sum of one of each.
-///
-/// It has no calls inside, which are what costs time in the compiler's interpreter.
-pub const fn mix(hash: u128, value: u128) -> u128 {
-    let sum = hash + value + SEED;
-    sum * sum % PRIME
-}
+use crate::hash::mix;
+use crate::scalar::Scalar;
 
 /// A scalar, a vector, or a matrix that is stored by columns `stride` apart.
 pub const fn leaf(scalar: Scalar, columns: usize, rows: usize, stride: u64) -> u128 {

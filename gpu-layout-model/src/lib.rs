@@ -1,7 +1,8 @@
-//! The data that the readers, the macros and the checks of `gpu-layout` share.
+//! What the readers, the macros and the run-time part of `gpu-layout` share. Use it through that
+//! crate.
 //!
-//! A reader builds a [`shader::Reflection`] at run time. A macro writes the same value out as a
-//! const, and one comparison reads either.
+//! [`rules`] places a type's parts. A reader builds a [`shader::Reflection`] at run time, a macro
+//! writes the same value out as a const, and one comparison reads either.
 #![no_std]
 
 #[cfg(feature = "alloc")]
@@ -9,9 +10,14 @@ extern crate alloc;
 
 mod constants;
 pub mod fingerprint;
+pub mod hash;
+pub mod limits;
+pub mod math;
 pub mod names;
+pub mod rules;
 mod scalar;
 pub mod shader;
 mod storage;
+pub mod view;
 
 pub use scalar::Scalar;

@@ -2,7 +2,7 @@
 //!
 //! The loops have no calls inside, which are what costs time in the compiler's interpreter.
 
-use crate::fingerprint::PRIME;
+use crate::hash::PRIME;
 
 /// Generated declarations name their fillers like this, and a comparison passes over them.
 pub const FILLER: &str = "_gpu_pad";

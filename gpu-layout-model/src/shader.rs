@@ -1,7 +1,7 @@
 //! A shader's types and resources.
 
-use crate::Scalar;
 pub use crate::constants::{Constant, Constants};
+use crate::scalar::Scalar;
 pub use crate::storage::{List, Str};
 
 /// The declarations that a query asked for.

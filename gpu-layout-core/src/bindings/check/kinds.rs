@@ -1,0 +1,105 @@
+//! Compares and describes the kinds of resource.
+
+use crate::bindings::{BindingKind, SampleType, SamplerKind};
+use crate::layout::text::Arg::Str;
+use crate::layout::text::{Arg, Text, same_text};
+use gpu_layout_model::shader::ResourceKind;
+
+pub(super) const fn same_kind(a: &ResourceKind, b: &ResourceKind) -> bool {
+    use ResourceKind::*;
+    match (*a, *b) {
+        (Uniform, Uniform)
+        | (PushConstants, PushConstants)
+        | (AccelerationStructure, AccelerationStructure) => true,
+        (Storage { read_only }, Storage { read_only: other }) => read_only == other,
+        (Sampler { comparison: None }, Sampler { comparison: None }) => true,
+        (Sampler { comparison: Some(one) }, Sampler { comparison: Some(other) }) => one == other,
+        (
+            Texture { dimension, sample, multisampled, combined },
+            Texture { dimension: d, sample: s, multisampled: m, combined: c },
+        ) => same_text(dimension, d) && same_text(sample, s) && multisampled == m && combined == c,
+        (
+            StorageTexture { dimension, format, reads, writes },
+            StorageTexture { dimension: d, format: f, reads: r, writes: w },
+        ) => {
+            same_text(dimension, d)
+                && same_text(format, f)
+                && writes == w
+                && (reads == r || !writes)
+        }
+        _ => false,
+    }
+}
+
+/// A binding as a shader would declare it. What the shader leaves open is left open here too.
+pub(super) const fn as_resource(kind: BindingKind, theirs: &ResourceKind) -> ResourceKind {
+    match kind {
+        BindingKind::Uniform { .. } => ResourceKind::Uniform,
+        BindingKind::Storage { read_only, .. } => ResourceKind::Storage { read_only },
+        BindingKind::PushConstants { .. } => ResourceKind::PushConstants,
+        BindingKind::Texture { dimension, sample, multisampled, combined } => {
+            // A depth texture can be sampled as floats, and SPIR-V often does not tell them apart.
+            let as_float = matches!((sample, theirs), (SampleType::Depth, ResourceKind::Texture { sample, .. }) if same_text(sample, "f32"));
+            let sample = if as_float { "f32" } else { sample.name() };
+            ResourceKind::Texture { dimension: dimension.name(), sample, multisampled, combined }
+        }
+        BindingKind::StorageTexture { dimension, format, reads, writes } => {
+            let is_open =
+                matches!(theirs, ResourceKind::StorageTexture { format, .. } if format.is_empty());
+            ResourceKind::StorageTexture {
+                dimension: dimension.name(),
+                format: if is_open { "" } else { format },
+                reads,
+                writes,
+            }
+        }
+        BindingKind::Sampler(_) if matches!(theirs, ResourceKind::Sampler { comparison: None }) => {
+            *theirs
+        }
+        BindingKind::Sampler(kind) => {
+            ResourceKind::Sampler { comparison: Some(matches!(kind, SamplerKind::Comparison)) }
+        }
+        BindingKind::AccelerationStructure => ResourceKind::AccelerationStructure,
+    }
+}
+
+pub(super) const fn describe(kind: &ResourceKind) -> Text {
+    const fn word(present: bool, word: &str) -> Arg<'_> {
+        Str(if present { word } else { "" })
+    }
+    match *kind {
+        ResourceKind::Uniform => Text::of("a uniform buffer", &[]),
+        ResourceKind::Storage { read_only } => Text::of(
+            "a {} storage buffer",
+            &[Str(if read_only { "read-only" } else { "writable" })],
+        ),
+        ResourceKind::PushConstants => Text::of("a block of push constants", &[]),
+        ResourceKind::Texture { dimension, sample, multisampled, combined } => Text::of(
+            "a {}{} texture of {}{}",
+            &[
+                word(multisampled, "multisampled "),
+                Str(dimension),
+                Str(sample),
+                word(combined, " with a combined sampler"),
+            ],
+        ),
+        ResourceKind::StorageTexture { dimension, format, reads, writes } => {
+            let access = if !writes {
+                "read-only"
+            } else if reads {
+                "read-write"
+            } else {
+                "write-only"
+            };
+            Text::of(
+                "a {} {} storage texture{}{}",
+                &[Str(access), Str(dimension), word(!format.is_empty(), " of "), Str(format)],
+            )
+        }
+        ResourceKind::Sampler { comparison } => {
+            Text::of("a {}sampler", &[word(matches!(comparison, Some(true)), "comparison ")])
+        }
+        ResourceKind::AccelerationStructure => Text::of("an acceleration structure", &[]),
+        ResourceKind::Other(name) => Text::of("a resource of the kind `{}`", &[Str(name)]),
+    }
+}

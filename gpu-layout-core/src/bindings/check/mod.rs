@@ -1,0 +1,257 @@
+//! Compares a table of bindings with a real shader's resources.
+
+mod kinds;
+mod pairs;
+
+use super::{Binding, WorkgroupSize};
+use crate::layout::Kind;
+use crate::layout::pointee::Pointees;
+use crate::layout::text::Arg::{Num, Str};
+use crate::layout::text::{Text, same_text};
+use crate::shader::clause::{Clause, SCRATCH, Scratch, require_none};
+use crate::shader::compare::{Buffer, Comparison};
+use crate::shader::difference::{At, DifferenceKind, Finding, Sighting};
+use crate::shader::ignore::Marks;
+use crate::shader::memo::Memo;
+use gpu_layout_model::shader::{Resource, ResourceKind};
+use kinds::{as_resource, describe, same_kind};
+use pairs::Note;
+
+/// The `shader(..)` clause of `derive(GpuBindings)`. `PARTS` also counts the bindings.
+#[track_caller]
+pub const fn shader_bindings<const PARTS: usize>(
+    bindings: &[Binding],
+    size: Option<WorkgroupSize>,
+    clause: &Clause<'_>,
+    pointees: &[&Pointees],
+) {
+    let mut found = [None];
+    Table { bindings, size, pointees, clause }.compare(&mut [SCRATCH; PARTS], &mut found);
+    require_none(&found[0]);
+}
+
+#[cfg(feature = "reflect")]
+impl crate::Shader {
+    /// Compares the slots, kinds, access, buffer types and workgroup size of `B` with the shader's.
+    ///
+    /// A resource that only one side has is a difference, unless its name is [ignored](Self::ignore).
+    pub fn check_bindings<B: super::GpuBindings>(&mut self) -> Result<(), crate::ShaderError> {
+        use crate::shader::run_time::pointees;
+        use std::vec::Vec;
+        let (bindings, size) = (B::BINDINGS, B::WORKGROUP_SIZE);
+        let tables =
+            bindings.iter().map(|binding| binding.layout().map(pointees).unwrap_or_default());
+        let tables: Vec<_> = tables.collect();
+        let pointees: &Vec<_> = &tables.iter().map(Vec::as_slice).collect();
+        self.compare(
+            &gpu_layout_reflect::Query::Resources,
+            bindings.len(),
+            |clause, scratch, found| {
+                Table { bindings, size, pointees, clause }.compare(scratch, found);
+            },
+        )
+    }
+}
+
+struct Table<'a> {
+    bindings: &'a [Binding],
+    size: Option<WorkgroupSize>,
+    /// For each binding, unless the shader has no addresses.
+    pointees: &'a [&'a Pointees],
+    clause: &'a Clause<'a>,
+}
+
+impl<'a> Table<'a> {
+    const fn compare(&self, scratch: &mut [Scratch], found: &mut [Option<Finding>]) {
+        let (own, rest) = scratch.split_at_mut(scratch.len() / 2);
+        let (mut comparison, mut marks) = self.clause.start(rest, found);
+        let notes = &mut Memo::new(own.as_flattened_mut());
+        let resources = self.clause.shader.resources.get();
+        self.index(notes);
+        let mut paths = self.clause.ignored;
+        while let [path, later @ ..] = paths {
+            if !self.ignore(notes, &mut marks, path) {
+                let wanted = "a resource, an entry point, or a member after its resource, such as `camera.spare`";
+                self.clause.unused(&mut comparison, path, wanted);
+            }
+            paths = later;
+        }
+
+        let marks = Marks(if self.clause.ignored.is_empty() { None } else { Some(&marks) });
+        let mut index = 0;
+        while index < resources.len() && !comparison.findings.is_full {
+            if let Some(binding) = self.counterpart(&mut comparison, notes, index) {
+                self.resource(&mut comparison, marks, (binding, index));
+            }
+            index += 1;
+        }
+        index = 0;
+        while index < self.bindings.len() {
+            if Note::Done.get(notes, index as u64).is_none() {
+                self.missing(&mut comparison, &self.bindings[index]);
+            }
+            index += 1;
+        }
+        self.workgroups(&mut comparison, notes);
+    }
+
+    const fn pointees(&self, index: usize) -> &'a Pointees {
+        if index < self.pointees.len() { self.pointees[index] } else { &[] }
+    }
+
+    const fn resource<'c>(
+        &self,
+        comparison: &mut Comparison<'c, '_>,
+        marks: Marks<'c>,
+        (index, theirs): (usize, usize),
+    ) where
+        'a: 'c,
+    {
+        let resource = &self.clause.shader.resources.get()[theirs];
+        let (binding, at) = (&self.bindings[index], At::of(&resource.location));
+        let sides = (Some(binding), Some(resource));
+        let ours = as_resource(binding.kind, &resource.kind);
+        let count = if let Some(count) = binding.count { count } else { 1 };
+        if !same_kind(&ours, &resource.kind) {
+            let text = Text::of(
+                "`{}` is {} in Rust, but the shader's `{}` at {} is {} ({})\nfix: give both the same kind and options",
+                &[
+                    Str(binding.name),
+                    describe(&ours).arg(),
+                    Str(resource.name.get()),
+                    slot(resource.slot).arg(),
+                    describe(&resource.kind).arg(),
+                    at.text().arg(),
+                ],
+            );
+            self.report(comparison, DifferenceKind::Type, sides, text);
+        } else if count != resource.count && (resource.count != 0 || binding.count.is_none()) {
+            let theirs = Text::of(
+                if resource.count == 0 { "any number" } else { "{}" },
+                &[Num(resource.count as usize)],
+            );
+            let text = Text::of(
+                "`{}` has a count of {} in Rust, but of {} in the shader ({})\nfix: give both the same `count`",
+                &[Str(binding.name), Num(count as usize), theirs.arg(), at.text().arg()],
+            );
+            self.report(comparison, DifferenceKind::Length, sides, text);
+        }
+        if let (Some(layout), Some(ty)) = (binding.layout(), resource.ty) {
+            comparison.buffer(&Buffer {
+                layout,
+                // Only a struct's name says which buffer is meant.
+                name: if let Kind::Struct = layout.kind { "" } else { binding.name },
+                pointees: self.pointees(index),
+                ty,
+                fingerprint: self.clause.fingerprint(theirs),
+                at,
+                resource: Some(if resource.name.get().is_empty() {
+                    binding.name
+                } else {
+                    resource.name.get()
+                }),
+                least_size: binding.min_binding_size(),
+                strides: &[],
+                marks,
+                seed: slot_key(resource.slot),
+            });
+        }
+    }
+
+    const fn missing(&self, comparison: &mut Comparison<'_, '_>, binding: &Binding) {
+        let text = Text::of(
+            "`{}` is at {} in Rust, but the shader ({}) has nothing there{}; SPIR-V may lack unused resources\n\
+             fix: remove the field, or add `ignore({})` if another shader uses it",
+            &[
+                Str(binding.name),
+                slot(slot_of(binding)).arg(),
+                self.clause.at().text().arg(),
+                Str(if self.clause.ignored.is_empty() { "" } else { " that is not ignored" }),
+                Str(binding.name),
+            ],
+        );
+        self.report(comparison, DifferenceKind::OnlyInRust, (Some(binding), None), text);
+    }
+
+    const fn workgroups(&self, comparison: &mut Comparison<'_, '_>, notes: &Memo<'_>) {
+        let (Some(size), entry_points) = (self.size, self.clause.shader.workgroups.get()) else {
+            return;
+        };
+        let (ours, kind) = (triple(size.get()), DifferenceKind::WorkgroupSize);
+        if entry_points.is_empty() {
+            let text = Text::of(
+                "the workgroup size is {} in Rust, but the shader ({}) has no compute entry point\n\
+                 fix: name the compute shader, or remove `workgroup_size`",
+                &[ours.arg(), self.clause.at().text().arg()],
+            );
+            comparison.findings.add_text(kind, self.clause.at(), text);
+        }
+        let mut index = 0;
+        while index < entry_points.len() {
+            let (name, theirs, location) = &entry_points[index];
+            let (name, theirs, at) = (Str(name.get()), triple(*theirs), At::of(location));
+            if Note::IgnoredEntryPoint.get(notes, index as u64).is_none()
+                && !same_text(ours.as_str(), theirs.as_str())
+            {
+                let text = Text::of(
+                    "the workgroup size is {} in Rust, but {} for `{}` in the shader ({})\n\
+                     fix: give both the same size, or add `ignore({})` if the struct is not for that entry point",
+                    &[ours.arg(), theirs.arg(), name, at.text().arg(), name],
+                );
+                let path = Text::of("{}", &[name]);
+                let sides = (
+                    Sighting { path, ty: ours, offset: None },
+                    Sighting { path, ty: theirs, offset: None },
+                );
+                comparison.findings.add(kind, (Some(sides.0), Some(sides.1)), at, text);
+            }
+            index += 1;
+        }
+    }
+
+    const fn report(
+        &self,
+        comparison: &mut Comparison<'_, '_>,
+        kind: DifferenceKind,
+        (binding, resource): (Option<&Binding>, Option<&Resource>),
+        message: Text,
+    ) {
+        const fn sighting(name: &str, kind: &ResourceKind) -> Option<Sighting> {
+            Some(Sighting { path: Text::of("{}", &[Str(name)]), ty: describe(kind), offset: None })
+        }
+        let rust = match binding {
+            Some(binding) => {
+                sighting(binding.name, &as_resource(binding.kind, &ResourceKind::Uniform))
+            }
+            None => None,
+        };
+        let (shader, at) = match resource {
+            Some(resource) => {
+                (sighting(resource.name.get(), &resource.kind), At::of(&resource.location))
+            }
+            None => (None, self.clause.at()),
+        };
+        comparison.findings.add(kind, (rust, shader), at, message);
+    }
+}
+
+const fn slot_of(binding: &Binding) -> Option<(u32, u32)> {
+    if binding.is_push_constants() { None } else { Some((binding.set, binding.binding)) }
+}
+
+const fn slot_key(slot: Option<(u32, u32)>) -> u64 {
+    if let Some((set, binding)) = slot { (set as u64) << 32 | binding as u64 } else { u64::MAX }
+}
+
+const fn slot(slot: Option<(u32, u32)>) -> Text {
+    match slot {
+        Some((set, binding)) => {
+            Text::of("set {}, binding {}", &[Num(set as usize), Num(binding as usize)])
+        }
+        None => Text::of("the push constants", &[]),
+    }
+}
+
+const fn triple([x, y, z]: [u32; 3]) -> Text {
+    Text::of("{} x {} x {}", &[Num(x as usize), Num(y as usize), Num(z as usize)])
+}

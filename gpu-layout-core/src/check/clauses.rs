@@ -1,0 +1,308 @@
+//! One function for each clause of `#[gpu_assert]` and `assert_layout!`.
+//!
+//! Each takes the type's layout and its name as written, and stops the build if it does not hold.
+#![allow(missing_docs)]
+
+use super::refusal::require_valid;
+use super::{fail, padding, same_as as types, same_bytes as bytes};
+use crate::layout::path::{self, Place};
+use crate::layout::pointee::Pointees;
+use crate::layout::text::Arg::{Num, Str, Type};
+use crate::layout::text::{Text, Trail};
+use crate::layout::{Kind, Layout, RuleSet, flag};
+
+/// The most fields that a message offers in place of an unknown one.
+pub(crate) const MOST_LISTED: usize = 16;
+
+/// For tests that choose types by it.
+pub const fn is_valid(layout: &Layout) -> bool {
+    super::refusal::refusal_of_bytes(layout, "").is_none()
+}
+
+#[track_caller]
+pub const fn valid(layout: &Layout, name: &str) {
+    require_valid(layout, name);
+}
+
+#[track_caller]
+pub const fn size(layout: &Layout, name: &str, expected: usize) {
+    if require_valid(layout, name) && layout.room.size != expected {
+        fail(&wrong_size(layout, name, "size", expected));
+    }
+}
+
+#[track_caller]
+pub const fn max_size(layout: &Layout, name: &str, most: usize) {
+    if require_valid(layout, name) && layout.min_binding_size() > most {
+        fail(&wrong_size(layout, name, "max_size", most));
+    }
+}
+
+#[track_caller]
+pub const fn align(layout: &Layout, name: &str, expected: usize) {
+    if !require_valid(layout, name) || layout.room.align == expected {
+        return;
+    }
+    let actual = Num(layout.room.align);
+    let mut text = Text::of(
+        "`{}` aligns to {} bytes {}, but `align = {}` is asserted\n\
+         a struct aligns as its most aligned field does, or as the rules or an attribute demand\nfix: ",
+        &[Str(name), actual, under(layout.rules).arg(), Num(expected)],
+    );
+    if expected > layout.room.align && expected.is_power_of_two() && !layout.fields().is_empty() {
+        if layout.rules.host {
+            text.fill("add `#[repr(align({}))]` to the struct, or ", &[Num(expected)]);
+        } else if !layout.rules.no_language() {
+            text.fill("add `#[gpu(align = {})]` to the struct, or ", &[Num(expected)]);
+        }
+    }
+    text.fill("assert `align = {}`", &[actual]);
+    fail(&text)
+}
+
+#[track_caller]
+pub const fn load_width(layout: &Layout, name: &str, expected: usize) {
+    let width = match layout.load_width() {
+        _ if !require_valid(layout, name) => return,
+        Some(width) if width == expected => return,
+        Some(width) => width,
+        None => fail(&Text::of(
+            "`{}` has no load width {}\nfix: write `under(Cuda, load_width = {})`",
+            &[Str(name), under(layout.rules).arg(), Num(expected)],
+        )),
+    };
+    let mut text = Text::of(
+        "`{}` has a load width of {} {}, but `load_width = {}` is asserted\n\
+         a load is as wide as the type's alignment, {}, and at most 16 bytes\nfix: ",
+        &[Str(name), Num(width), under(layout.rules).arg(), Num(expected), Num(layout.room.align)],
+    );
+    if width < expected && expected <= 16 && expected.is_power_of_two() {
+        text.fill(
+            "add `#[repr(align({}))]`, and `alignas({})` in the kernel, or ",
+            &[Num(expected), Num(expected)],
+        );
+    }
+    text.fill("assert `load_width = {}`", &[Num(width)]);
+    fail(&text)
+}
+
+/// `hint` is a guess at the field's declaration index.
+#[track_caller]
+pub const fn offset(layout: &Layout, name: &str, path: &str, hint: usize, expected: usize) {
+    if !require_valid(layout, name) {
+        return;
+    }
+    let place = require_field(layout, name, path, hint);
+    if place.offset == expected {
+        return;
+    }
+    let mut text = Text::of(
+        "`{}::{}` is at byte {} {}, but byte {} is asserted\n",
+        &[Str(name), Str(path), Num(place.offset), under(layout.rules).arg(), Num(expected)],
+    );
+    match place.field {
+        Some((parent, _)) if layout.rules.host && !parent.has(flag::REPR_C) => text.fill(
+            "Rust may reorder the fields of a struct without `repr(C)`\nfix: add `#[repr(C)]` to `{}`, or ",
+            &[Type(parent)],
+        ),
+        Some((parent, field)) => {
+            text.fill(
+                "`{}` aligns to {} bytes, after the fields before it\nfix: ",
+                &[Type(field.layout), Num(field.align())],
+            );
+            let distance = expected.abs_diff(place.offset);
+            if !distance.is_multiple_of(field.align()) {
+                // No order and no pad puts it there.
+            } else if expected < place.offset {
+                text.push("move the field up, or ");
+            } else if field.offset >= field.host_offset {
+                let bytes = (padding::host_end_before(parent, field), field.offset.saturating_add(distance));
+                text.fill("{}, or ", &[padding::add_pad(parent, bytes, "before", field).arg()]);
+            }
+        }
+        None => text.push("fix: "),
+    }
+    text.fill("assert offset {}", &[Num(place.offset)]);
+    fail(&text)
+}
+
+#[track_caller]
+pub const fn no_padding(layout: &Layout, name: &str) {
+    if require_valid(layout, name) && padding::has_gap(layout) {
+        fail(&padding::first_gap(layout, Trail::new(name), layout.rules.host));
+    }
+}
+
+#[track_caller]
+pub const fn exact(layout: &Layout, name: &str) {
+    if require_valid(layout, name) && !layout.is_exact() {
+        fail(&bytes::from_rust(layout, Trail::new(name)));
+    }
+}
+
+#[track_caller]
+pub const fn same_bytes(a: &Layout, name: &str, b: &Layout) {
+    if a.rules.host {
+        exact(b, name);
+    } else if b.rules.host {
+        exact(a, name);
+    } else if require_valid(a, name)
+        && require_valid(b, name)
+        && (!super::placement::same_places(a, b) || a.room.size != b.room.size)
+    {
+        fail(&bytes::between(a, b, Trail::new(name)));
+    }
+}
+
+#[track_caller]
+pub const fn same_as(
+    a: &Layout,
+    a_name: &str,
+    b: &Layout,
+    b_name: &str,
+    pointees: (&Pointees, &Pointees),
+) {
+    if require_valid(a, a_name)
+        && require_valid(b, b_name)
+        && let Some(text) =
+            types::with_pointees((a, &Trail::new(a_name)), (b, &Trail::new(b_name)), pointees)
+    {
+        fail(&text);
+    }
+}
+
+/// Stops the build unless the Rust memory of a value, or of a slice's elements, is exact.
+///
+/// The message starts with `consequence`. Returns the value's or the element's layout, or `None` if
+/// the derive has already reported an error.
+#[track_caller]
+pub(crate) const fn require_exact_elements<'a>(
+    root: &'a Layout,
+    consequence: &str,
+) -> Option<&'a Layout> {
+    if !require_valid(root, "") {
+        return None;
+    }
+    let (layout, stride) = match root.kind {
+        Kind::Array { element, len: None, stride } => (element, stride),
+        _ => (root, root.room.size),
+    };
+    let reason = if !layout.is_exact() {
+        bytes::from_rust(layout, Trail::of(layout))
+    } else if stride != layout.host_size {
+        bytes::from_rust(root, Trail::of(root))
+    } else {
+        super::refusal::require_bytes(root);
+        return Some(layout);
+    };
+    fail(&Text::of("{}{}", &[Str(consequence), reason.arg()]))
+}
+
+/// Stops the build unless the Rust memory of a value, or of a slice's elements, is its bytes.
+#[track_caller]
+pub(crate) const fn require_verbatim(root: &Layout) {
+    const CONSEQUENCE: &str = "`as_bytes` cannot lend this memory as the device's bytes; `to_vec` and `write` can pack it\n";
+    let reason = match require_exact_elements(root, CONSEQUENCE) {
+        Some(layout) if layout.has(flag::SKIP) => Text::of(
+            "`{}` is skipped, and its memory must not be sent\nfix: use `to_vec` or `write`",
+            &[super::refusal::innermost(layout, flag::SKIP).1.arg()],
+        ),
+        Some(layout) if !layout.is_verbatim(flag::BEFOREHAND | flag::BOOL | flag::PAD) => {
+            padding::first_gap(layout, Trail::of(layout), true)
+        }
+        _ => return,
+    };
+    fail(&Text::of("{}{}", &[Str(CONSEQUENCE), reason.arg()]))
+}
+
+/// Stops the build unless `path` names a part of `layout`.
+#[track_caller]
+pub(crate) const fn require_field<'a>(
+    layout: &'a Layout,
+    name: &str,
+    path: &str,
+    hint: usize,
+) -> Place<'a> {
+    if let Some(place) = path::find(layout, path, hint) {
+        return place;
+    }
+    let root = super::refusal::trail(layout, name);
+    let mut text = Text::of(
+        "`{}` has no field `{}` {}\n",
+        &[root.arg(), Str(path), under(layout.rules).arg()],
+    );
+    let (known, part) = path::longest_start(layout, path);
+    let at = if known.is_empty() { root } else { root.name(known) };
+    match part.kind() {
+        Kind::Struct => {
+            let mut fields = part.fields();
+            text.fill("fix: name a field of `{}`:", &[at.arg()]);
+            let mut listed = 0;
+            while let [field, later @ ..] = fields
+                && listed < MOST_LISTED
+            {
+                text.fill(
+                    if listed == 0 { " `{}`" } else { ", `{}`" },
+                    &[Trail::new("").field(field).arg()],
+                );
+                (fields, listed) = (later, listed + 1);
+            }
+            if !fields.is_empty() {
+                text.fill(" and {} more", &[Num(fields.len())]);
+            }
+        }
+        Kind::Array { len: Some(len), .. } => {
+            text.fill(
+                "`{}` is `{}`\nfix: give it an index below {}",
+                &[at.arg(), Type(part), Num(len)],
+            );
+        }
+        _ => {
+            text.fill(
+                "`{}` is `{}`, and a path goes only into structs and arrays of fixed length\nfix: end the path there",
+                &[at.arg(), Type(part)],
+            );
+            if part.has(flag::IS_BARE) {
+                text.push(", or add `#[gpu(array)]` to the field");
+            }
+        }
+    }
+    fail(&text)
+}
+
+/// "in Rust" or "under Std140".
+pub(crate) const fn under(rules: &RuleSet) -> Text {
+    if rules.host { Text::of("in Rust", &[]) } else { Text::of("under {}", &[Str(rules.name)]) }
+}
+
+const fn wrong_size(layout: &Layout, name: &str, clause: &str, expected: usize) -> Text {
+    let size =
+        if clause.len() > "size".len() { layout.min_binding_size() } else { layout.room.size };
+    let mut text = Text::of(
+        "`{}` is {} bytes {}, but `{} = {}` is asserted\n",
+        &[Str(name), Num(size), under(layout.rules).arg(), Str(clause), Num(expected)],
+    );
+    if let [.., last] = layout.fields() {
+        text.fill(
+            "its last field, `{}`, ends at byte {}, and the size is a multiple of its alignment, {}\n",
+            &[Str(last.name()), Num(last.offset + last.size), Num(layout.room.align)],
+        );
+    }
+    text.push("fix: ");
+    if size > expected {
+        text.fill("remove {} bytes of fields or padding, or ", &[Num(size - expected)]);
+    } else if expected.is_multiple_of(layout.room.align)
+        && !layout.fields().is_empty()
+        && !layout.has(flag::TAIL)
+    {
+        let last = layout.declared(layout.entries.len() - 1);
+        if !layout.rules.no_language() && !padding::ends_in_pad(layout) {
+            text.fill("add `#[gpu(size = {})]` to the struct, or ", &[Num(expected)]);
+        } else if layout.host_size <= expected {
+            let bytes = (padding::host_end(last), expected);
+            text.fill("{}, or ", &[padding::add_pad(layout, bytes, "after", last).arg()]);
+        }
+    }
+    text.fill("assert `{} = {}`", &[Str(clause), Num(size)]);
+    text
+}

@@ -1,0 +1,65 @@
+//! What WGSL's `immediate` address space refuses.
+
+use super::fail;
+use crate::layout::text::Arg::{Num, Str, Type};
+use crate::layout::text::{Text, Trail};
+use crate::layout::{Kind, Language, Layout, flag};
+
+/// The most bytes that wgpu allows, on any device.
+pub(crate) const LARGEST_IMMEDIATE: usize = 256;
+
+/// Stops the build if `layout` is under a rule set of WGSL, and cannot be immediates there.
+#[track_caller]
+pub(crate) const fn require_immediate(layout: &Layout) {
+    if !matches!(layout.rules.language, Language::Wgsl) {
+        return;
+    }
+    let size = layout.room.size;
+    if size > LARGEST_IMMEDIATE {
+        fail(&Text::of(
+            "`{}` is {} bytes under {}, but wgpu allows at most {} bytes of immediates\n\
+             fix: remove {} bytes, or use a uniform",
+            &[
+                Type(layout),
+                Num(size),
+                Str(layout.rules.name),
+                Num(LARGEST_IMMEDIATE),
+                Num(size - LARGEST_IMMEDIATE),
+            ],
+        ));
+    }
+    if let Some(text) = forbidden_part(layout, &Trail::of(layout)) {
+        fail(&text);
+    }
+}
+
+/// <https://www.w3.org/TR/WGSL/#immediate-data>
+const fn forbidden_part(layout: &Layout, path: &Trail) -> Option<Text> {
+    let (what, fix) = match layout.kind {
+        Kind::Array { element, .. } if layout.has(flag::LOOSE) => {
+            return forbidden_part(element, &path.index(0));
+        }
+        Kind::Array { element, .. } if path.has_field && element.plain_scalar().is_some() => (
+            "an array",
+            "add `#[gpu(flatten)]` to the field, and give the shader a member for each element",
+        ),
+        Kind::Array { .. } => {
+            ("an array", "use a struct with a field for each element, or a uniform")
+        }
+        _ if layout.is_atomic() => ("atomic", "remove `atomic` from the field"),
+        _ => {
+            let mut fields = layout.fields();
+            while let [field, later @ ..] = fields {
+                if let found @ Some(_) = forbidden_part(field.layout, &path.field(field)) {
+                    return found;
+                }
+                fields = later;
+            }
+            return None;
+        }
+    };
+    Some(Text::of(
+        "`{}` is {}, which WGSL does not allow in immediates\nfix: {}; for another language, use its rule set",
+        &[path.arg(), Str(what), Str(fix)],
+    ))
+}

@@ -1,0 +1,18 @@
+//! Build-time checks and their messages.
+//!
+//! The functions that panic are `#[track_caller]`, so the compiler shows only the caller's line.
+
+pub(crate) mod clauses;
+pub(crate) mod immediates;
+mod padding;
+pub(crate) mod placement;
+pub(crate) mod refusal;
+mod same_as;
+pub(crate) mod same_bytes;
+
+use crate::layout::text::Text;
+
+#[track_caller]
+pub(crate) const fn fail(message: &Text) -> ! {
+    panic!("{}", message.as_str())
+}

@@ -1,0 +1,264 @@
+//! Explains the first difference between two types under one rule set.
+
+use super::clauses::under;
+use crate::layout::pointee::{self, MAX_POINTEES, Pointees};
+use crate::layout::text::Arg::{Num, Str, Type};
+use crate::layout::text::{Text, Trail, same_text};
+use crate::layout::{Field, Kind, Layout, Variant};
+
+type Named<'a> = (&'a Layout, &'a Trail);
+
+/// The pairs of pointees that are to be compared, by their keys.
+struct Pairs {
+    list: [Option<(u64, u64)>; MAX_POINTEES],
+    len: usize,
+}
+
+/// Compares two types and all that their addresses lead to, which is in `tables`.
+pub(super) const fn with_pointees(
+    a: Named<'_>,
+    b: Named<'_>,
+    tables: (&Pointees, &Pointees),
+) -> Option<Text> {
+    let (mut pairs, mut next) = (Pairs { list: [None; MAX_POINTEES], len: 0 }, 0);
+    let mut found = both(a, b, &mut pairs);
+    while found.is_none() && next < pairs.len {
+        let Some((x, y)) = pairs.list[next] else { break };
+        let (Some(x), Some(y)) = (pointee::find(tables.0, x), pointee::find(tables.1, y)) else {
+            return Some(too_far(a.1));
+        };
+        let (x, y) = (x.layouts[0], y.layouts[0]);
+        if let Some(text) = both((x, &title(x)), (y, &title(y)), &mut pairs) {
+            found = Some(Text::of(
+                "behind the addresses in `{}` and `{}`, {}",
+                &[a.1.arg(), b.1.arg(), text.arg()],
+            ));
+        }
+        next += 1;
+    }
+    found
+}
+
+const fn title(pointee: &Layout) -> Trail {
+    if let Kind::Struct = pointee.kind { Trail::of(pointee) } else { Trail::new("pointee") }
+}
+
+const fn both(a: Named<'_>, b: Named<'_>, pairs: &mut Pairs) -> Option<Text> {
+    if a.0.identity != b.0.identity
+        && let found @ Some(_) = difference(a, b)
+    {
+        return found;
+    }
+    addresses(a, b, pairs, &mut [(0, 0); MAX_POINTEES])
+}
+
+/// Lists the pairs of addresses with unequal keys in two types that have the same fields.
+///
+/// `seen` has the `targets` of parts that are done, so that a type used twice is visited once.
+const fn addresses(
+    a: Named<'_>,
+    b: Named<'_>,
+    pairs: &mut Pairs,
+    seen: &mut [(u64, u64)],
+) -> Option<Text> {
+    let (x, y) = (a.0.targets, b.0.targets);
+    let at = (x ^ y) as usize % seen.len();
+    if x == y || seen[at].0 == x && seen[at].1 == y {
+        return None;
+    }
+    match (a.0.kind, b.0.kind) {
+        (Kind::Array { element: of_a, .. }, Kind::Array { element: of_b, .. }) => {
+            return addresses((of_a, &a.1.index(0)), (of_b, &b.1.index(0)), pairs, seen);
+        }
+        (Kind::Struct, Kind::Struct) => {
+            let (mut of_a, mut of_b) = (a.0.fields(), b.0.fields());
+            while let ([x, later_a @ ..], [y, later_b @ ..]) = (of_a, of_b) {
+                if x.layout.targets != y.layout.targets
+                    && let found @ Some(_) =
+                        addresses((x.layout, &a.1.field(x)), (y.layout, &b.1.field(y)), pairs, seen)
+                {
+                    return found;
+                }
+                (of_a, of_b) = (later_a, later_b);
+            }
+        }
+        (Kind::Pointer(_), Kind::Pointer(_)) => {
+            let mut index = 0;
+            while index < pairs.len
+                && !matches!(pairs.list[index], Some(pair) if pair.0 == x && pair.1 == y)
+            {
+                index += 1;
+            }
+            if index == MAX_POINTEES {
+                return Some(too_far(a.1));
+            }
+            pairs.list[index] = Some((x, y));
+            pairs.len += (index == pairs.len) as usize;
+        }
+        _ => {
+            return Some(Text::of(
+                "`{}` and `{}` hold addresses of two types, which Rust's own layout does not show\n\
+                 fix: put `same_as` in `under(..)`",
+                &[a.1.arg(), b.1.arg()],
+            ));
+        }
+    }
+    seen[at] = (x, y);
+    None
+}
+
+const fn too_far(path: &Trail) -> Text {
+    Text::of(
+        "cannot follow the addresses in `{}`: `same_as` follows 8 in a row, and {} pairs of types\n\
+         fix: let both point to the same type",
+        &[path.arg(), Num(MAX_POINTEES)],
+    )
+}
+
+/// Compares names, types, offsets, sizes and alignments. The names of the types may differ.
+const fn difference(a: Named<'_>, b: Named<'_>) -> Option<Text> {
+    let inside = match (a.0.kind(), b.0.kind()) {
+        (Kind::Struct, Kind::Struct) => fields((a.0.fields(), a.1), (b.0.fields(), b.1)),
+        (Kind::Enum(repr_a, of_a), Kind::Enum(repr_b, of_b)) if repr_a.is(repr_b) => {
+            variants((of_a, a.1), (of_b, b.1))
+        }
+        (
+            Kind::Array { element: of_a, len: len_a, .. },
+            Kind::Array { element: of_b, len: len_b, .. },
+        ) if same_len(len_a, len_b) && of_a.identity != of_b.identity => {
+            difference((of_a, &a.1.index(0)), (of_b, &b.1.index(0)))
+        }
+        _ if a.0.identity == b.0.identity => None,
+        // Rust's own layout has no order, so the types would read the same.
+        (Kind::Matrix { .. }, Kind::Matrix { .. })
+            if a.0.rules.host && same_text(type_of(a.0).as_str(), type_of(b.0).as_str()) =>
+        {
+            Some(Text::of(
+                "`{}` and `{}` are both `{}`, but only one is `row_major` or has gaps between its columns\n\
+                 `same_as` needs equal types\nfix: give both the same type and attributes",
+                &[a.1.arg(), b.1.arg(), Type(a.0)],
+            ))
+        }
+        _ => Some(Text::of(
+            "`{}` is {}, but `{}` is {}\n`same_as` needs equal types\nfix: give both the same type",
+            &[a.1.arg(), type_of(a.0).arg(), b.1.arg(), type_of(b.0).arg()],
+        )),
+    };
+    if inside.is_some() {
+        return inside;
+    }
+    let (one, other) = (a.0.room, b.0.room);
+    let (measure, x, y) = if one.size != other.size {
+        ("size", one.size, other.size)
+    } else if one.align != other.align {
+        ("alignment", one.align, other.align)
+    } else {
+        return None;
+    };
+    Some(Text::of(
+        "the {} of `{}` is {} {}, but that of `{}` is {}\n\
+         `same_as` needs equal sizes and alignments\nfix: give both the same `repr` and attributes",
+        &[Str(measure), a.1.arg(), Num(x), under(a.0.rules).arg(), b.1.arg(), Num(y)],
+    ))
+}
+
+const fn same_len(a: Option<usize>, b: Option<usize>) -> bool {
+    match (a, b) {
+        (Some(a), Some(b)) => a == b,
+        _ => a.is_none() && b.is_none(),
+    }
+}
+
+const fn type_of(layout: &Layout) -> Text {
+    match layout.kind {
+        _ if layout.has(crate::layout::flag::SUB_WORD) => {
+            Text::of("`{}` with `words`", &[Type(layout)])
+        }
+        Kind::Enum(repr, _) => Text::of("an enum of `{}`", &[Str(repr.name())]),
+        Kind::Opaque => Text::of("`{}` ({} bytes in Rust)", &[Type(layout), Num(layout.host_size)]),
+        _ => Text::of("`{}`", &[Type(layout)]),
+    }
+}
+
+const fn fields(mut a: (&[Field], &Trail), mut b: (&[Field], &Trail)) -> Option<Text> {
+    loop {
+        let (x, y) = match (a.0, b.0) {
+            ([], []) => return None,
+            ([extra, ..], []) => return Some(missing(&a.1.field(extra), b.1, "field")),
+            ([], [extra, ..]) => return Some(missing(&b.1.field(extra), a.1, "field")),
+            ([x, later_a @ ..], [y, later_b @ ..]) => {
+                (a.0, b.0) = (later_a, later_b);
+                (x, y)
+            }
+        };
+        if !same_text(x.shader_name(), y.shader_name()) {
+            return Some(Text::of(
+                "`{}` (`{}` at byte {}) stands where `{}` (`{}` at byte {}) does\n\
+                 `same_as` needs equal names in equal order\n\
+                 fix: reorder the fields, or add `#[gpu(rename = \"{}\")]` to `{}`",
+                &[
+                    a.1.field(x).arg(),
+                    Type(x.layout),
+                    Num(x.offset),
+                    b.1.field(y).arg(),
+                    Type(y.layout),
+                    Num(y.offset),
+                    Str(y.shader_name()),
+                    Str(x.name()),
+                ],
+            ));
+        }
+        if x.layout.identity != y.layout.identity
+            && let found @ Some(_) =
+                difference((x.layout, &a.1.field(x)), (y.layout, &b.1.field(y)))
+        {
+            return found;
+        }
+        if x.offset != y.offset {
+            return Some(Text::of(
+                "`{}` is at byte {} {}, but `{}` is at byte {}\n\
+                 `same_as` needs equal offsets\nfix: give both the same `repr` and attributes",
+                &[
+                    a.1.field(x).arg(),
+                    Num(x.offset),
+                    under(x.layout.rules).arg(),
+                    b.1.field(y).arg(),
+                    Num(y.offset),
+                ],
+            ));
+        }
+    }
+}
+
+const fn variants(mut a: (&[Variant], &Trail), mut b: (&[Variant], &Trail)) -> Option<Text> {
+    loop {
+        match (a.0, b.0) {
+            ([], []) => return None,
+            ([extra, ..], []) => return Some(missing(&a.1.name(extra.name), b.1, "variant")),
+            ([], [extra, ..]) => return Some(missing(&b.1.name(extra.name), a.1, "variant")),
+            ([x, later_a @ ..], [y, later_b @ ..])
+                if x.value == y.value && same_text(x.name, y.name) =>
+            {
+                (a.0, b.0) = (later_a, later_b);
+            }
+            ([x, ..], [y, ..]) => {
+                let mut text = Text::of("`{}` has `{} = ", &[a.1.arg(), Str(x.name)]);
+                text.push_number(x.value);
+                text.fill("` where `{}` has `{} = ", &[b.1.arg(), Str(y.name)]);
+                text.push_number(y.value);
+                text.push(
+                    "`\n`same_as` needs equal variants\nfix: give both the same names and values",
+                );
+                return Some(text);
+            }
+        }
+    }
+}
+
+const fn missing(extra: &Trail, other: &Trail, what: &str) -> Text {
+    Text::of(
+        "`{}` has no counterpart in `{}`\n`same_as` needs the same {}s in both\n\
+         fix: add the {} there, or remove it",
+        &[extra.arg(), other.arg(), Str(what), Str(what)],
+    )
+}

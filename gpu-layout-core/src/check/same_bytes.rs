@@ -1,0 +1,262 @@
+//! Explains the first difference between two layouts of one type.
+
+use super::clauses::under;
+use super::padding::{add_pad, ends_in_pad, host_end, host_end_before};
+use crate::layout::text::Arg::{Num, Str, Type};
+use crate::layout::text::{Text, Trail};
+use crate::layout::{Kind, Layout, flag, larger, round_up};
+
+/// One side of the comparison. Every layout also knows Rust's offsets, which `rust` selects.
+#[derive(Clone, Copy)]
+struct Side<'a> {
+    layout: &'a Layout,
+    rust: bool,
+    /// The offset of this part in the outermost type.
+    start: usize,
+}
+
+impl Side<'_> {
+    const fn name(&self) -> Text {
+        if self.rust { Text::of("in Rust", &[]) } else { under(self.layout.rules) }
+    }
+
+    /// Whether `align` and `size` attributes move nothing on this side, so that only a pad can.
+    const fn ignores_attributes(&self) -> bool {
+        self.rust || self.layout.rules.no_language()
+    }
+
+    const fn size(&self) -> usize {
+        if self.rust { self.layout.host_size } else { self.layout.room.size }
+    }
+
+    const fn field(&self, index: usize) -> Side<'static> {
+        let field = self.layout.declared(index);
+        let offset = if self.rust { field.host_offset } else { field.offset };
+        Side { layout: field.layout, rust: self.rust, start: self.start + offset }
+    }
+
+    const fn stride(&self) -> usize {
+        match self.layout.kind {
+            Kind::Array { stride, .. } | Kind::Matrix { stride, .. } if !self.rust => stride,
+            _ => self.layout.host_stride,
+        }
+    }
+
+    const fn width(&self) -> usize {
+        let scalar = match self.layout.kind {
+            Kind::Array { element, .. } => element.scalar(),
+            _ => self.layout.scalar(),
+        };
+        match scalar {
+            Some(scalar) if self.rust => scalar.host_size(),
+            Some(scalar) => self.layout.rules.size_of(scalar),
+            None => 0,
+        }
+    }
+
+    const fn differs_inside(&self, other: &Side<'_>) -> bool {
+        if self.rust {
+            other.layout.has(flag::MOVED | flag::TAIL)
+        } else {
+            !super::placement::same_places(self.layout, other.layout)
+        }
+    }
+}
+
+pub(super) const fn from_rust(layout: &Layout, path: Trail) -> Text {
+    explain(Side { layout, rust: true, start: 0 }, Side { layout, rust: false, start: 0 }, path)
+}
+
+pub(crate) const fn between(a: &Layout, b: &Layout, path: Trail) -> Text {
+    explain(
+        Side { layout: a, rust: false, start: 0 },
+        Side { layout: b, rust: false, start: 0 },
+        path,
+    )
+}
+
+const fn explain(mut a: Side<'_>, mut b: Side<'_>, mut path: Trail) -> Text {
+    'inward: while a.differs_inside(&b) {
+        if a.rust && (b.layout.hooks.is_some() || b.layout.tail.is_some()) {
+            return Text::of(
+                "`{}` is converted or lies behind a pointer, so its Rust memory is not its bytes {}\n\
+                 fix: use a type that holds its data in place, or let `write` pack it",
+                &[path.arg(), b.name().arg()],
+            );
+        }
+        match (a.layout.kind, b.layout.kind) {
+            (Kind::Struct, Kind::Struct) => {
+                let mut index = 0;
+                while index < b.layout.entries.len() {
+                    let field = b.layout.declared(index);
+                    let (inner_a, inner_b) = (a.field(index), b.field(index));
+                    if field.is_data()
+                        && inner_a.start != inner_b.start
+                        && !(a.rust && field.layout.has(flag::TAIL))
+                    {
+                        return moved(&a, &b, index, &path.field(field));
+                    }
+                    if field.is_data() && inner_a.differs_inside(&inner_b) {
+                        (a, b, path) = (inner_a, inner_b, path.field(field));
+                        continue 'inward;
+                    }
+                    index += 1;
+                }
+                break;
+            }
+            (Kind::Array { element: of_a, .. }, Kind::Array { element: of_b, .. }) => {
+                let (inner_a, inner_b) = (Side { layout: of_a, ..a }, Side { layout: of_b, ..b });
+                if !inner_a.differs_inside(&inner_b) && !matches!(of_b.kind, Kind::Struct) {
+                    return spread(&a, &b, &path, "elements");
+                }
+                (a, b, path) = (inner_a, inner_b, path.index(0));
+            }
+            (_, Kind::Matrix { row_major: true, .. }) if a.rust => {
+                return Text::of(
+                    "`{}` is stored by columns in Rust, but by rows {}\n\
+                     fix: remove `row_major` and store the transposed matrix, or let `write` pack it",
+                    &[path.arg(), b.name().arg()],
+                );
+            }
+            _ if a.width() != b.width() => {
+                return Text::of(
+                    "`{}` holds a `bool`, which takes {} {}, but {} {}\n\
+                     each language has its own size of `bool`\nfix: use `u32`",
+                    &[
+                        path.arg(),
+                        bytes(a.width()).arg(),
+                        a.name().arg(),
+                        bytes(b.width()).arg(),
+                        b.name().arg(),
+                    ],
+                );
+            }
+            _ => return spread(&a, &b, &path, "columns"),
+        }
+    }
+    resized(&a, &b, &path)
+}
+
+const fn bytes(count: usize) -> Text {
+    Text::of("{} bytes", &[Num(count)])
+}
+
+/// The `index`th field of two structs starts at different offsets.
+const fn moved(a: &Side<'_>, b: &Side<'_>, index: usize, path: &Trail) -> Text {
+    let (of_a, field) = (a.layout.declared(index), b.layout.declared(index));
+    let (at_a, at_b) = (a.field(index).start, b.field(index).start);
+    let mut text = Text::of(
+        "`{}` is at byte {} {}, but at byte {} {}\n",
+        &[path.arg(), Num(at_a), a.name().arg(), Num(at_b), b.name().arg()],
+    );
+    if a.rust && !b.layout.has(flag::REPR_C) {
+        text.push("Rust may reorder the fields of a struct without `repr(C)`\n");
+        text.fill("fix: add `#[repr(C)]` to `{}`", &[Type(b.layout)]);
+        return text;
+    }
+    if at_a > at_b && !a.rust {
+        push_rule(&mut text, a.layout, index);
+    } else {
+        push_rule(&mut text, b.layout, index);
+    }
+
+    let mut align = larger(of_a.align(), field.align());
+    if a.ignores_attributes() || b.ignores_attributes() {
+        let end = round_up(larger(field.host_offset, larger(of_a.offset, field.offset)), align);
+        let bytes = (host_end_before(b.layout, field), end);
+        text.fill("\nfix: {}", &[add_pad(b.layout, bytes, "before", field).arg()]);
+    } else {
+        while round_up(of_a.offset, align) != round_up(field.offset, align) {
+            align *= 2;
+        }
+        text.fill(
+            "\nfix: add `#[gpu(align = {})]` to `{}`",
+            &[Num(align), Trail::of(b.layout).field(field).arg()],
+        );
+    }
+    text
+}
+
+/// Says what puts the `index`th field of `layout` where it is.
+const fn push_rule(text: &mut Text, layout: &Layout, index: usize) {
+    let (field, rules) = (layout.declared(index), Str(layout.rules.name));
+    let mut before = None;
+    let mut fields = layout.fields();
+    while let [earlier, later @ ..] = fields
+        && earlier.offset < field.offset
+    {
+        (before, fields) = (Some(earlier), later);
+    }
+    let Some(before) = before else {
+        return text.fill("it is the first field that {} places", &[rules]);
+    };
+    let end = before.offset + before.size;
+    if end == field.offset {
+        text.fill(
+            "it follows `{}`, which takes {} under {}",
+            &[Str(before.name()), bytes(before.size).arg(), rules],
+        );
+    } else if round_up(end, field.align()) == field.offset {
+        text.fill(
+            "`{}` aligns to {} bytes under {}",
+            &[Type(field.layout), Num(field.align()), rules],
+        );
+    } else if layout.rules.registers {
+        text.fill("a vector may not cross a 16-byte register under {}", &[rules]);
+    } else {
+        text.fill("it starts a new 32-bit word under {}", &[rules]);
+    }
+}
+
+/// The elements or columns of two arrays or matrices lie at different distances.
+const fn spread(a: &Side<'_>, b: &Side<'_>, path: &Trail, parts: &str) -> Text {
+    let ruling = if !a.rust && a.stride() > b.stride() { a } else { b };
+    Text::of(
+        "the {} of `{}` are {} apart {}, but {} apart {}\n\
+         the distance is the size of one, rounded up to the alignment of `{}`, which is {} {}\n\
+         fix: use {} that fill that distance, such as vectors of 4 lanes",
+        &[
+            Str(parts),
+            path.arg(),
+            bytes(a.stride()).arg(),
+            a.name().arg(),
+            bytes(b.stride()).arg(),
+            b.name().arg(),
+            Type(b.layout),
+            Num(ruling.layout.room.align),
+            ruling.name().arg(),
+            Str(parts),
+        ],
+    )
+}
+
+/// Two types hold the same scalars in the same places, and end at different offsets.
+const fn resized(a: &Side<'_>, b: &Side<'_>, path: &Trail) -> Text {
+    let ruling = if !a.rust && a.size() > b.size() { a } else { b };
+    let mut text = Text::of(
+        "`{}` is {} {}, but {} {}\nits size covers its data and is a multiple of its alignment, which is {} {}\nfix: ",
+        &[
+            path.arg(),
+            bytes(a.size()).arg(),
+            a.name().arg(),
+            bytes(b.size()).arg(),
+            b.name().arg(),
+            Num(ruling.layout.room.align),
+            ruling.name().arg(),
+        ],
+    );
+    let align = larger(a.layout.room.align, b.layout.room.align);
+    let size = round_up(larger(a.size(), b.size()), align);
+    match b.layout.entries.len() {
+        0 => text.push("use a type that fills its room, such as a vector of 4 lanes"),
+        _ if !a.ignores_attributes() && !b.ignores_attributes() && !ends_in_pad(b.layout) => {
+            text.fill("add `#[gpu(size = {})]` to `{}`", &[Num(size), Type(b.layout)])
+        }
+        count => {
+            let last = b.layout.declared(count - 1);
+            let end = larger(size, round_up(b.layout.host_size, align));
+            text.push(add_pad(b.layout, (host_end(last), end), "after", last).as_str());
+        }
+    }
+    text
+}

@@ -1,0 +1,211 @@
+//! Text built in a `const fn`, where `format_args!` is not available.
+
+use super::flag;
+use super::types::{Field, Kind, Layout};
+use core::fmt;
+use gpu_layout_model::math::smaller;
+
+const CAPACITY: usize = 2048;
+
+/// A string on the stack. What does not fit is dropped.
+#[derive(Clone, Copy)]
+pub(crate) struct Text {
+    bytes: [u8; CAPACITY],
+    len: usize,
+}
+
+/// A value for one `{}` of a template.
+#[derive(Clone, Copy)]
+pub(crate) enum Arg<'a> {
+    Str(&'a str),
+    Num(usize),
+    Type(&'a Layout),
+}
+
+impl Text {
+    pub const fn new() -> Self {
+        Self { bytes: [0; CAPACITY], len: 0 }
+    }
+
+    pub const fn of(template: &str, args: &[Arg<'_>]) -> Self {
+        let mut text = Self::new();
+        text.fill(template, args);
+        text
+    }
+
+    pub const fn as_str(&self) -> &str {
+        match core::str::from_utf8(self.bytes.split_at(self.len).0) {
+            Ok(text) => text,
+            Err(_) => unreachable!(),
+        }
+    }
+
+    pub const fn arg(&self) -> Arg<'_> {
+        Arg::Str(self.as_str())
+    }
+
+    /// Cuts a message off before its `fix:` line.
+    pub const fn without_fix(mut self) -> Self {
+        let mut len = 0;
+        while len < self.len
+            && !matches!(self.bytes.split_at(len).1, [b'\n', b'f', b'i', b'x', b':', ..])
+        {
+            len += 1;
+        }
+        self.len = len;
+        self
+    }
+
+    /// Appends `template` with each `{}` replaced by the next argument.
+    ///
+    /// `{} bytes` becomes "1 byte" where the number is one.
+    pub const fn fill(&mut self, mut template: &str, mut args: &[Arg<'_>]) {
+        let mut at = 0;
+        while at < template.len() {
+            let (b'{', [arg, later @ ..]) = (template.as_bytes()[at], args) else {
+                at += 1;
+                continue;
+            };
+            self.push(template.split_at(at).0);
+            match *arg {
+                Arg::Str(text) => self.push(text),
+                Arg::Num(number) => self.push_number(number as i128),
+                Arg::Type(layout) => self.push_type(layout),
+            }
+            (template, args, at) = (template.split_at(at + 2).1, later, 0);
+            if let (Arg::Num(1), [b' ', b'b', b'y', b't', b'e', b's', ..]) =
+                (arg, template.as_bytes())
+            {
+                self.push(" byte");
+                template = template.split_at(" bytes".len()).1;
+            }
+        }
+        self.push(template);
+    }
+
+    pub const fn push(&mut self, text: &str) {
+        let mut len = smaller(text.len(), CAPACITY - self.len);
+        while !text.is_char_boundary(len) {
+            len -= 1;
+        }
+        let free = self.bytes.split_at_mut(self.len).1;
+        free.split_at_mut(len).0.copy_from_slice(text.as_bytes().split_at(len).0);
+        self.len += len;
+    }
+
+    pub const fn push_number(&mut self, number: i128) {
+        if number < 0 {
+            self.push("-");
+        }
+        let magnitude = number.abs();
+        if magnitude >= 10 {
+            self.push_number(magnitude / 10);
+        }
+        self.push("0123456789".split_at((magnitude % 10) as usize).1.split_at(1).0);
+    }
+
+    /// Appends a type in WGSL's spelling; a bare array, whose meaning is open, in Rust's.
+    pub const fn push_type(&mut self, layout: &Layout) {
+        use Arg::{Num, Str, Type};
+        let bare = layout.has(flag::IS_BARE);
+        match layout.kind {
+            Kind::Scalar(scalar) if layout.is_atomic() => {
+                self.fill("atomic<{}>", &[Str(scalar.name())]);
+            }
+            Kind::Scalar(scalar) => self.push(scalar.name()),
+            Kind::Pointer(_) => self.push("DevicePtr"),
+            Kind::Vector(scalar, lanes) if bare => {
+                self.fill("[{}; {}]", &[Str(scalar.name()), Num(lanes)]);
+            }
+            Kind::Vector(scalar, lanes) => {
+                self.fill("vec{}<{}>", &[Num(lanes), Str(scalar.name())])
+            }
+            Kind::Matrix { scalar, columns, rows, .. } if bare && layout.depth == 1 => {
+                self.fill("[{}; {}]", &[Str(scalar.name()), Num(columns * rows)]);
+            }
+            Kind::Matrix { scalar, columns, rows, .. } if bare => {
+                self.fill("[[{}; {}]; {}]", &[Str(scalar.name()), Num(rows), Num(columns)]);
+            }
+            Kind::Matrix { scalar, columns, rows, row_major, .. } => {
+                self.push(if row_major { "row_major " } else { "" });
+                self.fill("mat{}x{}<{}>", &[Num(columns), Num(rows), Str(scalar.name())]);
+            }
+            Kind::Array { element, len: Some(len), .. } if layout.has(flag::LOOSE) => {
+                self.fill("{} x {}", &[Num(len), Type(element)]);
+            }
+            Kind::Array { element, len: Some(len), .. } => {
+                self.fill("array<{}, {}>", &[Type(element), Num(len)]);
+            }
+            Kind::Array { element, len: None, .. } => self.fill("array<{}>", &[Type(element)]),
+            Kind::Enum(..) | Kind::Struct | Kind::Opaque => self.push(layout.name),
+        }
+    }
+}
+
+/// A path into a type, such as `Scene::lights[0].color`.
+#[derive(Clone, Copy)]
+pub(crate) struct Trail {
+    pub text: Text,
+    separator: &'static str,
+    /// Whether the path goes through a field, on which an attribute could be written.
+    pub has_field: bool,
+}
+
+impl Trail {
+    /// Starts a path at the type `root`, which may be empty.
+    pub const fn new(root: &str) -> Self {
+        let mut text = Text::new();
+        text.push(root);
+        Self { text, separator: if root.is_empty() { "" } else { "::" }, has_field: false }
+    }
+
+    /// Starts a path at a type that has no better name than its layout's.
+    pub const fn of(root: &Layout) -> Self {
+        Self { text: Text::of("{}", &[Arg::Type(root)]), separator: "::", has_field: false }
+    }
+
+    pub const fn arg(&self) -> Arg<'_> {
+        self.text.arg()
+    }
+
+    pub const fn name(mut self, name: &str) -> Self {
+        self.text.push(self.separator);
+        self.text.push(name);
+        self.separator = ".";
+        self
+    }
+
+    /// Goes on to a field, through any flattened structs.
+    pub const fn field(mut self, mut field: &Field) -> Self {
+        self = self.name(field.name);
+        self.has_field = true;
+        while let Some(origin) = field.origin {
+            self = self.name(origin.name);
+            field = origin;
+        }
+        self
+    }
+
+    pub const fn index(mut self, index: usize) -> Self {
+        self.text.fill("[{}]", &[Arg::Num(index)]);
+        self.separator = ".";
+        self
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+pub(crate) const fn same_text(a: &str, b: &str) -> bool {
+    let (mut a, mut b) = (a.as_bytes(), b.as_bytes());
+    loop {
+        match (a, b) {
+            ([rest_a @ .., x], [rest_b @ .., y]) if *x == *y => (a, b) = (rest_a, rest_b),
+            ([], []) => return true,
+            _ => return false,
+        }
+    }
+}

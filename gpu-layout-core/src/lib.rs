@@ -1,0 +1,130 @@
+//! All of `gpu-layout` that needs no procedural macro, so that it compiles beside `syn`.
+//!
+//! Use it through that crate.
+#![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
+#[cfg(target_endian = "big")]
+compile_error!("gpu-layout needs a little-endian host, since GPUs read little-endian bytes");
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+// Each module uses only those above it.
+mod layout;
+
+mod place;
+
+mod describe;
+
+mod check;
+
+mod bytes;
+#[cfg(feature = "alloc")]
+mod report;
+mod shader;
+mod vertex;
+
+#[cfg(feature = "alloc")]
+mod declare;
+
+pub mod bindings;
+mod dispatch;
+#[cfg(feature = "alloc")]
+pub mod soa;
+
+mod integrations;
+
+pub use bindings::GpuBindings;
+#[cfg(feature = "alloc")]
+pub use bindings::declare_bindings;
+#[cfg(feature = "alloc")]
+pub use bytes::DynamicBuffer;
+pub use bytes::{Data, DataMut, Destination, Error, FieldPath, FieldSlot, PushConstants, Rules};
+#[cfg(feature = "alloc")]
+pub use declare::{Constant, DeclareError, ShaderFile, declare};
+pub use describe::{Annotations, DevicePtr, GpuLayout, Matrix, Vector};
+pub use dispatch::{Dispatch, DispatchKey, DispatchTable, NoVariant, Unsupported};
+pub use gpu_layout_model::rules::sets::markers::*;
+#[cfg(feature = "ash")]
+pub use integrations::ash;
+pub use integrations::cuda;
+#[cfg(feature = "wgpu-types")]
+pub use integrations::wgpu;
+pub use layout::{Field, Kind, Layout, RuleSet, Scalar, Variant};
+#[cfg(feature = "std")]
+pub use report::GoldenError;
+#[cfg(feature = "reflect")]
+pub use shader::{
+    difference::DifferenceKind,
+    error::{Difference, DifferenceSide, ShaderError},
+    run_time::{Select, Shader},
+};
+#[cfg(feature = "alloc")]
+pub use soa::Soa;
+pub use vertex::{VertexAttribute, VertexFormat, VertexLayout, vertex_layout};
+
+/// Returns the layout of `T` under the rule set `R`. A type that `R` refuses is a build error.
+///
+/// ```
+/// # use gpu_layout::prelude::*;
+/// #[derive(GpuLayout)]
+/// struct Sphere { center: Vector<f32, 3>, radius: f32 }
+///
+/// const RADIUS: Option<usize> = layout::<Sphere, Msl>().offset_of("radius");
+/// assert_eq!(RADIUS, Some(16));
+/// println!("{}", layout::<Sphere, Std140>());
+/// ```
+pub const fn layout<T: Data + ?Sized, R: Rules>() -> &'static Layout {
+    const {
+        check::refusal::require_valid(bytes::Root::<T, R>::LAYOUT, "");
+        bytes::Root::<T, R>::LAYOUT
+    }
+}
+
+/// What the macros expand to. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::bindings::check::shader_bindings;
+    pub use crate::bindings::language::{
+        HlslLayouts, TableLanguage, glsl, hlsl, hlsl_dx_layout, hlsl_vulkan, slang, wgsl,
+    };
+    pub use crate::bindings::table::{binding, distinct};
+    pub use crate::bytes::NamedPath;
+    pub use crate::bytes::convert::{AsPod, Converted, Via};
+    pub use crate::bytes::layout_of;
+    #[cfg(feature = "alloc")]
+    pub use crate::bytes::owned::VecOf;
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    pub use crate::bytes::simd::{Level, limit as limit_simd};
+    pub use crate::check::clauses::*;
+    pub use crate::check::refusal::well_formed;
+    pub use crate::describe::derived::{enumeration, finish, place_flattened, transparent};
+    pub use crate::describe::{
+        Describe, Of, Pad, Reached, Seen, Skipped, WithoutDefault, field, key_of,
+    };
+    pub use crate::dispatch::VariantType;
+    #[cfg(feature = "bitflags")]
+    pub use crate::integrations::bitflags::Bits;
+    pub use crate::layout::VertexUse;
+    pub use crate::place::Memory;
+    pub use crate::place::header::header;
+    pub use crate::place::leaves::reported;
+    pub use crate::place::sets::{Further, HasRules};
+    pub use crate::place::structs::{entry_count, place};
+    pub use crate::place::view::{View, Viewed};
+    pub use crate::shader::clause::{Clause, shader};
+    #[cfg(feature = "alloc")]
+    pub use crate::soa::raw::{Columnar, Cursor, Piece, Take, debug_fields, next_ptr, zeroed_pad};
+    pub use gpu_layout_model::limits::MAX_FIELDS;
+    pub use gpu_layout_model::rules::sets::markers;
+
+    /// All that a shader's data names, once a macro has written it out.
+    pub mod shader_data {
+        pub use core::option::Option::{None, Some};
+        pub use gpu_layout_model::Scalar;
+        pub use gpu_layout_model::shader::{List::Static as L, Str::Static as S, *};
+    }
+}

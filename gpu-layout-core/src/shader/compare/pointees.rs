@@ -1,0 +1,185 @@
+//! Pointees agree in the same way, under the layout that the shader gives them.
+//!
+//! A walk only lists the pairs of addresses that it meets. Each pair is followed once, afterwards,
+//! so a cycle ends and a chain needs no stack.
+
+use super::{Buffer, Comparison, Walk};
+use crate::check::refusal::refusal_of_bytes;
+use crate::layout::pointee::{self, MAX_POINTEES, Pointee};
+use crate::layout::text::Arg::Num;
+use crate::layout::text::{Text, same_text};
+use crate::layout::{Kind, Layout, RuleSet, flag};
+use crate::shader::difference::{At, DifferenceKind};
+use crate::shader::ignore::Root;
+use crate::shader::memo::key;
+use crate::shader::natural;
+
+/// The pairs of addresses that one buffer leads to.
+pub(super) struct Addresses<'a> {
+    list: [Option<Address<'a>>; MAX_POINTEES],
+    len: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Address<'a> {
+    /// The key of the Rust pointee, and the rules of the type that holds the address.
+    key: u64,
+    rules: &'static RuleSet,
+    ty: usize,
+    stride: Option<u64>,
+    at: At<'a>,
+}
+
+impl Addresses<'_> {
+    pub const fn new() -> Self {
+        Self { list: [None; MAX_POINTEES], len: 0 }
+    }
+}
+
+impl Walk<'_, '_, '_> {
+    pub(super) const fn follow_later(&mut self, address: &Layout, ty: usize, stride: Option<u64>) {
+        let (key, at, known) = (address.targets, self.at(), &mut *self.addresses);
+        let mut index = 0;
+        while index < known.len {
+            if matches!(&known.list[index], Some(it) if it.key == key && it.ty == ty
+                && (stride.is_none() || matches!((it.stride, stride), (Some(a), Some(b)) if a == b)))
+            {
+                return;
+            }
+            index += 1;
+        }
+        if known.len == MAX_POINTEES {
+            return self.all.too_far(at);
+        }
+        known.list[known.len] = Some(Address { key, rules: self.rules, ty, stride, at });
+        known.len += 1;
+    }
+}
+
+impl<'a> Comparison<'a, '_> {
+    pub(super) const fn follow(&mut self, holder: &Buffer<'a>, addresses: &mut Addresses<'a>) {
+        let mut next = 0;
+        while next < addresses.len
+            && !self.findings.is_full
+            && let Some(address) = addresses.list[next]
+        {
+            next += 1;
+            let Some(pointee) = pointee::find(holder.pointees, address.key) else {
+                return self.too_far(address.at);
+            };
+            let own = under(&pointee, address.rules);
+            // `DevicePtr<()>` says nothing about its pointee.
+            if matches!(own.kind, Kind::Opaque) && !own.has(flag::NO_BYTES)
+                || own.has(flag::REPORTED)
+            {
+                continue;
+            }
+            let Some(given) = self.given(&pointee, own, &address) else {
+                self.pointee(holder, own, &address, addresses, false);
+                continue;
+            };
+            // Rust's own memory is no layout that a shader names, and may fit all the same.
+            let (failures, listed) = (self.findings.failures, addresses.len);
+            let mut layout = given;
+            if own.rules.no_language() {
+                self.pointee(holder, own, &address, addresses, true);
+                layout = if self.findings.failures == failures { own } else { given };
+            }
+            (self.findings.failures, self.findings.is_trial, addresses.len) =
+                (failures, false, listed);
+            self.pointee(holder, layout, &address, addresses, false);
+        }
+    }
+
+    /// The pointee under the rules that the shader's offsets follow, if they do not follow `own`'s.
+    /// Rules that also give the address its stride come first.
+    const fn given(
+        &mut self,
+        pointee: &Pointee,
+        own: &Layout,
+        address: &Address<'a>,
+    ) -> Option<&'static Layout> {
+        if !own.rules.no_language() && self.follows(address, own.rules) {
+            return None;
+        }
+        let mut others = pointee.layouts.split_at(1).1;
+        while let [other, later @ ..] = others {
+            if self.follows(address, other.rules) {
+                return Some(other);
+            }
+            others = later;
+        }
+        match address.stride {
+            Some(_) => self.given(pointee, own, &Address { stride: None, ..*address }),
+            None => None,
+        }
+    }
+
+    const fn follows(&mut self, address: &Address<'a>, rules: &'static RuleSet) -> bool {
+        let room = natural::room(self.shader.types.get(), address.ty, rules, &mut self.memo);
+        match (room, address.stride) {
+            (Ok(room), Some(stride)) => room.stride(rules) as u64 == stride,
+            (room, _) => room.is_ok(),
+        }
+    }
+
+    const fn pointee(
+        &mut self,
+        holder: &Buffer<'a>,
+        layout: &'static Layout,
+        address: &Address<'a>,
+        addresses: &mut Addresses<'a>,
+        is_trial: bool,
+    ) {
+        let Address { ty, at, .. } = *address;
+        // What is ignored in a type that points to itself is ignored all along the way.
+        let is_holder = ty == holder.ty && layout.identity == holder.layout.identity;
+        let root = if is_holder { Root::Rust } else { Root::Pointee(address.key) };
+        let name = if let Kind::Struct = layout.kind { "" } else { "pointee" };
+        let buffer = Buffer { layout, name, ty, at, resource: None, ..*holder };
+        self.findings.is_trial = is_trial;
+        let failures = self.findings.failures;
+        if let Some(text) = refusal_of_bytes(layout, "") {
+            return self.findings.add_text(DifferenceKind::Refused, at, text);
+        }
+        let mut walk = self.walk(&buffer, holder.marks.of_root(holder.seed, root), addresses);
+        walk.is_pointee = true;
+        if is_trial {
+            // What it finds must not keep a later walk from reporting the same.
+            walk.all.steps += 1;
+            walk.salt = key(walk.salt, walk.all.steps as u64);
+        }
+        walk.roots();
+        if let Some(stride) = address.stride
+            && walk.all.findings.failures == failures
+        {
+            let element = if let Kind::Array { element, len: None, .. } = layout.kind {
+                element
+            } else {
+                layout
+            };
+            walk.require_stride(element, stride, at);
+        }
+    }
+
+    const fn too_far(&mut self, at: At<'a>) {
+        let text = Text::of(
+            "cannot follow the address at {}: a check follows {} pairs of types from one buffer, and \
+             at build time two addresses more than lead to the shader's furthest pointee\n\
+             fix: end the chain with `ignore` or a `DevicePtr<()>`, and give that pointee a clause of its own",
+            &[at.text().arg(), Num(MAX_POINTEES)],
+        );
+        self.findings.add_text(DifferenceKind::Limit, at, text);
+    }
+}
+
+const fn under(pointee: &Pointee, rules: &RuleSet) -> &'static Layout {
+    let mut layouts = pointee.layouts;
+    while let [layout, later @ ..] = layouts {
+        if same_text(layout.rules.name, rules.name) {
+            return layout;
+        }
+        layouts = later;
+    }
+    pointee.layouts[0]
+}

@@ -1,0 +1,171 @@
+//! Scalars, vectors, matrices and arrays against their own kind.
+
+use super::Walk;
+use crate::layout::{Kind, Layout, Scalar, flag};
+use crate::shader::memo::key;
+use crate::shader::tree::{Class, Node, OPEN, Part, Row, Shape, Tree};
+use gpu_layout_model::shader::{Format, Type};
+
+impl<'a> Walk<'a, '_, '_> {
+    pub(super) const fn scalars(&mut self, ours: Scalar, theirs: Scalar) {
+        if ours as u8 != theirs as u8 && !self.is_signed_bool(theirs) {
+            return self.retyped();
+        }
+        match (self.rust.parts[self.rust.head].node, self.shader.parts[self.shader.head].node) {
+            (
+                Node::Rust(&Layout { kind: Kind::Enum(_, variants), .. }),
+                Node::Shader(Type::Enum(_, values), _),
+            ) => {
+                self.variants(variants, values);
+            }
+            (
+                Node::Rust(address @ Layout { kind: Kind::Pointer(_), .. }),
+                Node::Shader(&Type::Pointer { pointee: Some(ty), stride }, _),
+            ) => self.follow_later(address, ty, stride),
+            _ => {}
+        }
+    }
+
+    /// Whether Rust's head is made of `bool`s, and Slang would store those as `theirs`.
+    const fn is_signed_bool(&self, theirs: Scalar) -> bool {
+        let (Format::SlangSpirv, Scalar::I32) = (self.all.shader.format, theirs) else {
+            return false;
+        };
+        matches!(
+            self.rust.parts[self.rust.declared()].node,
+            Node::Rust(Layout { kind: Kind::Scalar(Scalar::Bool) | Kind::Vector(Scalar::Bool, _), rules, .. })
+                if rules.size_of(Scalar::Bool) == 4
+        )
+    }
+
+    /// Compares two vectors or two matrices, or returns that the heads are to be compared as arrays.
+    pub(super) const fn rows(&mut self, ours: &Row<'a>, theirs: &Row<'a>) -> bool {
+        let (rust, shader) =
+            (&self.rust.parts[self.rust.head], &self.shader.parts[self.shader.head]);
+        let is_placed = rust.start == shader.start || self.is_shifted;
+        match (ours, theirs) {
+            _ if !is_placed => self.arrays_start_apart(),
+            _ if !same_order(rust.node, shader.node) => self.retyped(),
+            (
+                Row { element: Node::Lanes(x, x_lanes), len: Some(x_len), .. },
+                Row { element: Node::Lanes(y, y_lanes), len: Some(y_len), .. },
+            ) if (*x as u8 == *y as u8 || self.is_signed_bool(*y))
+                && *x_lanes == *y_lanes
+                && *x_len == *y_len =>
+            {
+                if ours.stride != theirs.stride {
+                    self.restrided(ours, theirs);
+                }
+            }
+            _ if ours.is_array() || theirs.is_array() => return true,
+            // Four floats with no attribute may be an array too.
+            (Row { class: Class::Vector, .. }, Row { class: Class::Matrix, .. })
+                if rust.node.has(flag::IS_BARE) =>
+            {
+                return true;
+            }
+            _ => self.retyped(),
+        }
+        false
+    }
+
+    /// A vector counts as an array of its lanes here, and a matrix as one of its stored lines.
+    pub(super) const fn arrays(&mut self, ours: &Row<'a>, theirs: &Row<'a>) {
+        let (rust, shader) = (*self.rust.part(), *self.shader.part());
+        // A shader's array without a length has as many elements as the buffer holds.
+        let has_same_bytes = match (rust.end, shader.end) {
+            (OPEN, OPEN) => true,
+            (_, OPEN) => (rust.end - rust.start).is_multiple_of(theirs.stride),
+            _ => rust.end - rust.start == shader.end - shader.start,
+        };
+        if has_same_bytes && (self.stands_for(ours, &shader) || self.stands_for(theirs, &rust)) {
+            self.is_exact = false;
+            return;
+        }
+
+        let (failures, heads) = (self.all.findings.failures, (self.rust.head, self.shader.head));
+        self.rust.open();
+        self.shader.open();
+        self.pair();
+        (self.rust.head, self.shader.head) = heads;
+        if ours.stride != theirs.stride {
+            // A difference in the elements is the cause of this one.
+            if self.all.findings.failures == failures {
+                self.restrided(ours, theirs);
+            }
+            self.is_shifted = true;
+        } else if let Some(len) = theirs.len
+            && !matches!(ours.len, Some(own) if own == len)
+        {
+            self.resized(ours.len, len);
+        }
+    }
+
+    /// Whether `row` is bare scalars with no gaps, and `other` has only those and no gaps either.
+    pub(super) const fn stands_for(&mut self, row: &Row<'a>, other: &Part<'a>) -> bool {
+        match bare_scalar(&self.shader.tree, row) {
+            Some(scalar) => self.is_gapless(other, scalar, true),
+            None => false,
+        }
+    }
+
+    /// Whether `part` has nothing but `scalar`s from its start to its end, perhaps `in_arrays`.
+    pub(super) const fn is_gapless(
+        &mut self,
+        part: &Part<'a>,
+        scalar: Scalar,
+        in_arrays: bool,
+    ) -> bool {
+        let tree = self.shader.tree;
+        match part.shape {
+            // The values of a shader's enum must be compared.
+            Shape::Scalar(_) if matches!(part.node, Node::Shader(Type::Enum(..), _)) => false,
+            Shape::Scalar(own) => own.is(scalar),
+            Shape::Row(Row { class: Class::Array, .. }) if !in_arrays => false,
+            Shape::Row(row) => match tree.inside(part, 0) {
+                Some(element) => {
+                    element.end - element.start == row.stride
+                        && self.is_gapless(&element, scalar, in_arrays)
+                }
+                None => false,
+            },
+            Shape::Struct => {
+                let known = key(key(self.salt, part.key()), 2 * scalar as u64 + in_arrays as u64);
+                if self.all.memo.get(known).is_some() {
+                    return true;
+                }
+                let (mut index, mut end) = (0, part.start);
+                while let Some(member) = tree.inside(part, index) {
+                    if member.start != end || !self.is_gapless(&member, scalar, in_arrays) {
+                        return false;
+                    }
+                    (index, end) = (member.index + 1, member.end);
+                }
+                self.all.memo.set(known, [0; 4]);
+                true
+            }
+        }
+    }
+}
+
+/// The scalar that `row` consists of, if it has no gaps and there is no more to compare in it.
+pub(super) const fn bare_scalar<'a>(tree: &Tree<'a>, row: &Row<'a>) -> Option<Scalar> {
+    match (row.element, tree.shape(row.element)) {
+        (Node::Rust(Layout { kind: Kind::Pointer(_), .. }), _)
+        | (Node::Shader(Type::Pointer { .. } | Type::Enum(..), _), _) => None,
+        (_, Shape::Scalar(scalar)) if scalar.host_size() as u64 == row.stride => Some(scalar),
+        _ => None,
+    }
+}
+
+/// False for two matrices of which one is stored by rows. WGSL has no order, and reads such a
+/// matrix as its transpose.
+pub(super) const fn same_order(ours: Node<'_>, theirs: Node<'_>) -> bool {
+    match (ours, theirs) {
+        (
+            Node::Rust(&Layout { kind: Kind::Matrix { row_major, .. }, .. }),
+            Node::Shader(&Type::Matrix { row_major: Some(by_rows), .. }, _),
+        ) => row_major == by_rows,
+        _ => true,
+    }
+}

@@ -1,0 +1,363 @@
+//! A Rust type and a shader's in one form: scalars, rows of equal things, and structs.
+
+use super::ignore::{Mark, Marks};
+use super::memo::key;
+use crate::layout::text::Arg::{Num, Str};
+use crate::layout::text::{Arg, Text};
+use crate::layout::{Field, Kind, Layout, Role, Scalar, flag};
+use gpu_layout_model::names::is_filler;
+use gpu_layout_model::shader::{Location, Member, Type};
+
+/// The end of an array whose length is known only at run time.
+pub(crate) const OPEN: u64 = 1 << 63;
+
+/// A type on either side.
+#[derive(Clone, Copy)]
+pub(crate) enum Node<'a> {
+    Rust(&'a Layout),
+    /// With its index among the shader's types.
+    Shader(&'a Type, usize),
+    /// A lane of a vector, or a stored column or row of a matrix.
+    Lanes(Scalar, u64),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Shape<'a> {
+    /// As a shader stores it, so never `Bool`.
+    Scalar(Scalar),
+    Row(Row<'a>),
+    Struct,
+}
+
+/// Things at a fixed distance.
+#[derive(Clone, Copy)]
+pub(crate) struct Row<'a> {
+    pub class: Class,
+    pub element: Node<'a>,
+    pub len: Option<u64>,
+    pub stride: u64,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Class {
+    Vector,
+    Matrix,
+    Array,
+}
+
+/// How a part is declared in the one that holds it.
+#[derive(Clone, Copy)]
+pub(crate) enum Origin<'a> {
+    Field(&'a Field),
+    Member(&'a Member),
+    /// It is an element, or the outermost type.
+    Other,
+}
+
+/// Something that holds data, at its place in the outermost type.
+#[derive(Clone, Copy)]
+pub(crate) struct Part<'a> {
+    pub node: Node<'a>,
+    pub shape: Shape<'a>,
+    pub origin: Origin<'a>,
+    /// Its position among the members or elements.
+    pub index: u64,
+    /// Tuple fields and elements have none. In a module stripped of names it is empty.
+    pub name: Option<&'a str>,
+    pub start: u64,
+    /// Its first byte of data, and the end of its last. Pads and what is ignored do not count.
+    pub first: u64,
+    pub end: u64,
+    pub mark: Mark,
+}
+
+/// What it takes to go from a part to those inside it.
+#[derive(Clone, Copy)]
+pub(crate) struct Tree<'a> {
+    pub types: &'a [Type],
+    pub marks: Marks<'a>,
+}
+
+impl<'a> Tree<'a> {
+    pub const fn node(&self, index: usize) -> Node<'a> {
+        Node::Shader(&self.types[index], index)
+    }
+
+    pub const fn shape(&self, node: Node<'a>) -> Shape<'a> {
+        let (scalar, lanes) = match node {
+            Node::Lanes(scalar, lanes) => (scalar, lanes),
+            Node::Rust(layout) => match layout.kind {
+                Kind::Scalar(Scalar::Bool) => (stored_bool(layout), 1),
+                Kind::Scalar(scalar) | Kind::Enum(scalar, _) => (scalar, 1),
+                Kind::Pointer(_) => (Scalar::U64, 1),
+                Kind::Vector(Scalar::Bool, lanes) => (stored_bool(layout), lanes as u64),
+                Kind::Vector(scalar, lanes) => (scalar, lanes as u64),
+                // Nine or sixteen floats with no attribute.
+                Kind::Matrix { scalar, columns, rows, .. }
+                    if layout.flags & flag::IS_BARE != 0 && layout.depth == 1 =>
+                {
+                    let (len, stride) = (Some((columns * rows) as u64), scalar.host_size() as u64);
+                    return array(Node::Lanes(scalar, 1), len, stride);
+                }
+                Kind::Matrix { scalar, columns, rows, row_major, stride } => {
+                    return matrix(scalar, (columns as u64, rows as u64), row_major, stride as u64);
+                }
+                Kind::Array { element, len, stride } => {
+                    let len = if let Some(len) = len { Some(len as u64) } else { None };
+                    return array(Node::Rust(element), len, stride as u64);
+                }
+                Kind::Struct | Kind::Opaque => return Shape::Struct,
+            },
+            Node::Shader(ty, _) => match *ty {
+                Type::Lanes(scalar, lanes) => (scalar, lanes as u64),
+                Type::Enum(scalar, _) => (scalar, 1),
+                Type::Pointer { .. } => (Scalar::U64, 1),
+                Type::Matrix { scalar, columns, rows, row_major, stride } => {
+                    let by_rows = matches!(row_major, Some(true));
+                    return matrix(scalar, (columns as u64, rows as u64), by_rows, stride);
+                }
+                Type::Array { element, len, stride } => {
+                    return array(self.node(element), len, stride);
+                }
+                Type::Struct { .. } => return Shape::Struct,
+            },
+        };
+        if lanes == 1 {
+            return Shape::Scalar(scalar);
+        }
+        let (element, stride) = (Node::Lanes(scalar, 1), scalar.host_size() as u64);
+        Shape::Row(Row { class: Class::Vector, element, len: Some(lanes), stride })
+    }
+
+    /// Returns a `node` at `start`, unless it holds no data.
+    pub const fn part(&self, node: Node<'a>, start: u64, mark: Mark) -> Option<Part<'a>> {
+        let shape = self.shape(node);
+        let (first, end) = match shape {
+            Shape::Scalar(scalar) => (0, scalar.host_size() as u64),
+            Shape::Row(Row {
+                element: Node::Lanes(scalar, lanes), len: Some(len), stride, ..
+            }) => (0, (len - 1) * stride + lanes * scalar.host_size() as u64),
+            _ => match (self.edge(node, mark, false), self.edge(node, mark, true)) {
+                (Some(first), Some(end)) => (first, end),
+                _ => return None,
+            },
+        };
+        let (first, end) = (start + first, if end < OPEN { start + end } else { OPEN });
+        Some(Part {
+            node,
+            shape,
+            origin: Origin::Other,
+            index: 0,
+            name: None,
+            start,
+            first,
+            end,
+            mark,
+        })
+    }
+
+    /// The first byte of data in `node`, or the end of the `last`.
+    const fn edge(&self, node: Node<'a>, mark: Mark, last: bool) -> Option<u64> {
+        match self.shape(node) {
+            Shape::Scalar(scalar) => Some(if last { scalar.host_size() as u64 } else { 0 }),
+            Shape::Row(row) => match (self.edge(row.element, mark, last), row.len) {
+                (Some(end), Some(len)) if last => Some(end + (len - 1) * row.stride),
+                (Some(_), None) if last => Some(OPEN),
+                (edge, _) => edge,
+            },
+            Shape::Struct => {
+                let (count, mut turn) = (node.member_count(), 0);
+                while turn < count {
+                    let index = if last { count - 1 - turn } else { turn };
+                    if let Some((_, inner, offset, mark)) = self.member(node, index, mark)
+                        && let Some(edge) = self.edge(inner, mark, last)
+                    {
+                        return Some(offset + edge);
+                    }
+                    turn += 1;
+                }
+                None
+            }
+        }
+    }
+
+    /// A struct's member with its offset, unless it is padding or ignored.
+    const fn member(
+        &self,
+        parent: Node<'a>,
+        index: usize,
+        mark: Mark,
+    ) -> Option<(Origin<'a>, Node<'a>, u64, Mark)> {
+        let (origin, node, offset) = match parent {
+            Node::Rust(layout) => match &layout.entries[index] {
+                field @ Field { role: Role::Data, .. } => {
+                    (Origin::Field(field), Node::Rust(field.layout), field.offset as u64)
+                }
+                _ => return None,
+            },
+            Node::Shader(Type::Struct { members, .. }, _) => match &members.get()[index] {
+                member if is_filler(member.name.get()) => return None,
+                member => (Origin::Member(member), self.node(member.ty), member.offset),
+            },
+            Node::Shader(..) | Node::Lanes(..) => return None,
+        };
+        match mark {
+            None => Some((origin, node, offset, None)),
+            Some(holder) => match self.marks.of(holder, origin) {
+                Some(mark) => Some((origin, node, offset, mark)),
+                None => None,
+            },
+        }
+    }
+
+    /// The first part inside `parent` from the position `index` on.
+    pub const fn inside(&self, parent: &Part<'a>, mut index: u64) -> Option<Part<'a>> {
+        if let Shape::Row(row) = &parent.shape {
+            return match row.len {
+                Some(len) if index >= len => None,
+                _ => match self.part(row.element, parent.start + index * row.stride, parent.mark) {
+                    Some(element) => Some(Part { index, ..element }),
+                    None => None,
+                },
+            };
+        }
+        let count = parent.node.member_count() as u64;
+        while index < count {
+            if let Some((origin, node, offset, mark)) =
+                self.member(parent.node, index as usize, parent.mark)
+                && let Some(mut part) = self.part(node, parent.start + offset, mark)
+            {
+                let name = origin.name();
+                (part.origin, part.index) = (origin, index);
+                part.name = if let [b'0'..=b'9', ..] = name.as_bytes() { None } else { Some(name) };
+                return Some(part);
+            }
+            index += 1;
+        }
+        None
+    }
+
+    /// If `part` is a struct that holds nothing but one member, that member.
+    pub const fn wrapped(&self, part: &Part<'a>) -> Option<Part<'a>> {
+        match (part.shape, self.inside(part, 0)) {
+            (Shape::Struct, Some(only)) if self.inside(part, only.index + 1).is_none() => {
+                Some(only)
+            }
+            _ => None,
+        }
+    }
+
+    /// Spells a type as WGSL does.
+    pub const fn type_name(&self, node: Node<'a>) -> Text {
+        let ty = match node {
+            Node::Rust(layout) => return Text::of("{}", &[Arg::Type(layout)]),
+            Node::Lanes(scalar, lanes) => return lanes_name(scalar, lanes),
+            Node::Shader(ty, _) => ty,
+        };
+        match *ty {
+            Type::Lanes(scalar, lanes) => lanes_name(scalar, lanes as u64),
+            Type::Enum(scalar, _) => lanes_name(scalar, 1),
+            Type::Matrix { scalar, columns, rows, row_major, .. } => Text::of(
+                "{}mat{}x{}<{}>",
+                &[
+                    Str(if let Some(true) = row_major { "row_major " } else { "" }),
+                    Num(columns as usize),
+                    Num(rows as usize),
+                    Str(scalar.name()),
+                ],
+            ),
+            Type::Array { element, len, .. } => {
+                let element = self.type_name(self.node(element));
+                match len {
+                    Some(len) => Text::of("array<{}, {}>", &[element.arg(), Num(len as usize)]),
+                    None => Text::of("array<{}>", &[element.arg()]),
+                }
+            }
+            Type::Struct { ref name, .. } => Text::of("{}", &[Str(name.get())]),
+            Type::Pointer { .. } => Text::of("DevicePtr", &[]),
+        }
+    }
+}
+
+impl Row<'_> {
+    pub const fn is_array(&self) -> bool {
+        matches!(self.class, Class::Array)
+    }
+
+    pub const fn is_single(&self) -> bool {
+        matches!(self.len, Some(1))
+    }
+}
+
+impl Node<'_> {
+    const fn member_count(self) -> usize {
+        match self {
+            Self::Rust(layout) => layout.placed,
+            Self::Shader(Type::Struct { members, .. }, _) => members.get().len(),
+            Self::Shader(..) | Self::Lanes(..) => 0,
+        }
+    }
+
+    /// Whether it is a Rust type with any of these flags.
+    pub const fn has(self, flags: u32) -> bool {
+        matches!(self, Self::Rust(layout) if layout.flags & flags != 0)
+    }
+}
+
+impl Part<'_> {
+    /// Is equal for two parts of one side and rule set that hold the same.
+    pub const fn key(&self) -> u64 {
+        let ty = match self.node {
+            Node::Rust(layout) => layout.identity as u64 ^ layout.targets,
+            Node::Shader(_, index) => key(1, index as u64),
+            Node::Lanes(scalar, lanes) => key(key(2, scalar as u64), lanes),
+        };
+        if let Some(mark) = self.mark { key(ty, mark) } else { ty }
+    }
+}
+
+impl<'a> Origin<'a> {
+    /// The name that a shader has or should have, or a tuple field's index.
+    pub const fn name(self) -> &'a str {
+        match self {
+            Self::Field(Field { rename: None, origin: None, name, .. }) => name,
+            Self::Field(field) => field.shader_name(),
+            Self::Member(member) => member.name.get(),
+            Self::Other => "",
+        }
+    }
+
+    pub const fn location(self) -> Option<&'a Location> {
+        if let Self::Member(member) = self { Some(&member.location) } else { None }
+    }
+}
+
+const fn stored_bool(layout: &Layout) -> Scalar {
+    if layout.rules.size_of(Scalar::Bool) == 1 { Scalar::U8 } else { Scalar::U32 }
+}
+
+const fn array(element: Node<'_>, len: Option<u64>, stride: u64) -> Shape<'_> {
+    Shape::Row(Row { class: Class::Array, element, len, stride })
+}
+
+const fn matrix<'a>(
+    scalar: Scalar,
+    (columns, rows): (u64, u64),
+    by_rows: bool,
+    stride: u64,
+) -> Shape<'a> {
+    let (lines, lanes) = if by_rows { (rows, columns) } else { (columns, rows) };
+    Shape::Row(Row {
+        class: Class::Matrix,
+        element: Node::Lanes(scalar, lanes),
+        len: Some(lines),
+        stride,
+    })
+}
+
+const fn lanes_name(scalar: Scalar, lanes: u64) -> Text {
+    match lanes {
+        1 => Text::of(scalar.name(), &[]),
+        _ => Text::of("vec{}<{}>", &[Num(lanes as usize), Str(scalar.name())]),
+    }
+}
