@@ -17,6 +17,8 @@ pub struct Reflection {
     pub root: Option<usize>,
     /// Whether the query chose a buffer, and not only a struct.
     pub is_buffer: bool,
+    /// Whether the root is a kernel's parameters. Its size is that of a struct of them.
+    pub is_kernel: bool,
     /// If the shader has arrays of the root: their distinct strides, each with one place of use.
     pub strides: List<(u64, Location)>,
     /// For a query of all resources: those.
@@ -25,8 +27,10 @@ pub struct Reflection {
     pub workgroups: List<(Str, [u32; 3], Location)>,
     /// The integer constants, which stand for the values of enums where a language has none.
     pub constants: Constants,
-    /// For a reference layout: the name of its rule set.
+    /// For a reference layout or C-family source: the name of the rule set that it is laid out by.
     pub rules: Option<Str>,
+    /// Whether the source left its language or layout open, so that the given rules chose it.
+    pub needs_rules: bool,
     /// Every file that was read, as an absolute path.
     pub files: List<Str>,
 }
@@ -34,8 +38,11 @@ pub struct Reflection {
 impl Reflection {
     /// Measures a comparison of this with so many `bindings`, for the memory that it needs.
     pub fn parts(&self, bindings: usize, ignored: &[impl AsRef<str>]) -> usize {
-        let members =
-            |ty: &Type| if let Type::Struct { members, .. } = ty { members.len() } else { 0 };
+        let members = |ty: &Type| match ty {
+            Type::Struct { members, .. } | Type::Union { members, .. } => members.len(),
+            Type::Bits { fields, .. } => fields.len(),
+            _ => 0,
+        };
         let types: usize = self.types.iter().map(|ty| 1 + members(ty)).sum();
         let paths: usize = ignored.iter().map(|path| 8 + path.as_ref().len()).sum();
         // A table keeps half for itself.
@@ -55,6 +62,20 @@ pub enum Format {
     SlangSpirv,
     /// It lists Rust's own names, and no pads.
     Reference,
+    Glsl,
+    Hlsl,
+    Slang,
+    Metal,
+    Cuda,
+    Hip,
+    OpenCl,
+}
+
+impl Format {
+    /// Returns whether this is hand-written source in a language that descends from C.
+    pub const fn is_c_family(self) -> bool {
+        !matches!(self, Self::Wgsl | Self::Spirv | Self::SlangSpirv | Self::Reference)
+    }
 }
 
 /// A place in a shader's source.
@@ -73,9 +94,14 @@ pub const MAX_SIZE: u64 = 1 << 62;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Type {
     /// A scalar, or a vector of 2 to 4 of them. It is never `Bool`, which is stored as an integer.
-    /// So is an atomic.
+    /// So is an atomic. A longer vector is an array.
     Lanes(Scalar, u8),
+    /// C's plain `char`, whose sign depends on the host. It agrees with `i8` and with `u8`.
+    Char,
     /// An integer, and the values that it may have.
+    ///
+    /// A C enum that names no type is `I32`, unless its values need more. Compilers differ on its
+    /// sign, so in C-family source either sign agrees with an enum whose values fit both.
     Enum(Scalar, Constants),
     /// A matrix as its source language means it, so `float3x4` in HLSL has 4 columns of 3 rows.
     Matrix {
@@ -101,22 +127,48 @@ pub enum Type {
     },
     /// A struct or a block.
     Struct {
-        /// Its name, or `""` in a stripped module.
+        /// Its name, or `""` if it has none or the module is stripped.
         name: Str,
-        /// Its members in offset order.
+        /// Its members in offset order. Those of its base classes come first.
         members: List<Member>,
         /// The bytes that a buffer of it must have. An array without a length counts one element.
         size: u64,
+        /// Its `alignof`, in a language that has one.
+        align: Option<u64>,
         /// Where it is declared.
         location: Location,
     },
+    /// Alternatives that start at the same byte.
+    Union {
+        /// Its name, or `""` if it has none.
+        name: Str,
+        /// Its alternatives as they are written, each at offset 0.
+        members: List<Member>,
+        /// Its `sizeof`, which is that of the largest alternative, rounded up to `align`.
+        size: u64,
+        /// Its `alignof`.
+        align: Option<u64>,
+        /// Where it is declared.
+        location: Location,
+    },
+    /// The bit fields that share one integer. It is the type of a member without a name.
+    Bits {
+        /// That integer, which is unsigned.
+        storage: Scalar,
+        /// The fields that have names, lowest bits first.
+        fields: List<BitField>,
+    },
     /// A 64-bit device address.
     Pointer {
-        /// The type that it points to, if that is known.
+        /// The type that it points to. It is `None` for `void`, for a type that is declared but not
+        /// defined, and in a reference layout.
         pointee: Option<usize>,
         /// The distance from one pointee to the next, if the code indexes it like an array.
         stride: Option<u64>,
     },
+    /// A pointee that could not be read, with the whole message that says why. Only a pointer
+    /// leads to it, and a comparison that follows that pointer fails.
+    Unread(Str),
 }
 
 impl Type {
@@ -124,28 +176,46 @@ impl Type {
     pub const fn size(&self) -> u64 {
         match *self {
             Self::Lanes(scalar, lanes) => scalar.host_size() as u64 * lanes as u64,
-            Self::Enum(scalar, _) => scalar.host_size() as u64,
+            Self::Char => 1,
+            Self::Enum(scalar, _) | Self::Bits { storage: scalar, .. } => scalar.host_size() as u64,
             Self::Matrix { rows, row_major: Some(true), stride, .. } => {
                 stride.saturating_mul(rows as u64)
             }
             Self::Matrix { columns, stride, .. } => stride.saturating_mul(columns as u64),
             Self::Array { len: Some(len), stride, .. } => stride.saturating_mul(len),
             Self::Array { len: None, stride, .. } => stride,
-            Self::Struct { size, .. } => size,
+            Self::Struct { size, .. } | Self::Union { size, .. } => size,
             Self::Pointer { .. } => 8,
+            Self::Unread(_) => 0,
         }
     }
 }
 
-/// A member of a struct.
+/// A member of a struct or union.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Member {
-    /// Its name, or `""` in a stripped module.
+    /// Its name. It is `""` in a stripped module, for an anonymous struct or union, and for
+    /// [`Type::Bits`].
     pub name: Str,
     /// Its offset in the struct.
     pub offset: u64,
     /// Its type.
     pub ty: usize,
+    /// Where it is declared.
+    pub location: Location,
+}
+
+/// Some bits of an integer.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BitField {
+    /// Its name.
+    pub name: Str,
+    /// Its lowest bit, where 0 is the lowest of the integer.
+    pub first: u8,
+    /// The number of its bits.
+    pub width: u8,
+    /// Whether its highest bit is a sign.
+    pub is_signed: bool,
     /// Where it is declared.
     pub location: Location,
 }

@@ -10,8 +10,8 @@ mod spirv;
 mod wgsl;
 
 pub use gpu_layout_model::shader::{
-    Constant, Constants, Format, List, Location, Member, Reflection, Resource, ResourceKind, Str,
-    Type,
+    BitField, Constant, Constants, Format, List, Location, Member, Reflection, Resource,
+    ResourceKind, Str, Type,
 };
 pub use gpu_layout_model::{Scalar, fingerprint, names};
 
@@ -144,9 +144,10 @@ fn require_sizes(types: &[Type], name: &str) -> Result<(), Error> {
         let end = match ty {
             Type::Array { len: Some(0), .. } | Type::Array { stride: 0, .. } => u64::MAX,
             Type::Array { element, .. } => ty.size().saturating_add(ends[*element]),
-            Type::Struct { members, size, .. } => (members.iter())
-                .map(|member| member.offset.saturating_add(ends[member.ty]))
-                .fold(*size, u64::max),
+            Type::Struct { members, size, .. } | Type::Union { members, size, .. } => (members
+                .iter())
+            .map(|member| member.offset.saturating_add(ends[member.ty]))
+            .fold(*size, u64::max),
             _ => ty.size(),
         };
         if end > MAX_SIZE {

@@ -277,7 +277,13 @@ impl<'a> Types<'a> {
         members.sort_by_key(|member| member.offset);
         let name = title.split_once('~').map_or(title, |(name, _)| name).into();
         Ok((
-            Type::Struct { name, members: members.into(), size, location: file.location(line) },
+            Type::Struct {
+                name,
+                members: members.into(),
+                size,
+                align: None,
+                location: file.location(line),
+            },
             height + 1,
         ))
     }

@@ -195,6 +195,9 @@ fn shapes(types: &[Type]) -> Vec<usize> {
             ),
             Type::Enum(scalar, _) => Shape::Lanes(scalar, 1),
             Type::Pointer { .. } => Shape::Pointer,
+            Type::Char | Type::Union { .. } | Type::Bits { .. } | Type::Unread(_) => {
+                unreachable!("only source code has {ty:?}")
+            }
         };
         numbers.push(*known.entry(shape).or_insert(numbers.len()));
     }

@@ -169,7 +169,13 @@ impl<'a> Types<'a> {
         members.sort_by_key(|member| member.offset);
         let size = members.last().map_or(0, |last| last.offset.saturating_add(self.end(last.ty)));
         Ok((
-            Type::Struct { name: name.into(), members: members.into(), size, location },
+            Type::Struct {
+                name: name.into(),
+                members: members.into(),
+                size,
+                align: None,
+                location,
+            },
             height + 1,
         ))
     }

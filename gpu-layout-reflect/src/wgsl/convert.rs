@@ -143,7 +143,8 @@ impl<'a> Converter<'a> {
                 let inner = members.iter().map(|member| self.levels[member.ty]).max();
                 let name = program.name_of(copied.id);
                 let (name, location) = (sources.text(name).into(), sources.location(name));
-                let ty = Type::Struct { name, members: members.into(), size, location };
+                let ty =
+                    Type::Struct { name, members: members.into(), size, align: None, location };
                 (Key::Struct(handle), ty, align, inner.unwrap_or(0) + 1)
             }
             _ => return Err(unfit()),

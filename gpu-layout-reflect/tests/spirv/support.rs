@@ -60,6 +60,7 @@ fn spell(types: &[Type], index: usize) -> String {
             Some(Type::Struct { name, .. }) => format!("*{name}"),
             _ => "*".into(),
         },
+        other => panic!("SPIR-V has no {other:?}"),
     }
 }
 
