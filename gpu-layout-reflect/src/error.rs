@@ -77,7 +77,7 @@ impl Error {
     }
 
     /// Adds a line to the text.
-    #[cfg(feature = "wgsl")]
+    #[cfg(any(feature = "c-family", feature = "wgsl"))]
     pub(crate) fn with_note(self, note: impl Display) -> Self {
         Self { text: format!("{}\n{note}", self.text), ..self }
     }

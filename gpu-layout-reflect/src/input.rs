@@ -54,6 +54,16 @@ pub(crate) fn text<'a>(bytes: &'a [u8], name: &str) -> Result<&'a str, Error> {
     Ok(text.trim_start_matches('\u{feff}'))
 }
 
+/// Decodes text for the C family, whose compilers allow any bytes in comments and strings.
+#[cfg(any(feature = "c-family", feature = "wgsl"))]
+pub(crate) fn lossy_text(bytes: &[u8], name: &str) -> Result<String, Error> {
+    if bytes.contains(&0) {
+        let text = "a zero byte shows that the file is UTF-16, or no text: save it as UTF-8";
+        return Err(Error::at(ErrorKind::Invalid, name, None, text));
+    }
+    Ok(String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').to_owned())
+}
+
 pub(crate) fn too_large(name: &str) -> Error {
     let text = format!(
         "`{name}` takes the shader's input over the limit of 16 MiB: move the declarations that \

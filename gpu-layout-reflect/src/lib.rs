@@ -1,14 +1,19 @@
-//! Reads the declarations of WGSL, SPIR-V and reference layout files into plain data.
+//! Reads the declarations of shaders, kernels and reference layout files into plain data.
 //!
 //! `gpu-layout` uses it at build time and at run time, and compares the data with Rust types.
 
+#[cfg(feature = "c-family")]
+mod c_family;
+mod dialect;
 mod error;
 mod input;
 mod listing;
 mod reader;
 mod reference;
 mod request;
-#[cfg(feature = "wgsl")]
+#[cfg(any(feature = "c-family", feature = "wgsl"))]
+// Each of the two readers leaves some of it unused.
+#[cfg_attr(not(all(feature = "c-family", feature = "wgsl")), allow(dead_code))]
 mod source;
 #[cfg(feature = "spirv")]
 mod spirv;
@@ -21,6 +26,7 @@ pub use gpu_layout_model::shader::{
 };
 pub use gpu_layout_model::{Scalar, fingerprint, names};
 
+pub use dialect::Dialect;
 pub use error::{Error, ErrorKind};
 pub use reader::Reader;
 pub use request::{Query, Shader, Source};

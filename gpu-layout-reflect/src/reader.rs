@@ -1,10 +1,12 @@
 //! Chooses the reader for a shader, and keeps what it has parsed.
 
 use std::borrow::Cow;
-use std::path::Path;
 
 use gpu_layout_model::shader::{MAX_SIZE, Reflection, Str, Type};
 
+#[cfg(feature = "c-family")]
+use crate::c_family;
+use crate::dialect::{Dialect, extension};
 use crate::error::{Error, ErrorKind};
 use crate::input::{self, is_spirv};
 use crate::reference;
@@ -33,6 +35,8 @@ struct Entry {
 
 enum Parsed {
     Reference(String),
+    #[cfg(feature = "c-family")]
+    CFamily(Box<c_family::Program>),
     #[cfg(feature = "spirv")]
     Spirv(Box<spirv::Module>),
     #[cfg(feature = "wgsl")]
@@ -115,7 +119,7 @@ fn require_sizes(types: &[Type], name: &str) -> Result<(), Error> {
 impl Parsed {
     fn new(shader: &Shader, name: &str, bytes: &[u8]) -> Result<Self, Error> {
         #[cfg(feature = "spirv")]
-        if is_spirv(bytes) || has_extension(name, &["spv"]) {
+        if is_spirv(bytes) || extension(name) == "spv" {
             shader.refuse_preprocessing(name, "SPIR-V")?;
             return Ok(Self::Spirv(Box::new(spirv::Module::parse(bytes, name, &shader.defines)?)));
         }
@@ -123,14 +127,17 @@ impl Parsed {
         if is_spirv(bytes) {
             return Err(feature_is_off(name, "SPIR-V", "spirv"));
         }
-        if has_extension(name, OTHER_LANGUAGES) {
-            return Err(Error::new(
-                ErrorKind::Usage,
-                format!(
-                    "`{name}` is source code in a language other than WGSL: compile it to SPIR-V and \
-                 name the `.spv` file, or, where that cannot be done, generate its declarations"
-                ),
-            ));
+        if let Some(dialect) = shader.dialect(name, bytes)? {
+            #[cfg(feature = "c-family")]
+            return c_family::Program::load(
+                shader,
+                dialect,
+                name,
+                &input::lossy_text(bytes, name)?,
+            )
+            .map(|program| Self::CFamily(Box::new(program)));
+            #[cfg(not(feature = "c-family"))]
+            return Err(feature_is_off(name, &dialect.to_string(), "c-family"));
         }
         let text = input::text(bytes, name)?;
         if reference::is_reference(text) {
@@ -150,6 +157,8 @@ impl Parsed {
         match self {
             #[cfg(feature = "wgsl")]
             Self::Wgsl(program) => program.is_fresh(),
+            #[cfg(feature = "c-family")]
+            Self::CFamily(program) => program.is_fresh(),
             _ => true,
         }
     }
@@ -157,6 +166,8 @@ impl Parsed {
     fn query(&self, name: &str, query: &Query) -> Result<Reflection, Error> {
         match self {
             Self::Reference(text) => reference::read(text, name, query),
+            #[cfg(feature = "c-family")]
+            Self::CFamily(program) => program.query(query),
             #[cfg(feature = "spirv")]
             Self::Spirv(module) => module.query(query),
             #[cfg(feature = "wgsl")]
@@ -166,12 +177,38 @@ impl Parsed {
 }
 
 impl Shader {
+    /// Returns the language of the shader called `name`, if it is one of the C family.
+    fn dialect(&self, name: &str, bytes: &[u8]) -> Result<Option<Dialect>, Error> {
+        if str::from_utf8(bytes).is_ok_and(reference::is_reference) {
+            return Ok(None);
+        }
+        if let Some(dialect) = self.language.or_else(|| Dialect::of_file(name)) {
+            return Ok(Some(dialect));
+        }
+        // WGSL is checked under the rules of other languages too, as `a.wgsl.in` or with no path.
+        let is_wgsl = |part: &str| matches!(&*part.to_ascii_lowercase(), "wgsl" | "wesl");
+        let of_rules = self.rules.and_then(|rules| Dialect::of_language(rules.language));
+        match &*extension(name) {
+            "h" | "hh" | "hpp" | "hxx" | "c" | "cc" | "cpp" | "cxx" if of_rules.is_none() => {
+                let text = format!(
+                    "the extension of `{name}` does not say which language reads it\n\
+                     fix: give `language`, as one of Glsl, Hlsl, Slang, Metal, Cuda, Hip and OpenCl"
+                );
+                Err(Error::new(ErrorKind::Usage, text))
+            }
+            "" => Ok(None),
+            _ if name.rsplit('.').take(2).any(is_wgsl) => Ok(None),
+            _ => Ok(of_rules),
+        }
+    }
+
     /// Refuses the options that only source code has a use for.
     fn refuse_preprocessing(&self, name: &str, format: &str) -> Result<(), Error> {
         let given = [
             ("files", !self.files.is_empty()),
             ("include", !self.folders.is_empty()),
             ("undefined", self.undefined_is_false),
+            ("language", self.language.is_some()),
         ];
         let first = given.into_iter().find(|(_, is_given)| *is_given);
         first.map_or(Ok(()), |(option, _)| Err(no_effect(name, format, option)))
@@ -185,18 +222,7 @@ fn no_effect(name: &str, format: &str, option: &str) -> Error {
     )
 }
 
-const OTHER_LANGUAGES: &[&str] = &[
-    "glsl", "vert", "frag", "comp", "geom", "tesc", "tese", "mesh", "task", "rgen", "rint",
-    "rahit", "rchit", "rmiss", "rcall", "hlsl", "hlsli", "fx", "slang", "metal", "cu", "cuh",
-    "hip", "cl",
-];
-
-fn has_extension(name: &str, extensions: &[&str]) -> bool {
-    let found = Path::new(name).extension().unwrap_or_default();
-    extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension))
-}
-
-#[cfg(not(all(feature = "spirv", feature = "wgsl")))]
+#[cfg(not(all(feature = "c-family", feature = "spirv", feature = "wgsl")))]
 fn feature_is_off(name: &str, language: &str, feature: &str) -> Error {
     Error::new(
         ErrorKind::Usage,

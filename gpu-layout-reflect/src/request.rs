@@ -2,7 +2,11 @@
 
 use std::path::PathBuf;
 
-/// Where a shader comes from. Its first bytes tell SPIR-V and reference layouts from WGSL.
+use gpu_layout_model::rules::RuleSet;
+
+use crate::dialect::Dialect;
+
+/// Where a shader comes from. Its first bytes tell SPIR-V and reference layouts from source code.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Source {
     /// A file.
@@ -12,13 +16,14 @@ pub enum Source {
 }
 
 /// A shader, and what its own build would give to a preprocessor.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Shader {
     /// The folder that relative paths start in.
     pub base: PathBuf,
     /// The shader itself.
     pub source: Source,
-    /// More WGSL files that it may use without an import, or import by their declared path.
+    /// More files. WGSL may use them without an import, or import them by their declared path. In
+    /// the C family they are read first, as by `-include`.
     pub files: Vec<PathBuf>,
     /// Folders in which imports are looked up.
     pub folders: Vec<PathBuf>,
@@ -27,6 +32,26 @@ pub struct Shader {
     pub defines: Vec<(String, String)>,
     /// Whether a condition takes a name that is not in `defines` as `false`, and not as unknown.
     pub undefined_is_false: bool,
+    /// Its language, where the extension gives none or the wrong one.
+    pub language: Option<Dialect>,
+    /// The rules for source that fixes no layout. Their language is that of a header such as `.h`.
+    pub rules: Option<&'static RuleSet>,
+}
+
+impl Shader {
+    /// Returns a shader with no options, whose paths start in the working folder.
+    pub fn new(source: Source) -> Self {
+        Self {
+            base: PathBuf::new(),
+            source,
+            files: Vec::new(),
+            folders: Vec::new(),
+            defines: Vec::new(),
+            undefined_is_false: false,
+            language: None,
+            rules: None,
+        }
+    }
 }
 
 /// What is wanted from a shader.

@@ -13,6 +13,8 @@ fn wgsl_names_its_feature() {
         folders: vec![],
         defines: vec![],
         undefined_is_false: false,
+        language: None,
+        rules: None,
     };
     let error = Reader::default().read(&shader, &Query::Named("S".into())).unwrap_err();
     assert!(error.message().contains("the `wgsl` feature of gpu-layout"), "{error}");

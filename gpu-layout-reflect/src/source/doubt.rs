@@ -13,7 +13,11 @@ impl Sources {
     }
 
     pub fn doubt(&mut self, place: &Token, message: &str) -> Doubt {
-        self.note(Cause::Message(self.error_of(ErrorKind::Undecided, place, message)))
+        self.doubt_of_kind(ErrorKind::Undecided, place, message)
+    }
+
+    pub fn doubt_of_kind(&mut self, kind: ErrorKind, place: &Token, message: &str) -> Doubt {
+        self.note(Cause::Message(self.error_of(kind, place, message)))
     }
 
     pub fn missing(&mut self, name: &Token) -> Doubt {

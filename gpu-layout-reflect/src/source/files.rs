@@ -19,6 +19,15 @@ pub(crate) struct File {
     pub text: String,
 }
 
+/// What the files of a language may hold.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Encoding {
+    #[default]
+    Utf8,
+    /// Comments and strings may have other bytes, such as Latin-1.
+    Lossy,
+}
+
 /// The reason for a doubt.
 pub(crate) enum Cause {
     Message(Error),
@@ -34,6 +43,7 @@ pub(crate) struct Sources {
     files: Vec<File>,
     by_identity: HashMap<PathBuf, u32>,
     pub causes: Vec<Cause>,
+    encoding: Encoding,
     read: usize,
     pub tokenized: usize,
     pub disk: Disk,
@@ -46,14 +56,14 @@ pub(crate) struct Sources {
 
 impl Sources {
     /// Starts with the shader's own `text`, and reads the further files that it is given.
-    pub fn new(shader: &Shader, name: &str, text: &str) -> Result<Self, Error> {
+    pub fn new(shader: &Shader, name: &str, text: &str, encoding: Encoding) -> Result<Self, Error> {
         let base = input::absolute(&Path::new(".").join(&shader.base));
         let folders: Vec<_> = shader.folders.iter().map(|folder| base.join(folder)).collect();
         if let Some(missing) = folders.iter().find(|folder| !folder.is_dir()) {
             let text = format!("there is no import folder {}; check the path", missing.display());
             return Err(Error::new(ErrorKind::Io, text));
         }
-        let mut sources = Self { base, folders, ..Self::default() };
+        let mut sources = Self { base, folders, encoding, ..Self::default() };
         sources.add(name, input::path_of(shader), text);
         for file in &shader.files {
             let file = sources.open(&sources.base.join(file))?;
@@ -80,7 +90,16 @@ impl Sources {
         let path = input::absolute(path);
         let name = path.strip_prefix(&self.base).unwrap_or(&path).display().to_string();
         let bytes = self.disk.read(&path, &name, input::LIMIT.saturating_sub(self.read))?;
-        Ok(self.add(&name, Some(path), input::text(&bytes, &name)?))
+        Ok(match self.encoding {
+            Encoding::Utf8 => self.add(&name, Some(path), input::text(&bytes, &name)?),
+            Encoding::Lossy => self.add(&name, Some(path), &input::lossy_text(&bytes, &name)?),
+        })
+    }
+
+    /// Adds a text that a preprocessor has made, as the home of tokens that have another place.
+    pub fn add_made(&mut self, text: String) -> u32 {
+        self.files.push(File { name: self.files[0].name.clone(), path: None, text });
+        self.files.len() as u32 - 1
     }
 
     /// Takes note that `file` is gone through once more.
@@ -107,7 +126,7 @@ impl Sources {
     }
 
     pub fn text(&self, token: &Token) -> &str {
-        &self.file(token.file).text[token.start as usize..token.end as usize]
+        &self.files[token.home as usize].text[token.start as usize..token.end as usize]
     }
 
     pub fn texts(&self, tokens: &[Token]) -> Vec<&str> {

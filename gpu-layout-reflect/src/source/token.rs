@@ -6,13 +6,16 @@ pub(crate) enum Kind {
     Number,
     /// Text in double quotes, which are part of the token.
     Quoted,
-    /// `#name`, a directive or a define's value. The token's text is the name.
+    /// A literal in single quotes.
+    Character,
+    /// In WGSL `#name`, a directive or a define's value, whose text is the name. In the C family,
+    /// the `#` that starts a directive.
     Hash,
     /// `#{NAME}`, with the type that a `u` or `i` after it stands for. The text is the name.
     Value(Option<Suffix>),
     /// `::`
     Separator,
-    /// A comparison or logical operator of two characters.
+    /// Any other operator of more than one character.
     Pair,
     Mark(u8),
     /// The braces of `@if(..) { .. }` around declarations. The preprocessor marks them.
@@ -20,6 +23,10 @@ pub(crate) enum Kind {
     BlockEnd,
     /// Stands for text that could not be had. Its doubt says why.
     Gap,
+    /// Stands for an included file that was not found. Its doubt says which.
+    Unread,
+    /// A pragma, `#version` or `#extension`, with the index of its words.
+    Pragma(u32),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,12 +41,19 @@ pub(crate) type Doubt = u32;
 #[derive(Clone, Copy)]
 pub(crate) struct Token {
     pub kind: Kind,
+    /// With `line`, where messages place it. For a token from a macro, that is the macro's use.
     pub file: u32,
+    /// The file whose text `start` and `end` point into.
+    pub home: u32,
     pub start: u32,
     pub end: u32,
     pub line: u32,
     pub starts_line: bool,
-    /// Whether braces enclose it. The preprocessor fills in this and what follows.
+    /// Whether white space comes before it. Only C's preprocessor fills in this and `hash`.
+    pub is_spaced: bool,
+    /// For a word that a macro may replace, a hash of its text. Otherwise 0.
+    pub hash: u32,
+    /// Whether braces enclose it. WGSL's preprocessor fills in this and `is_macro`.
     pub nested: bool,
     /// Whether C would replace this word, because of a `#define` before it.
     pub is_macro: bool,
@@ -51,10 +65,13 @@ impl Token {
     pub const START: Self = Self {
         kind: Kind::Gap,
         file: 0,
+        home: 0,
         start: 0,
         end: 0,
         line: 1,
         starts_line: true,
+        is_spaced: false,
+        hash: 0,
         nested: false,
         is_macro: false,
         doubt: None,

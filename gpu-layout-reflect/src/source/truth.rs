@@ -15,6 +15,11 @@ impl Chain {
         Self { none_taken: Ok(true) }
     }
 
+    /// Whether one of the branches so far is taken for certain.
+    pub fn is_over(&self) -> bool {
+        self.none_taken == Ok(false)
+    }
+
     /// Returns whether the next branch is taken.
     pub fn branch(&mut self, condition: Truth, sources: &mut Sources) -> Truth {
         let taken = and(self.none_taken, condition, sources);

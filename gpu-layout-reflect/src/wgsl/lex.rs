@@ -111,7 +111,16 @@ pub(super) fn tokenize(text: &str, file: u32) -> Vec<Token> {
             },
         };
         let (start, end) = (start as u32, name_end.unwrap_or(at) as u32);
-        tokens.push(Token { kind, file, start, end, line, starts_line, ..Token::START });
+        tokens.push(Token {
+            kind,
+            file,
+            home: file,
+            start,
+            end,
+            line,
+            starts_line,
+            ..Token::START
+        });
         starts_line = false;
     }
     tokens

@@ -15,7 +15,7 @@ use super::preprocess::Settings;
 use super::split::{self, Declaration, Keyword, Module};
 use crate::error::{Error, ErrorKind};
 use crate::request::Shader;
-use crate::source::files::Sources;
+use crate::source::files::{Encoding, Sources};
 use crate::source::token::{Doubt, Kind, Token, path_len};
 
 /// A declaration within a [`Program`].
@@ -69,7 +69,7 @@ struct Loader {
 
 impl Program {
     pub(crate) fn load(shader: &Shader, name: &str, text: &str) -> Result<Self, Error> {
-        let mut sources = Sources::new(shader, name, text)?;
+        let mut sources = Sources::new(shader, name, text, Encoding::Utf8)?;
         let defines = Defines::given(shader, &mut sources)?;
         let settings = Settings { defines, dialect: Dialect::Either };
         let program = Self { sources, joined: vec![0], ..Self::default() };

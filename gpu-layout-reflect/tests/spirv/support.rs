@@ -24,6 +24,8 @@ pub fn read_with(
         folders: Vec::new(),
         defines: defines.iter().map(|&(name, value)| (name.into(), value.into())).collect(),
         undefined_is_false: false,
+        language: None,
+        rules: None,
     };
     Reader::default().read(&shader, query)
 }

@@ -28,6 +28,8 @@ fn memory(text: &str, defines: &[(&str, &str)]) -> Shader {
         folders: vec![],
         defines: defines.iter().map(|&(name, value)| (name.into(), value.into())).collect(),
         undefined_is_false: false,
+        language: None,
+        rules: None,
     }
 }
 

@@ -77,6 +77,8 @@ impl Case {
                 .map(|&(name, value)| (name.into(), value.unwrap_or("false").into()))
                 .collect(),
             undefined_is_false,
+            language: None,
+            rules: None,
         };
         Self { files, defines, shader }
     }
