@@ -42,6 +42,7 @@ pub use bindings::GpuBindings;
 pub use bindings::declare_bindings;
 #[cfg(feature = "alloc")]
 pub use bytes::DynamicBuffer;
+pub use bytes::layout;
 pub use bytes::{Data, DataMut, Destination, Error, FieldPath, FieldSlot, PushConstants, Rules};
 #[cfg(feature = "alloc")]
 pub use declare::{Constant, DeclareError, ShaderFile, declare};
@@ -65,24 +66,6 @@ pub use shader::{
 #[cfg(feature = "alloc")]
 pub use soa::Soa;
 pub use vertex::{VertexAttribute, VertexFormat, VertexLayout, vertex_layout};
-
-/// Returns the layout of `T` under the rule set `R`. A type that `R` refuses is a build error.
-///
-/// ```
-/// # use gpu_layout::prelude::*;
-/// #[derive(GpuLayout)]
-/// struct Sphere { center: Vector<f32, 3>, radius: f32 }
-///
-/// const RADIUS: Option<usize> = layout::<Sphere, Msl>().offset_of("radius");
-/// assert_eq!(RADIUS, Some(16));
-/// println!("{}", layout::<Sphere, Std140>());
-/// ```
-pub const fn layout<T: Data + ?Sized, R: Rules>() -> &'static Layout {
-    const {
-        check::refusal::require_valid(bytes::Root::<T, R>::LAYOUT, "");
-        bytes::Root::<T, R>::LAYOUT
-    }
-}
 
 /// What the macros expand to. It may change in any release.
 #[doc(hidden)]

@@ -13,6 +13,7 @@ mod destination;
 #[cfg(feature = "alloc")]
 mod dynamic;
 mod error;
+mod lookup;
 mod markers;
 #[cfg(feature = "alloc")]
 pub(crate) mod owned;
@@ -33,6 +34,7 @@ pub use destination::Destination;
 #[cfg(feature = "alloc")]
 pub use dynamic::DynamicBuffer;
 pub use error::{Error, FieldPath};
+pub use lookup::layout;
 pub use partial::{FieldSlot, NamedPath};
 pub use push::PushConstants;
 pub(crate) use push::require_budget;
