@@ -1,10 +1,8 @@
 //! Vertex and instance layouts.
 
-use crate::check::fail;
 use crate::check::refusal::require_bytes;
 use crate::describe::{GpuLayout, Of};
-use crate::layout::text::Arg::{Num, Str, Type};
-use crate::layout::text::{Text, Trail};
+use crate::layout::text::{Text, Trail, append, fail, text};
 use crate::layout::{Field, Kind, Layout, Scalar, VertexUse, flag, larger, smaller};
 use core::fmt;
 
@@ -132,37 +130,22 @@ impl VertexLayout {
             Builder { all, location: 0, asked: None, align: 4, rules: layout.rules.name };
         let input = Input { name: "", usage: None };
         if let Err(text) = builder.add(layout, 0, input, &Trail::of(layout)) {
-            fail(&text);
+            text.fail();
         }
         let align = builder.align;
         if !builder.all.stride.is_multiple_of(align) {
-            let fix = Text::of(
-                match layout.kind {
-                    Kind::Struct if layout.has(flag::REPR_C) => {
-                        "end `{}` with a `#[gpu(pad)]` field of type `[u8; {}]`"
-                    }
-                    Kind::Struct => {
-                        "add `#[repr(C)]` to `{}`, and end it with a `#[gpu(pad)]` field of type `[u8; {}]`"
-                    }
-                    _ => {
-                        "put `{}` in a `#[repr(C)]` struct that ends with a `#[gpu(pad)]` field of type `[u8; {}]`"
-                    }
-                },
-                &[Type(layout), Num(align - layout.stride() % align)],
-            );
+            let start = match layout.kind {
+                Kind::Struct if layout.has(flag::REPR_C) => text!("end `{}`", [layout]),
+                Kind::Struct => text!("add `#[repr(C)]` to `{}`, and end it", [layout]),
+                _ => text!("put `{}` in a `#[repr(C)]` struct that ends", [layout]),
+            };
+            let pad = align - layout.stride() % align;
             let why = if align > 4 { " if it has 64-bit attributes" } else { "" };
-            fail(&Text::of(
+            fail!(
                 "`{}` is {} bytes under {}, but a vertex's stride must be a multiple of {}{}\n\
-                 fix: {}",
-                &[
-                    Type(layout),
-                    Num(layout.stride()),
-                    Str(builder.rules),
-                    Num(align),
-                    Str(why),
-                    fix.arg(),
-                ],
-            ));
+                 fix: {} with a `#[gpu(pad)]` field of type `[u8; {}]`",
+                [layout, layout.stride(), builder.rules, align, why, start, pad],
+            );
         }
         builder.all
     }
@@ -203,9 +186,9 @@ impl Builder {
     ) -> Result<(), Text> {
         let parts = match layout.kind {
             Kind::Array { len: None, .. } => {
-                return Err(Text::of(
+                return Err(text!(
                     "`{}` has no fixed length, which a vertex needs\nfix: use an array",
-                    &[path.arg()],
+                    [path],
                 ));
             }
             Kind::Array { len: Some(len), .. } => len,
@@ -251,15 +234,10 @@ impl Builder {
         }
         if let Some(location) = field.location {
             if let Some(outer) = self.asked {
-                return Err(Text::of(
+                return Err(text!(
                     "`{}` has location {}, so location {} of `{}`, which starts with it, would be lost\n\
                      fix: remove one `#[gpu(location = N)]`",
-                    &[
-                        path.field(field).arg(),
-                        Num(location as usize),
-                        Num(self.location as usize),
-                        Str(outer),
-                    ],
+                    [path.field(field), location, self.location, outer],
                 ));
             }
             (self.location, self.asked) = (location, Some(field.name()));
@@ -290,37 +268,41 @@ impl Builder {
         let format = VertexFormat { scalar, lanes, normalized };
         // Vulkan demands the size of a lane, and WebGPU that of the format, up to 4.
         let align = larger(width, smaller((width * lanes).next_power_of_two(), 4));
-        let args = [path.arg(), Type(layout)];
 
         let mut text = Text::new();
         if can_normalize && input.usage.is_none() {
-            text.fill(
+            append!(
+                text,
                 "`{}` is `{}`, which a vertex shader can see as integers or as normalised floats\n\
                  fix: add `#[gpu(integer)]` or `#[gpu(normalized)]` to the field",
-                &args,
+                [path, layout],
             );
         } else if normalized && !can_normalize || input.usage.is_some() && scalar.is_float() {
-            text.fill(
+            append!(
+                text,
                 "`{}` is `{}`, but `normalized` is for 8- and 16-bit integers, and `integer` for integers\n\
                  fix: remove the attribute",
-                &args,
+                [path, layout],
             );
         } else if !offset.is_multiple_of(align) {
-            text.fill(
+            append!(
+                text,
                 "`{}` is at byte {} under {}, but this vertex attribute must be at a multiple of {}\n\
                  fix: put wider fields first, or a `#[gpu(pad)]` field before it, in a `#[repr(C)]` struct",
-                &[path.arg(), Num(offset), Str(self.rules), Num(align)],
+                [path, offset, self.rules, align],
             );
         } else if self.all.len == MAX_ATTRIBUTES || self.location > u32::MAX - format.locations() {
-            text.fill(
+            append!(
+                text,
                 "`{}` is past the limit of {} vertex attributes, or of their locations\n\
                  fix: use vectors, or read the data from a storage buffer",
-                &[path.arg(), Num(MAX_ATTRIBUTES)],
+                [path, MAX_ATTRIBUTES],
             );
         } else if let Some((other, location)) = self.overlap(format.locations()) {
-            text.fill(
+            append!(
+                text,
                 "`{}` and `{}` both have location {}\nfix: change a `#[gpu(location = N)]`",
-                &[path.arg(), Str(other), Num(location as usize)],
+                [path, other, location],
             );
         } else {
             self.all.attributes[self.all.len] =

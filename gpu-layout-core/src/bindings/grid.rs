@@ -66,12 +66,12 @@ impl WorkgroupSize {
     pub const fn new(size: [u32; 3]) -> Self {
         let invocations = size[0] as u128 * size[1] as u128 * size[2] as u128;
         if invocations == 0 || invocations > u32::MAX as u128 {
-            use crate::layout::text::{Arg::Num, Text};
-            crate::check::fail(&Text::of(
+            use crate::layout::text::fail;
+            fail!(
                 "a workgroup of {} x {} x {} has no invocations, or more than fit in a `u32`\n\
                  fix: write 1 for an axis that is not used",
-                &[Num(size[0] as usize), Num(size[1] as usize), Num(size[2] as usize)],
-            ));
+                [size[0] as usize, size[1] as usize, size[2] as usize],
+            );
         }
         Self(size)
     }

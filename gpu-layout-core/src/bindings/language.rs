@@ -2,11 +2,9 @@
 #![allow(non_camel_case_types)]
 
 use super::{Binding, BindingKind};
-use crate::check::fail;
 use crate::check::refusal::refusal_of_bytes;
 use crate::check::same_bytes::between;
-use crate::layout::text::Arg::Str;
-use crate::layout::text::{Text, Trail};
+use crate::layout::text::{Text, Trail, fail};
 use crate::layout::{Layout, RuleSet};
 use crate::place::sets::{
     HasRules, HlslCbuffer, HlslStructured, RelaxedStd140, RelaxedStd430, Std140, Std430,
@@ -113,13 +111,13 @@ pub(crate) const fn settled(table: &'static [Binding]) -> &'static [Binding] {
         let mut others: &[&Layout] = &[all.hlsl_vulkan, all.hlsl_dx_layout, all.slang];
         while let [theirs, remaining @ ..] = others {
             if let Some(difference) = misreading(all.hlsl, theirs) {
-                fail(&Text::of(
+                fail!(
                     "`language = hlsl` gives `{}` Direct3D's layout, and SPIR-V may have another\n{}\n\
                      fix: write `language = hlsl_vulkan` for DXC's default, `hlsl_dx_layout` for its \
                      `-fvk-use-dx-layout`, or `slang` for Slang's default; for Direct3D alone, add \
                      `rules = {}` to the field",
-                    &[Str(binding.name), difference.arg(), Str(all.hlsl.rules.name)],
-                ));
+                    [binding.name, difference, all.hlsl.rules.name],
+                );
             }
             others = remaining;
         }

@@ -2,11 +2,9 @@
 
 use super::language::{HlslLayouts, Toolchain};
 use crate::bytes::require_budget;
-use crate::check::fail;
 use crate::check::refusal::require_bytes;
 use crate::layout::Layout;
-use crate::layout::text::Arg::{Num, Str, Type};
-use crate::layout::text::{Text, same_text};
+use crate::layout::text::{fail, same_text, text};
 use gpu_layout_model::hash::mix;
 
 /// One resource of a shader.
@@ -244,35 +242,35 @@ pub const fn binding(
     (toolchain, hlsl_layouts): (&'static Toolchain, Option<HlslLayouts>),
 ) -> Binding {
     match kind {
-        BindingKind::Uniform { layout } if layout.runtime_array().is_some() => fail(&Text::of(
+        BindingKind::Uniform { layout } if layout.runtime_array().is_some() => fail!(
             "`{}` is a uniform of `{}`, which has no fixed length\nfix: use an array of fixed length, or `storage`",
-            &[Str(name), Type(layout)],
-        )),
+            [name, layout],
+        ),
         BindingKind::Uniform { layout } | BindingKind::Storage { layout, .. } => {
             require_bytes(layout)
         }
         BindingKind::PushConstants { layout } => {
-            require_budget(layout, budget, "write `budget = {}`")
+            require_budget(layout, budget, ("write `budget = ", "`"))
         }
         BindingKind::StorageTexture { format, .. } if glsl_format(format).is_none() => {
-            fail(&Text::of(
+            fail!(
                 "`{}` has the format `{}`, which is no storage format\nfix: write one of WGSL's, such as `rgba8unorm` or `r32float`",
-                &[Str(name), Str(format)],
-            ))
+                [name, format],
+            )
         }
         _ => {}
     }
     if matches!(count, Some(0)) {
-        fail(&Text::of(
+        fail!(
             "`{}` has `count = 0`\nfix: give the length of the binding array, or remove `count` for one resource",
-            &[Str(name)],
-        ));
+            [name],
+        );
     }
     if matches!(slot, Some((Binding::NO_SLOT, _) | (_, Binding::NO_SLOT))) {
-        fail(&Text::of(
+        fail!(
             "`{}` has a set or binding of `u32::MAX`, which stands for no slot\nfix: use a smaller number",
-            &[Str(name)],
-        ));
+            [name],
+        );
     }
     let (set, binding) =
         if let Some(slot) = slot { slot } else { (Binding::NO_SLOT, Binding::NO_SLOT) };
@@ -301,21 +299,14 @@ pub const fn distinct<const N: usize>(
         let mut at = mix(other.set as u128, (other.binding as u128) << 29) as usize % N;
         while let Some(first) = seen[at] {
             if first.set == other.set && first.binding == other.binding {
-                fail(&Text::of(
-                    if first.set == Binding::NO_SLOT {
-                        "`{}::{}` and `{}::{}` are both push constants\nfix: put both in one struct"
-                    } else {
-                        "`{}::{}` and `{}::{}` both have set {}, binding {}\nfix: give one of them another binding"
-                    },
-                    &[
-                        Str(owner),
-                        Str(first.name),
-                        Str(owner),
-                        Str(other.name),
-                        Num(first.set as usize),
-                        Num(first.binding as usize),
-                    ],
-                ));
+                let both = text!("`{}::{}` and `{}::{}`", [owner, first.name, owner, other.name]);
+                if first.set == Binding::NO_SLOT {
+                    fail!("{} are both push constants\nfix: put both in one struct", [both]);
+                }
+                fail!(
+                    "{} both have set {}, binding {}\nfix: give one of them another binding",
+                    [both, first.set, first.binding]
+                );
             }
             at = (at + 1) % N;
         }

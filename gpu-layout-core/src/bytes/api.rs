@@ -256,11 +256,12 @@ const fn require_readable(layout: &crate::Layout) {
 
 #[track_caller]
 const fn require_elements(layout: &crate::Layout) {
-    use crate::layout::text::{Arg, Text};
+    use crate::layout::text::fail;
     if layout.runtime_array().is_none() {
-        let message =
-            "`read_count` needs a `Vec` or a struct that ends in one, not `{}`\nfix: use `read`";
-        crate::check::fail(&Text::of(message, &[Arg::Type(layout)]));
+        fail!(
+            "`read_count` needs a `Vec` or a struct that ends in one, not `{}`\nfix: use `read`",
+            [layout]
+        );
     }
 }
 

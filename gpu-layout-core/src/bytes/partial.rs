@@ -5,11 +5,9 @@ use super::destination::{Destination, claim};
 use super::plan::{Part, WRITE};
 use super::run::{Site, one};
 use crate::check::clauses::require_field;
-use crate::check::fail;
 use crate::check::refusal::require_bytes;
 use crate::describe::{GpuLayout, Of};
-use crate::layout::text::Arg::{Str, Type};
-use crate::layout::text::Text;
+use crate::layout::text::fail;
 use crate::layout::{flag, path};
 use crate::place::sets::HasRules;
 use core::fmt;
@@ -72,26 +70,26 @@ impl<T: GpuLayout, R: HasRules> FieldSlot<T, R> {
         let is_data =
             matches!(place.field, Some((_, field)) if field.is_data()) || place.field.is_none();
         if !place.direct || !is_data || place.layout.has(flag::TAIL) {
-            fail(&Text::of(
+            fail!(
                 "`{}` of `{}` cannot be written alone: it is a pad, a `Vec` or a flattened struct, \
                  or lies in a `Box` or a conversion\nfix: name a field that holds data in place",
-                &[Str(P::PATH), Type(root)],
-            ));
+                [P::PATH, root],
+            );
         }
         if place.renumbered {
-            fail(&Text::of(
+            fail!(
                 "`{}` of `{}` cannot be written alone: `words` or `pod` gives the array other \
                  elements than it has in Rust\nfix: end the path at the array's field",
-                &[Str(P::PATH), Type(root)],
-            ));
+                [P::PATH, root],
+            );
         }
         if place.relabelled {
-            fail(&Text::of(
+            fail!(
                 "`{}` of `{}` cannot be written alone: through `pod`, or a newtype whose field is \
                  named like one of its struct's, a name may mean another member in Rust\n\
                  fix: end the path at the whole struct, which must not be flattened",
-                &[Str(P::PATH), Type(root)],
-            ));
+                [P::PATH, root],
+            );
         }
         Self {
             offset: place.offset,

@@ -1,11 +1,9 @@
 //! Push constants, packed on the stack.
 
 use super::data::Root;
-use crate::check::fail;
 use crate::check::refusal::require_bytes;
 use crate::describe::GpuLayout;
-use crate::layout::text::Arg::{Num, Str, Type};
-use crate::layout::text::Text;
+use crate::layout::text::fail;
 use crate::layout::{Layout, flag, round_up};
 use crate::place::sets::HasRules;
 use core::fmt;
@@ -56,34 +54,27 @@ impl<const BUDGET: usize> PushConstants<BUDGET> {
 }
 
 /// How to ask for a larger budget.
-pub(super) const RAISE: &str = "use `PushConstants::<{}>::new`";
+pub(super) const RAISE: (&str, &str) = ("use `PushConstants::<", ">::new`");
 
-/// `raise` says how to ask for more, with `{}` for the size.
+/// `raise` says how to ask for more, before and after the size.
 #[track_caller]
-pub(crate) const fn require_budget(layout: &Layout, budget: usize, raise: &str) {
+pub(crate) const fn require_budget(layout: &Layout, budget: usize, raise: (&str, &str)) {
     require_bytes(layout);
     let size = round_up(layout.room.size, 4);
     if layout.has(flag::TAIL) {
-        fail(&Text::of(
+        fail!(
             "`{}` has no fixed size, which push constants need\nfix: use an array of fixed length",
-            &[Type(layout)],
-        ));
+            [layout],
+        );
     }
     crate::check::immediates::require_immediate(layout);
     if size > budget {
-        fail(&Text::of(
+        fail!(
             "`{}` is {} bytes under {}, but the budget for push constants is {}\n\
              Vulkan guarantees only 128 bytes\n\
-             fix: remove {} bytes, or {} if the device allows that many",
-            &[
-                Type(layout),
-                Num(size),
-                Str(layout.rules.name),
-                Num(budget),
-                Num(size - budget),
-                Text::of(raise, &[Num(size)]).arg(),
-            ],
-        ));
+             fix: remove {} bytes, or {}{}{} if the device allows that many",
+            [layout, size, layout.rules.name, budget, size - budget, raise.0, size, raise.1],
+        );
     }
 }
 

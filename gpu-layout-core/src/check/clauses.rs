@@ -4,11 +4,10 @@
 #![allow(missing_docs)]
 
 use super::refusal::require_valid;
-use super::{fail, padding, same_as as types, same_bytes as bytes};
+use super::{padding, same_as as types, same_bytes as bytes};
 use crate::layout::path::{self, Place};
 use crate::layout::pointee::Pointees;
-use crate::layout::text::Arg::{Num, Str, Type};
-use crate::layout::text::{Text, Trail};
+use crate::layout::text::{Text, Trail, append, fail, text};
 use crate::layout::{Kind, Layout, RuleSet, flag};
 
 /// The most fields that a message offers in place of an unknown one.
@@ -27,14 +26,14 @@ pub const fn valid(layout: &Layout, name: &str) {
 #[track_caller]
 pub const fn size(layout: &Layout, name: &str, expected: usize) {
     if require_valid(layout, name) && layout.room.size != expected {
-        fail(&wrong_size(layout, name, "size", expected));
+        wrong_size(layout, name, "size", expected).fail();
     }
 }
 
 #[track_caller]
 pub const fn max_size(layout: &Layout, name: &str, most: usize) {
     if require_valid(layout, name) && layout.min_binding_size() > most {
-        fail(&wrong_size(layout, name, "max_size", most));
+        wrong_size(layout, name, "max_size", most).fail();
     }
 }
 
@@ -43,21 +42,21 @@ pub const fn align(layout: &Layout, name: &str, expected: usize) {
     if !require_valid(layout, name) || layout.room.align == expected {
         return;
     }
-    let actual = Num(layout.room.align);
-    let mut text = Text::of(
+    let actual = layout.room.align;
+    let mut text = text!(
         "`{}` aligns to {} bytes {}, but `align = {}` is asserted\n\
          a struct aligns as its most aligned field does, or as the rules or an attribute demand\nfix: ",
-        &[Str(name), actual, under(layout.rules).arg(), Num(expected)],
+        [name, actual, under(layout.rules), expected],
     );
     if expected > layout.room.align && expected.is_power_of_two() && !layout.fields().is_empty() {
         if layout.rules.host {
-            text.fill("add `#[repr(align({}))]` to the struct, or ", &[Num(expected)]);
+            append!(text, "add `#[repr(align({}))]` to the struct, or ", [expected]);
         } else if !layout.rules.no_language() {
-            text.fill("add `#[gpu(align = {})]` to the struct, or ", &[Num(expected)]);
+            append!(text, "add `#[gpu(align = {})]` to the struct, or ", [expected]);
         }
     }
-    text.fill("assert `align = {}`", &[actual]);
-    fail(&text)
+    append!(text, "assert `align = {}`", [actual]);
+    text.fail()
 }
 
 #[track_caller]
@@ -66,24 +65,25 @@ pub const fn load_width(layout: &Layout, name: &str, expected: usize) {
         _ if !require_valid(layout, name) => return,
         Some(width) if width == expected => return,
         Some(width) => width,
-        None => fail(&Text::of(
+        None => fail!(
             "`{}` has no load width {}\nfix: write `under(Cuda, load_width = {})`",
-            &[Str(name), under(layout.rules).arg(), Num(expected)],
-        )),
+            [name, under(layout.rules), expected],
+        ),
     };
-    let mut text = Text::of(
+    let mut text = text!(
         "`{}` has a load width of {} {}, but `load_width = {}` is asserted\n\
          a load is as wide as the type's alignment, {}, and at most 16 bytes\nfix: ",
-        &[Str(name), Num(width), under(layout.rules).arg(), Num(expected), Num(layout.room.align)],
+        [name, width, under(layout.rules), expected, layout.room.align],
     );
     if width < expected && expected <= 16 && expected.is_power_of_two() {
-        text.fill(
+        append!(
+            text,
             "add `#[repr(align({}))]`, and `alignas({})` in the kernel, or ",
-            &[Num(expected), Num(expected)],
+            [expected, expected],
         );
     }
-    text.fill("assert `load_width = {}`", &[Num(width)]);
-    fail(&text)
+    append!(text, "assert `load_width = {}`", [width]);
+    text.fail()
 }
 
 /// `hint` is a guess at the field's declaration index.
@@ -96,19 +96,21 @@ pub const fn offset(layout: &Layout, name: &str, path: &str, hint: usize, expect
     if place.offset == expected {
         return;
     }
-    let mut text = Text::of(
+    let mut text = text!(
         "`{}::{}` is at byte {} {}, but byte {} is asserted\n",
-        &[Str(name), Str(path), Num(place.offset), under(layout.rules).arg(), Num(expected)],
+        [name, path, place.offset, under(layout.rules), expected],
     );
     match place.field {
-        Some((parent, _)) if layout.rules.host && !parent.has(flag::REPR_C) => text.fill(
+        Some((parent, _)) if layout.rules.host && !parent.has(flag::REPR_C) => append!(
+            text,
             "Rust may reorder the fields of a struct without `repr(C)`\nfix: add `#[repr(C)]` to `{}`, or ",
-            &[Type(parent)],
+            [parent],
         ),
         Some((parent, field)) => {
-            text.fill(
+            append!(
+                text,
                 "`{}` aligns to {} bytes, after the fields before it\nfix: ",
-                &[Type(field.layout), Num(field.align())],
+                [field.layout, field.align()],
             );
             let distance = expected.abs_diff(place.offset);
             if !distance.is_multiple_of(field.align()) {
@@ -116,27 +118,30 @@ pub const fn offset(layout: &Layout, name: &str, path: &str, hint: usize, expect
             } else if expected < place.offset {
                 text.push("move the field up, or ");
             } else if field.offset >= field.host_offset {
-                let bytes = (padding::host_end_before(parent, field), field.offset.saturating_add(distance));
-                text.fill("{}, or ", &[padding::add_pad(parent, bytes, "before", field).arg()]);
+                let bytes = (
+                    padding::host_end_before(parent, field),
+                    field.offset.saturating_add(distance),
+                );
+                append!(text, "{}, or ", [padding::add_pad(parent, bytes, "before", field)]);
             }
         }
         None => text.push("fix: "),
     }
-    text.fill("assert offset {}", &[Num(place.offset)]);
-    fail(&text)
+    append!(text, "assert offset {}", [place.offset]);
+    text.fail()
 }
 
 #[track_caller]
 pub const fn no_padding(layout: &Layout, name: &str) {
     if require_valid(layout, name) && padding::has_gap(layout) {
-        fail(&padding::first_gap(layout, Trail::new(name), layout.rules.host));
+        padding::first_gap(layout, Trail::new(name), layout.rules.host).fail();
     }
 }
 
 #[track_caller]
 pub const fn exact(layout: &Layout, name: &str) {
     if require_valid(layout, name) && !layout.is_exact() {
-        fail(&bytes::from_rust(layout, Trail::new(name)));
+        bytes::from_rust(layout, Trail::new(name)).fail();
     }
 }
 
@@ -150,7 +155,7 @@ pub const fn same_bytes(a: &Layout, name: &str, b: &Layout) {
         && require_valid(b, name)
         && (!super::placement::same_places(a, b) || a.room.size != b.room.size)
     {
-        fail(&bytes::between(a, b, Trail::new(name)));
+        bytes::between(a, b, Trail::new(name)).fail();
     }
 }
 
@@ -167,7 +172,7 @@ pub const fn same_as(
         && let Some(text) =
             types::with_pointees((a, &Trail::new(a_name)), (b, &Trail::new(b_name)), pointees)
     {
-        fail(&text);
+        text.fail();
     }
 }
 
@@ -195,7 +200,7 @@ pub(crate) const fn require_exact_elements<'a>(
         super::refusal::require_bytes(root);
         return Some(layout);
     };
-    fail(&Text::of("{}{}", &[Str(consequence), reason.arg()]))
+    fail!("{}{}", [consequence, reason])
 }
 
 /// Stops the build unless the Rust memory of a value, or of a slice's elements, is its bytes.
@@ -203,16 +208,16 @@ pub(crate) const fn require_exact_elements<'a>(
 pub(crate) const fn require_verbatim(root: &Layout) {
     const CONSEQUENCE: &str = "`as_bytes` cannot lend this memory as the device's bytes; `to_vec` and `write` can pack it\n";
     let reason = match require_exact_elements(root, CONSEQUENCE) {
-        Some(layout) if layout.has(flag::SKIP) => Text::of(
+        Some(layout) if layout.has(flag::SKIP) => text!(
             "`{}` is skipped, and its memory must not be sent\nfix: use `to_vec` or `write`",
-            &[super::refusal::innermost(layout, flag::SKIP).1.arg()],
+            [super::refusal::innermost(layout, flag::SKIP).1],
         ),
         Some(layout) if !layout.is_verbatim(flag::BEFOREHAND | flag::BOOL | flag::PAD) => {
             padding::first_gap(layout, Trail::of(layout), true)
         }
         _ => return,
     };
-    fail(&Text::of("{}{}", &[Str(CONSEQUENCE), reason.arg()]))
+    fail!("{}{}", [CONSEQUENCE, reason])
 }
 
 /// Stops the build unless `path` names a part of `layout`.
@@ -227,82 +232,79 @@ pub(crate) const fn require_field<'a>(
         return place;
     }
     let root = super::refusal::trail(layout, name);
-    let mut text = Text::of(
-        "`{}` has no field `{}` {}\n",
-        &[root.arg(), Str(path), under(layout.rules).arg()],
-    );
+    let mut text = text!("`{}` has no field `{}` {}\n", [root, path, under(layout.rules)],);
     let (known, part) = path::longest_start(layout, path);
     let at = if known.is_empty() { root } else { root.name(known) };
     match part.kind() {
         Kind::Struct => {
             let mut fields = part.fields();
-            text.fill("fix: name a field of `{}`:", &[at.arg()]);
+            append!(text, "fix: name a field of `{}`:", [at]);
             let mut listed = 0;
             while let [field, later @ ..] = fields
                 && listed < MOST_LISTED
             {
-                text.fill(
-                    if listed == 0 { " `{}`" } else { ", `{}`" },
-                    &[Trail::new("").field(field).arg()],
+                append!(
+                    text,
+                    "{} `{}`",
+                    [if listed == 0 { "" } else { "," }, Trail::new("").field(field)],
                 );
                 (fields, listed) = (later, listed + 1);
             }
             if !fields.is_empty() {
-                text.fill(" and {} more", &[Num(fields.len())]);
+                append!(text, " and {} more", [fields.len()]);
             }
         }
         Kind::Array { len: Some(len), .. } => {
-            text.fill(
-                "`{}` is `{}`\nfix: give it an index below {}",
-                &[at.arg(), Type(part), Num(len)],
-            );
+            append!(text, "`{}` is `{}`\nfix: give it an index below {}", [at, part, len],);
         }
         _ => {
-            text.fill(
+            append!(
+                text,
                 "`{}` is `{}`, and a path goes only into structs and arrays of fixed length\nfix: end the path there",
-                &[at.arg(), Type(part)],
+                [at, part],
             );
             if part.has(flag::IS_BARE) {
                 text.push(", or add `#[gpu(array)]` to the field");
             }
         }
     }
-    fail(&text)
+    text.fail()
 }
 
 /// "in Rust" or "under Std140".
 pub(crate) const fn under(rules: &RuleSet) -> Text {
-    if rules.host { Text::of("in Rust", &[]) } else { Text::of("under {}", &[Str(rules.name)]) }
+    if rules.host { text!("in Rust") } else { text!("under {}", [rules.name]) }
 }
 
 const fn wrong_size(layout: &Layout, name: &str, clause: &str, expected: usize) -> Text {
     let size =
         if clause.len() > "size".len() { layout.min_binding_size() } else { layout.room.size };
-    let mut text = Text::of(
+    let mut text = text!(
         "`{}` is {} bytes {}, but `{} = {}` is asserted\n",
-        &[Str(name), Num(size), under(layout.rules).arg(), Str(clause), Num(expected)],
+        [name, size, under(layout.rules), clause, expected],
     );
     if let [.., last] = layout.fields() {
-        text.fill(
+        append!(
+            text,
             "its last field, `{}`, ends at byte {}, and the size is a multiple of its alignment, {}\n",
-            &[Str(last.name()), Num(last.offset + last.size), Num(layout.room.align)],
+            [last.name(), last.offset + last.size, layout.room.align],
         );
     }
     text.push("fix: ");
     if size > expected {
-        text.fill("remove {} bytes of fields or padding, or ", &[Num(size - expected)]);
+        append!(text, "remove {} bytes of fields or padding, or ", [size - expected]);
     } else if expected.is_multiple_of(layout.room.align)
         && !layout.fields().is_empty()
         && !layout.has(flag::TAIL)
     {
         let last = layout.declared(layout.entries.len() - 1);
         if !layout.rules.no_language() && !padding::ends_in_pad(layout) {
-            text.fill("add `#[gpu(size = {})]` to the struct, or ", &[Num(expected)]);
+            append!(text, "add `#[gpu(size = {})]` to the struct, or ", [expected]);
         } else if layout.host_size <= expected {
             let bytes = (padding::host_end(last), expected);
-            text.fill("{}, or ", &[padding::add_pad(layout, bytes, "after", last).arg()]);
+            append!(text, "{}, or ", [padding::add_pad(layout, bytes, "after", last)]);
         }
     }
-    text.fill("assert `{} = {}`", &[Str(clause), Num(size)]);
+    append!(text, "assert `{} = {}`", [clause, size]);
     text
 }

@@ -1,8 +1,6 @@
 //! What WGSL's `immediate` address space refuses.
 
-use super::fail;
-use crate::layout::text::Arg::{Num, Str, Type};
-use crate::layout::text::{Text, Trail};
+use crate::layout::text::{Text, Trail, fail, text};
 use crate::layout::{Kind, Language, Layout, flag};
 
 /// The most bytes that wgpu allows, on any device.
@@ -16,20 +14,14 @@ pub(crate) const fn require_immediate(layout: &Layout) {
     }
     let size = layout.room.size;
     if size > LARGEST_IMMEDIATE {
-        fail(&Text::of(
+        fail!(
             "`{}` is {} bytes under {}, but wgpu allows at most {} bytes of immediates\n\
              fix: remove {} bytes, or use a uniform",
-            &[
-                Type(layout),
-                Num(size),
-                Str(layout.rules.name),
-                Num(LARGEST_IMMEDIATE),
-                Num(size - LARGEST_IMMEDIATE),
-            ],
-        ));
+            [layout, size, layout.rules.name, LARGEST_IMMEDIATE, size - LARGEST_IMMEDIATE],
+        );
     }
     if let Some(text) = forbidden_part(layout, &Trail::of(layout)) {
-        fail(&text);
+        text.fail();
     }
 }
 
@@ -58,8 +50,8 @@ const fn forbidden_part(layout: &Layout, path: &Trail) -> Option<Text> {
             return None;
         }
     };
-    Some(Text::of(
+    Some(text!(
         "`{}` is {}, which WGSL does not allow in immediates\nfix: {}; for another language, use its rule set",
-        &[path.arg(), Str(what), Str(fix)],
+        [path, what, fix],
     ))
 }

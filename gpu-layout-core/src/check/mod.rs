@@ -9,10 +9,3 @@ pub(crate) mod placement;
 pub(crate) mod refusal;
 mod same_as;
 pub(crate) mod same_bytes;
-
-use crate::layout::text::Text;
-
-#[track_caller]
-pub(crate) const fn fail(message: &Text) -> ! {
-    panic!("{}", message.as_str())
-}

@@ -1,8 +1,7 @@
 //! Finds and explains bytes that no scalar or `pad` field covers.
 
 use super::clauses::under;
-use crate::layout::text::Arg::{Num, Str, Type};
-use crate::layout::text::{Text, Trail};
+use crate::layout::text::{Text, Trail, append, text};
 use crate::layout::{Field, Kind, Layout, flag};
 
 pub(super) const fn has_gap(layout: &Layout) -> bool {
@@ -39,18 +38,18 @@ pub(super) const fn add_pad(
     beside: &Field,
 ) -> Text {
     if !parent.has(flag::REPR_C) {
-        return Text::of(
+        return text!(
             "add `#[repr(C)]` to `{}`, then fill any gap with a `#[gpu(pad)]` field",
-            &[Type(parent)],
+            [parent],
         );
     }
-    let mut text = Text::of("add `#[gpu(pad)] ", &[]);
+    let mut text = text!("add `#[gpu(pad)] ");
     // The fields of a tuple struct have no names.
     if !matches!(beside.name().as_bytes(), [b'0'..=b'9', ..]) {
-        text.fill("_pad{}: ", &[Num(start)]);
+        append!(text, "_pad{}: ", [start]);
     }
     let beside = Trail::of(parent).field(beside);
-    text.fill("[u8; {}]` {} `{}`", &[Num(end - start), Str(side), beside.arg()]);
+    append!(text, "[u8; {}]` {} `{}`", [end - start, side, beside]);
     text
 }
 
@@ -64,11 +63,11 @@ pub(super) const fn first_gap(mut layout: &Layout, mut path: Trail, in_rust: boo
             continue;
         }
         if !is_struct(layout) {
-            return Text::of(
+            return text!(
                 "`{}` is `{}`, which has {} bytes of padding {}\n\
                  the padding is inside the type, in a spare lane or between columns or elements\n\
                  fix: use a type that fills its room, such as vectors of 4 lanes",
-                &[path.arg(), Type(layout), Num(padding_inside(layout)), under(layout.rules).arg()],
+                [path, layout, padding_inside(layout), under(layout.rules)],
             );
         }
 
@@ -113,19 +112,21 @@ const fn gap(
     (before, after): (Option<&Field>, Option<&Field>),
     (start, end): (usize, usize),
 ) -> Text {
-    let mut text = Text::of(
+    let mut text = text!(
         "`{}` has {} bytes of padding {}, at bytes {}..{}, ",
-        &[path.arg(), Num(end - start), under(layout.rules).arg(), Num(start), Num(end)],
+        [path, end - start, under(layout.rules), start, end],
     );
-    let name_before = Str(if let Some(field) = before { field.name() } else { "" });
+    let name_before = if let Some(field) = before { field.name() } else { "" };
     match after {
-        Some(field) => text.fill(
+        Some(field) => append!(
+            text,
             "between `{}` and `{}`\n`{}` aligns to {} bytes\nfix: ",
-            &[name_before, Str(field.name()), Type(field.layout), Num(field.align())],
+            [name_before, field.name(), field.layout, field.align()],
         ),
-        None => text.fill(
+        None => append!(
+            text,
             "between `{}` and the end\nthe size is a multiple of the alignment, {}\nfix: ",
-            &[name_before, Num(layout.room.align)],
+            [name_before, layout.room.align],
         ),
     }
     match before {

@@ -1,8 +1,6 @@
 //! Says why a type has no layout, or no bytes, under a rule set.
 
-use super::fail;
-use crate::layout::text::Arg::{Num, Str, Type};
-use crate::layout::text::{Text, Trail, same_text};
+use crate::layout::text::{Text, Trail, append, fail, same_text, text};
 use crate::layout::{
     Fault, Field, Kind, Layout, MAX_DEPTH, MAX_FIELDS, Problem, Scalar, flag, round_up,
 };
@@ -19,7 +17,7 @@ pub(crate) const fn require_valid(layout: &Layout, name: &str) -> bool {
     if (layout.flags & (flag::FAULT | flag::BARE) != 0 || layout.rules.mirrors_std140)
         && let Some(text) = refusal(layout, name)
     {
-        fail(&text);
+        text.fail();
     }
     layout.flags & flag::REPORTED == 0
 }
@@ -48,7 +46,7 @@ pub const fn well_formed(layout: &Layout, name: &str) {
     if layout.flags & (flag::FAULT | flag::REPORTED) == flag::FAULT
         && let (Problem::Misuse(_), text) = first_fault(layout, Trail::new(name))
     {
-        fail(&text);
+        text.fail();
     }
 }
 
@@ -62,7 +60,7 @@ pub(crate) const fn require_bytes(layout: &Layout) {
 #[track_caller]
 pub(crate) const fn require_named_bytes(layout: &Layout, name: &str) {
     if let Some(text) = refusal_of_bytes(layout, name) {
-        fail(&text);
+        text.fail();
     }
 }
 
@@ -75,9 +73,9 @@ pub(crate) const fn refusal_of_bytes(layout: &Layout, name: &str) -> Option<Text
                 Kind::Matrix { .. } => "it is `row_major`, but Rust's memory holds its columns",
                 _ => "its data is converted, or lies behind a pointer",
             };
-            Some(Text::of(
+            Some(text!(
                 "`{}` has no bytes under Host: {}\nfix: use a language's rule set, or `Packed`",
-                &[path.arg(), Str(why)],
+                [path, why],
             ))
         }
         found => found,
@@ -94,11 +92,11 @@ pub(crate) const fn require_defaults(made: &Layout) {
             Kind::Opaque => "is skipped and has no `Default`",
             _ => "has a skipped field without `Default`",
         };
-        fail(&Text::of(
+        fail!(
             "`{}` {}, so a reader cannot make it\n\
              fix: implement `Default` for the field's type, or use `read_into` with an existing value",
-            &[path.arg(), Str(what)],
-        ));
+            [path, what],
+        );
     }
 }
 
@@ -156,130 +154,129 @@ const fn first_fault(mut layout: &Layout, mut path: Trail) -> (Problem, Text) {
 const fn explain(problem: Problem, layout: &Layout, index: Option<usize>, outer: Trail) -> Text {
     let field = if let Some(index) = index { Some(layout.declared(index)) } else { None };
     let (path, part, name) = match field {
-        Some(field) => (outer.field(field), field.layout, Str(field.name())),
-        None => (outer, layout, Type(layout)),
+        Some(field) => (outer.field(field), field.layout, text!("{}", [field.name()])),
+        None => (outer, layout, text!("{}", [layout])),
     };
-    let (at, rules) = (path.arg(), Str(layout.rules.name));
+    let (at, rules) = (path.as_str(), layout.rules.name);
     match problem {
-        Problem::Misuse(advice) => Text::of("`{}` is not valid: {}", &[at, Str(advice)]),
-        Problem::MissingScalar(scalar) => Text::of(
+        Problem::Misuse(advice) => text!("`{}` is not valid: {}", [at, advice]),
+        Problem::MissingScalar(scalar) => text!(
             "{}{} has no `{}`\nfix: {}",
-            &[
-                is_but(&path, part).arg(),
-                rules,
-                Str(scalar.name()),
-                Str(other_scalar(scalar, part, path.has_field)),
-            ],
+            [is_but(&path, part), rules, scalar.name(), other_scalar(scalar, part, path.has_field)],
         ),
-        Problem::MissingVector(scalar, lanes) => Text::of(
+        Problem::MissingVector(scalar, lanes) => text!(
             "{}{} has no vector of {} `{}`\n\
              fix: use an array of `{}` with `#[gpu(array)]`",
-            &[is_but(&path, part).arg(), rules, Num(lanes), Str(scalar.name()), Str(scalar.name())],
+            [is_but(&path, part), rules, lanes, scalar.name(), scalar.name()],
         ),
-        Problem::Empty => Text::of(
+        Problem::Empty => text!(
             "`{}` holds no data, and {} has no empty structs or arrays\n\
              fix: give it a field or an element, or mark it `#[gpu(skip)]`",
-            &[at, rules],
+            [at, rules],
         ),
-        Problem::TooLarge => Text::of(
+        Problem::TooLarge => text!(
             "the size of `{}` overflows under {}: the limit is {} bytes\nfix: use shorter arrays, or a smaller `size`",
-            &[at, rules, Num(crate::layout::MAX_SIZE)],
+            [at, rules, crate::layout::MAX_SIZE],
         ),
-        Problem::TooDeep => Text::of(
+        Problem::TooDeep => text!(
             "`{}` nests {} levels deep, and the limit is {}; each struct and array dimension is one\n\
              fix: remove a level of nesting",
-            &[at, Num(layout.depth), Num(MAX_DEPTH)],
+            [at, layout.depth, MAX_DEPTH],
         ),
-        Problem::TooManyFields(count) => Text::of(
+        Problem::TooManyFields(count) => text!(
             "`{}` has {} fields or more, and the limit is {}\n\
              fix: group them in arrays or nested structs",
-            &[at, Num(count), Num(MAX_FIELDS)],
+            [at, count, MAX_FIELDS],
         ),
         Problem::Ambiguous(measure, as_vector, as_array) => {
             let (bare, bare_path) = open_array(layout, index, outer);
-            let other = Str(if let Kind::Matrix { .. } = bare.kind { "matrix" } else { "vector" });
+            let other = if let Kind::Matrix { .. } = bare.kind { "matrix" } else { "vector" };
             let is_whole = same_text(bare_path.text.as_str(), Trail::of(bare).text.as_str());
-            let mut text = Text::of("`{}` ", &[bare_path.arg()]);
+            let mut text = text!("`{}` ", [bare_path]);
             if !is_whole {
-                text.fill("is `{}`, which ", &[Type(bare)]);
+                append!(text, "is `{}`, which ", [bare]);
             }
-            text.fill(
+            append!(
+                text,
                 "may be a {} or an array, and that matters under {}\n\
                  {} of `{}` is {} for a {}, but {} for an array\nfix: ",
-                &[other, rules, Str(measure), at, Num(as_vector), other, Num(as_array)],
+                [other, rules, measure, at, as_vector, other, as_array],
             );
-            let fix = if bare_path.has_field && looks_like_filler(&bare_path) {
-                "add `#[gpu(pad)]` to the field if it is filler, or else `#[gpu({})]` or `#[gpu(array)]`"
+            if bare_path.has_field && looks_like_filler(&bare_path) {
+                append!(
+                    text,
+                    "add `#[gpu(pad)]` to the field if it is filler, or else `#[gpu({})]` or `#[gpu(array)]`",
+                    [other]
+                );
             } else if bare_path.has_field {
-                "add `#[gpu({})]` or `#[gpu(array)]` to the field"
+                append!(text, "add `#[gpu({})]` or `#[gpu(array)]` to the field", [other]);
             } else if is_whole && matches!(bare.kind, Kind::Vector(..)) {
-                "for an array, use a slice such as `&values[..]`; for a {}, use `Vector`"
+                text.push(
+                    "for an array, use a slice such as `&values[..]`; for a vector, use `Vector`",
+                );
             } else {
-                "use `Vector` or `Matrix`, or a struct whose field has `#[gpu({})]` or `#[gpu(array)]`"
-            };
-            text.fill(fix, &[other]);
+                append!(
+                    text,
+                    "use `Vector` or `Matrix`, or a struct whose field has `#[gpu({})]` or `#[gpu(array)]`",
+                    [other]
+                );
+            }
             text
         }
-        Problem::AlignTooSmall { asked, natural } => Text::of(
+        Problem::AlignTooSmall { asked, natural } => text!(
             "`{}` asks for `align = {}`, but `{}` aligns to {} bytes under {}\n\
              the attribute can only raise an alignment\nfix: write `align = {}`, or remove it",
-            &[at, Num(asked), Type(part), Num(natural), rules, Num(natural)],
+            [at, asked, part, natural, rules, natural],
         ),
-        Problem::SizeTooSmall { asked, natural } => Text::of(
+        Problem::SizeTooSmall { asked, natural } => text!(
             "`{}` asks for `size = {}`, but `{}` takes {} bytes under {}\n\
              the attribute can only raise a size\nfix: write `size = {}`, or remove it",
-            &[at, Num(asked), Type(part), Num(natural), rules, Num(natural)],
+            [at, asked, part, natural, rules, natural],
         ),
-        Problem::SizeNotAligned { asked, align } => Text::of(
+        Problem::SizeNotAligned { asked, align } => text!(
             "`{}` asks for `size = {}`, but it aligns to {} bytes under {}\n\
              a struct's size is a multiple of its alignment\nfix: write `size = {}`",
-            &[at, Num(asked), Num(align), rules, Num(round_up(asked, align))],
+            [at, asked, align, rules, round_up(asked, align)],
         ),
         Problem::Pinned { offset, nearest } => pinned(field, layout, &path, offset, nearest),
         Problem::UniformStride(stride) => wide_stride(layout, &path, stride),
-        Problem::UniformOffset(offset) => Text::of(
+        Problem::UniformOffset(offset) => text!(
             "`{}` is at byte {}, but {} needs it at byte {}\n\
              a struct or array in a uniform starts at a multiple of 16\n\
              fix: {}",
-            &[at, Num(offset), rules, Num(round_up(offset, 16)), in_uniform(field, field).arg()],
+            [at, offset, rules, round_up(offset, 16), in_uniform(field, field)],
         ),
-        Problem::UniformAfterStruct { offset, least } => Text::of(
+        Problem::UniformAfterStruct { offset, least } => text!(
             "`{}` is at byte {}, but {} needs it at byte {} or later\n\
              a struct in a uniform takes a multiple of 16 bytes before the next field\n\
              fix: {}",
-            &[
-                at,
-                Num(offset),
-                rules,
-                Num(least),
-                in_uniform(data_before(layout, offset), field).arg(),
-            ],
+            [at, offset, rules, least, in_uniform(data_before(layout, offset), field)],
         ),
-        Problem::NarrowColumns(stride) => Text::of(
+        Problem::NarrowColumns(stride) => text!(
             "`{}` is `{}`, with columns {} bytes apart in WGSL but 16 in Std140\n\
              {} needs the same bytes in both\nfix: use an `f32` matrix of 3 or 4 rows, or vectors",
-            &[at, Type(part), Num(stride), rules],
+            [at, part, stride, rules],
         ),
-        Problem::NotMultipleOf16(size) => Text::of(
+        Problem::NotMultipleOf16(size) => text!(
             "`{}` is {} bytes, but {} needs a multiple of 16\n\
              fix: add `#[gpu(size = {})]` to the struct, and pad the shader's struct to match",
-            &[at, Num(size), rules, Num(round_up(size, 16))],
+            [at, size, rules, round_up(size, 16)],
         ),
-        Problem::BlockTooLarge(size) => Text::of(
+        Problem::BlockTooLarge(size) => text!(
             "`{}` is {} bytes, but {} promises a uniform only {}\n\
              fix: remove {} bytes, or use `WgslUniform` if the device allows that many",
-            &[at, Num(size), rules, Num(WEBGL2_BLOCK_SIZE), Num(size - WEBGL2_BLOCK_SIZE)],
+            [at, size, rules, WEBGL2_BLOCK_SIZE, size - WEBGL2_BLOCK_SIZE],
         ),
-        Problem::SharesHalfMatrixRegister(offset) => Text::of(
+        Problem::SharesHalfMatrixRegister(offset) => text!(
             "`{}` would be at byte {} under {}, in the last register of an `f16` matrix\n\
              HLSL compilers disagree on that place, and agree on byte {}\n\
              fix: add `#[gpu(align = 16)]` to `{}`, and start a new register in the shader",
-            &[at, Num(offset), rules, Num(round_up(offset, 16)), name],
+            [at, offset, rules, round_up(offset, 16), name],
         ),
-        Problem::NoRuntimeArrays => Text::of(
+        Problem::NoRuntimeArrays => text!(
             "`{}` has no fixed length, which {} needs\n\
              fix: use an array of fixed length, or a storage buffer's rule set",
-            &[at, rules],
+            [at, rules],
         ),
     }
 }
@@ -290,13 +287,14 @@ const fn in_uniform(nested: Option<&Field>, moved: Option<&Field>) -> Text {
     if let Some(nested) = nested
         && let Kind::Struct = nested.layout.kind
     {
-        text.fill(
+        append!(
+            text,
             "if the shader has the fields of `{}` and no nested struct, add `#[gpu(flatten)]` to it; otherwise ",
-            &[Str(nested.name())],
+            [nested.name()],
         );
     }
     let name = if let Some(moved) = moved { moved.name() } else { "" };
-    text.fill("add `#[gpu(align = 16)]` to `{}`, and `@align(16)` in the shader", &[Str(name)]);
+    append!(text, "add `#[gpu(align = 16)]` to `{}`, and `@align(16)` in the shader", [name]);
     text
 }
 
@@ -326,10 +324,10 @@ const fn looks_like_filler(path: &Trail) -> bool {
 const fn is_but(path: &Trail, part: &Layout) -> Text {
     match part.kind {
         Kind::Enum(repr, _) => {
-            Text::of("`{}` is an enum of `{}`, but ", &[path.arg(), Str(repr.name())])
+            text!("`{}` is an enum of `{}`, but ", [path, repr.name()])
         }
         _ if same_text(path.text.as_str(), Trail::of(part).text.as_str()) => Text::new(),
-        _ => Text::of("`{}` is `{}`, but ", &[path.arg(), Type(part)]),
+        _ => text!("`{}` is `{}`, but ", [path, part]),
     }
 }
 
@@ -360,49 +358,42 @@ const fn pinned(
     offset: usize,
     nearest: usize,
 ) -> Text {
-    let (at, rules, more) = (path.arg(), Str(layout.rules.name), Num(nearest - offset));
+    let (at, rules, more) = (path.as_str(), layout.rules.name, nearest - offset);
     match field {
-        Some(field) => Text::of(
+        Some(field) => text!(
             "a `pad` pins `{}` to byte {}, but {} cannot put it before byte {}\n\
              `{}` aligns to {} bytes, after the fields before it\n\
              fix: make the pad before `{}` {} bytes longer",
-            &[
-                at,
-                Num(offset),
-                rules,
-                Num(nearest),
-                Type(field.layout),
-                Num(field.align()),
-                Str(field.name()),
-                more,
-            ],
+            [at, offset, rules, nearest, field.layout, field.align(), field.name(), more],
         ),
-        None => Text::of(
+        None => text!(
             "a `pad` pins the end of `{}` to byte {}, but {} cannot end it before byte {}\n\
              a struct's size covers its fields and is a multiple of its alignment\n\
              fix: make the last pad {} bytes longer",
-            &[at, Num(offset), rules, Num(nearest), more],
+            [at, offset, rules, nearest, more],
         ),
     }
 }
 
 const fn wide_stride(array: &Layout, path: &Trail, stride: usize) -> Text {
-    let mut text = Text::of(
+    let mut text = text!(
         "the elements of `{}` are {} bytes apart, but {} needs a multiple of 16\nfix: ",
-        &[path.arg(), Num(stride), Str(array.rules.name)],
+        [path, stride, array.rules.name],
     );
     match array.kind {
-        Kind::Array { element, .. } if matches!(element.kind, Kind::Struct) => text.fill(
+        Kind::Array { element, .. } if matches!(element.kind, Kind::Struct) => append!(
+            text,
             "add `#[gpu(size = {})]` to `{}`, and pad the shader's struct to match",
-            &[Num(round_up(stride, 16)), Type(element)],
+            [round_up(stride, 16), element],
         ),
         Kind::Array {
             element: &Layout { kind: Kind::Scalar(scalar), .. }, len: Some(len), ..
         } if scalar.host_size() == 4 => {
-            let (scalar, vectors) = (Str(scalar.name()), Num(len.div_ceil(4)));
-            text.fill(
+            let (scalar, vectors) = (scalar.name(), len.div_ceil(4));
+            append!(
+                text,
                 "use `[Vector<{}, 4>; {}]`, and `array<vec4<{}>, {}>` in the shader; or use a storage buffer",
-                &[scalar, vectors, scalar, vectors],
+                [scalar, vectors, scalar, vectors],
             );
         }
         _ => text.push("use elements of 16 bytes, such as `Vector<f32, 4>`"),

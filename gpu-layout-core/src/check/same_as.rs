@@ -2,8 +2,7 @@
 
 use super::clauses::under;
 use crate::layout::pointee::{self, MAX_POINTEES, Pointees};
-use crate::layout::text::Arg::{Num, Str, Type};
-use crate::layout::text::{Text, Trail, same_text};
+use crate::layout::text::{Text, Trail, append, same_text, text};
 use crate::layout::{Field, Kind, Layout, Variant};
 
 type Named<'a> = (&'a Layout, &'a Trail);
@@ -29,10 +28,7 @@ pub(super) const fn with_pointees(
         };
         let (x, y) = (x.layouts[0], y.layouts[0]);
         if let Some(text) = both((x, &title(x)), (y, &title(y)), &mut pairs) {
-            found = Some(Text::of(
-                "behind the addresses in `{}` and `{}`, {}",
-                &[a.1.arg(), b.1.arg(), text.arg()],
-            ));
+            found = Some(text!("behind the addresses in `{}` and `{}`, {}", [a.1, b.1, text],));
         }
         next += 1;
     }
@@ -96,10 +92,10 @@ const fn addresses(
             pairs.len += (index == pairs.len) as usize;
         }
         _ => {
-            return Some(Text::of(
+            return Some(text!(
                 "`{}` and `{}` hold addresses of two types, which Rust's own layout does not show\n\
                  fix: put `same_as` in `under(..)`",
-                &[a.1.arg(), b.1.arg()],
+                [a.1, b.1],
             ));
         }
     }
@@ -108,10 +104,10 @@ const fn addresses(
 }
 
 const fn too_far(path: &Trail) -> Text {
-    Text::of(
+    text!(
         "cannot follow the addresses in `{}`: `same_as` follows 8 in a row, and {} pairs of types\n\
          fix: let both point to the same type",
-        &[path.arg(), Num(MAX_POINTEES)],
+        [path, MAX_POINTEES],
     )
 }
 
@@ -133,15 +129,15 @@ const fn difference(a: Named<'_>, b: Named<'_>) -> Option<Text> {
         (Kind::Matrix { .. }, Kind::Matrix { .. })
             if a.0.rules.host && same_text(type_of(a.0).as_str(), type_of(b.0).as_str()) =>
         {
-            Some(Text::of(
+            Some(text!(
                 "`{}` and `{}` are both `{}`, but only one is `row_major` or has gaps between its columns\n\
                  `same_as` needs equal types\nfix: give both the same type and attributes",
-                &[a.1.arg(), b.1.arg(), Type(a.0)],
+                [a.1, b.1, a.0],
             ))
         }
-        _ => Some(Text::of(
+        _ => Some(text!(
             "`{}` is {}, but `{}` is {}\n`same_as` needs equal types\nfix: give both the same type",
-            &[a.1.arg(), type_of(a.0).arg(), b.1.arg(), type_of(b.0).arg()],
+            [a.1, type_of(a.0), b.1, type_of(b.0)],
         )),
     };
     if inside.is_some() {
@@ -155,10 +151,10 @@ const fn difference(a: Named<'_>, b: Named<'_>) -> Option<Text> {
     } else {
         return None;
     };
-    Some(Text::of(
+    Some(text!(
         "the {} of `{}` is {} {}, but that of `{}` is {}\n\
          `same_as` needs equal sizes and alignments\nfix: give both the same `repr` and attributes",
-        &[Str(measure), a.1.arg(), Num(x), under(a.0.rules).arg(), b.1.arg(), Num(y)],
+        [measure, a.1, x, under(a.0.rules), b.1, y],
     ))
 }
 
@@ -172,11 +168,11 @@ const fn same_len(a: Option<usize>, b: Option<usize>) -> bool {
 const fn type_of(layout: &Layout) -> Text {
     match layout.kind {
         _ if layout.has(crate::layout::flag::SUB_WORD) => {
-            Text::of("`{}` with `words`", &[Type(layout)])
+            text!("`{}` with `words`", [layout])
         }
-        Kind::Enum(repr, _) => Text::of("an enum of `{}`", &[Str(repr.name())]),
-        Kind::Opaque => Text::of("`{}` ({} bytes in Rust)", &[Type(layout), Num(layout.host_size)]),
-        _ => Text::of("`{}`", &[Type(layout)]),
+        Kind::Enum(repr, _) => text!("an enum of `{}`", [repr.name()]),
+        Kind::Opaque => text!("`{}` ({} bytes in Rust)", [layout, layout.host_size]),
+        _ => text!("`{}`", [layout]),
     }
 }
 
@@ -192,19 +188,19 @@ const fn fields(mut a: (&[Field], &Trail), mut b: (&[Field], &Trail)) -> Option<
             }
         };
         if !same_text(x.shader_name(), y.shader_name()) {
-            return Some(Text::of(
+            return Some(text!(
                 "`{}` (`{}` at byte {}) stands where `{}` (`{}` at byte {}) does\n\
                  `same_as` needs equal names in equal order\n\
                  fix: reorder the fields, or add `#[gpu(rename = \"{}\")]` to `{}`",
-                &[
-                    a.1.field(x).arg(),
-                    Type(x.layout),
-                    Num(x.offset),
-                    b.1.field(y).arg(),
-                    Type(y.layout),
-                    Num(y.offset),
-                    Str(y.shader_name()),
-                    Str(x.name()),
+                [
+                    a.1.field(x),
+                    x.layout,
+                    x.offset,
+                    b.1.field(y),
+                    y.layout,
+                    y.offset,
+                    y.shader_name(),
+                    x.name()
                 ],
             ));
         }
@@ -215,16 +211,10 @@ const fn fields(mut a: (&[Field], &Trail), mut b: (&[Field], &Trail)) -> Option<
             return found;
         }
         if x.offset != y.offset {
-            return Some(Text::of(
+            return Some(text!(
                 "`{}` is at byte {} {}, but `{}` is at byte {}\n\
                  `same_as` needs equal offsets\nfix: give both the same `repr` and attributes",
-                &[
-                    a.1.field(x).arg(),
-                    Num(x.offset),
-                    under(x.layout.rules).arg(),
-                    b.1.field(y).arg(),
-                    Num(y.offset),
-                ],
+                [a.1.field(x), x.offset, under(x.layout.rules), b.1.field(y), y.offset],
             ));
         }
     }
@@ -242,9 +232,9 @@ const fn variants(mut a: (&[Variant], &Trail), mut b: (&[Variant], &Trail)) -> O
                 (a.0, b.0) = (later_a, later_b);
             }
             ([x, ..], [y, ..]) => {
-                let mut text = Text::of("`{}` has `{} = ", &[a.1.arg(), Str(x.name)]);
+                let mut text = text!("`{}` has `{} = ", [a.1, x.name]);
                 text.push_number(x.value);
-                text.fill("` where `{}` has `{} = ", &[b.1.arg(), Str(y.name)]);
+                append!(text, "` where `{}` has `{} = ", [b.1, y.name]);
                 text.push_number(y.value);
                 text.push(
                     "`\n`same_as` needs equal variants\nfix: give both the same names and values",
@@ -256,9 +246,9 @@ const fn variants(mut a: (&[Variant], &Trail), mut b: (&[Variant], &Trail)) -> O
 }
 
 const fn missing(extra: &Trail, other: &Trail, what: &str) -> Text {
-    Text::of(
+    text!(
         "`{}` has no counterpart in `{}`\n`same_as` needs the same {}s in both\n\
          fix: add the {} there, or remove it",
-        &[extra.arg(), other.arg(), Str(what), Str(what)],
+        [extra, other, what, what],
     )
 }

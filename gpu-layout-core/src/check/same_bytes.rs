@@ -2,8 +2,7 @@
 
 use super::clauses::under;
 use super::padding::{add_pad, ends_in_pad, host_end, host_end_before};
-use crate::layout::text::Arg::{Num, Str, Type};
-use crate::layout::text::{Text, Trail};
+use crate::layout::text::{Text, Trail, append, text};
 use crate::layout::{Kind, Layout, flag, larger, round_up};
 
 /// One side of the comparison. Every layout also knows Rust's offsets, which `rust` selects.
@@ -17,7 +16,7 @@ struct Side<'a> {
 
 impl Side<'_> {
     const fn name(&self) -> Text {
-        if self.rust { Text::of("in Rust", &[]) } else { under(self.layout.rules) }
+        if self.rust { text!("in Rust") } else { under(self.layout.rules) }
     }
 
     /// Whether `align` and `size` attributes move nothing on this side, so that only a pad can.
@@ -78,10 +77,10 @@ pub(crate) const fn between(a: &Layout, b: &Layout, path: Trail) -> Text {
 const fn explain(mut a: Side<'_>, mut b: Side<'_>, mut path: Trail) -> Text {
     'inward: while a.differs_inside(&b) {
         if a.rust && (b.layout.hooks.is_some() || b.layout.tail.is_some()) {
-            return Text::of(
+            return text!(
                 "`{}` is converted or lies behind a pointer, so its Rust memory is not its bytes {}\n\
                  fix: use a type that holds its data in place, or let `write` pack it",
-                &[path.arg(), b.name().arg()],
+                [path, b.name()],
             );
         }
         match (a.layout.kind, b.layout.kind) {
@@ -112,23 +111,17 @@ const fn explain(mut a: Side<'_>, mut b: Side<'_>, mut path: Trail) -> Text {
                 (a, b, path) = (inner_a, inner_b, path.index(0));
             }
             (_, Kind::Matrix { row_major: true, .. }) if a.rust => {
-                return Text::of(
+                return text!(
                     "`{}` is stored by columns in Rust, but by rows {}\n\
                      fix: remove `row_major` and store the transposed matrix, or let `write` pack it",
-                    &[path.arg(), b.name().arg()],
+                    [path, b.name()],
                 );
             }
             _ if a.width() != b.width() => {
-                return Text::of(
+                return text!(
                     "`{}` holds a `bool`, which takes {} {}, but {} {}\n\
                      each language has its own size of `bool`\nfix: use `u32`",
-                    &[
-                        path.arg(),
-                        bytes(a.width()).arg(),
-                        a.name().arg(),
-                        bytes(b.width()).arg(),
-                        b.name().arg(),
-                    ],
+                    [path, bytes(a.width()), a.name(), bytes(b.width()), b.name()],
                 );
             }
             _ => return spread(&a, &b, &path, "columns"),
@@ -138,20 +131,20 @@ const fn explain(mut a: Side<'_>, mut b: Side<'_>, mut path: Trail) -> Text {
 }
 
 const fn bytes(count: usize) -> Text {
-    Text::of("{} bytes", &[Num(count)])
+    text!("{} bytes", [count])
 }
 
 /// The `index`th field of two structs starts at different offsets.
 const fn moved(a: &Side<'_>, b: &Side<'_>, index: usize, path: &Trail) -> Text {
     let (of_a, field) = (a.layout.declared(index), b.layout.declared(index));
     let (at_a, at_b) = (a.field(index).start, b.field(index).start);
-    let mut text = Text::of(
+    let mut text = text!(
         "`{}` is at byte {} {}, but at byte {} {}\n",
-        &[path.arg(), Num(at_a), a.name().arg(), Num(at_b), b.name().arg()],
+        [path, at_a, a.name(), at_b, b.name()],
     );
     if a.rust && !b.layout.has(flag::REPR_C) {
         text.push("Rust may reorder the fields of a struct without `repr(C)`\n");
-        text.fill("fix: add `#[repr(C)]` to `{}`", &[Type(b.layout)]);
+        append!(text, "fix: add `#[repr(C)]` to `{}`", [b.layout]);
         return text;
     }
     if at_a > at_b && !a.rust {
@@ -164,14 +157,15 @@ const fn moved(a: &Side<'_>, b: &Side<'_>, index: usize, path: &Trail) -> Text {
     if a.ignores_attributes() || b.ignores_attributes() {
         let end = round_up(larger(field.host_offset, larger(of_a.offset, field.offset)), align);
         let bytes = (host_end_before(b.layout, field), end);
-        text.fill("\nfix: {}", &[add_pad(b.layout, bytes, "before", field).arg()]);
+        append!(text, "\nfix: {}", [add_pad(b.layout, bytes, "before", field)]);
     } else {
         while round_up(of_a.offset, align) != round_up(field.offset, align) {
             align *= 2;
         }
-        text.fill(
+        append!(
+            text,
             "\nfix: add `#[gpu(align = {})]` to `{}`",
-            &[Num(align), Trail::of(b.layout).field(field).arg()],
+            [align, Trail::of(b.layout).field(field)],
         );
     }
     text
@@ -179,7 +173,7 @@ const fn moved(a: &Side<'_>, b: &Side<'_>, index: usize, path: &Trail) -> Text {
 
 /// Says what puts the `index`th field of `layout` where it is.
 const fn push_rule(text: &mut Text, layout: &Layout, index: usize) {
-    let (field, rules) = (layout.declared(index), Str(layout.rules.name));
+    let (field, rules) = (layout.declared(index), layout.rules.name);
     let mut before = None;
     let mut fields = layout.fields();
     while let [earlier, later @ ..] = fields
@@ -188,44 +182,42 @@ const fn push_rule(text: &mut Text, layout: &Layout, index: usize) {
         (before, fields) = (Some(earlier), later);
     }
     let Some(before) = before else {
-        return text.fill("it is the first field that {} places", &[rules]);
+        return append!(text, "it is the first field that {} places", [rules]);
     };
     let end = before.offset + before.size;
     if end == field.offset {
-        text.fill(
+        append!(
+            text,
             "it follows `{}`, which takes {} under {}",
-            &[Str(before.name()), bytes(before.size).arg(), rules],
+            [before.name(), bytes(before.size), rules],
         );
     } else if round_up(end, field.align()) == field.offset {
-        text.fill(
-            "`{}` aligns to {} bytes under {}",
-            &[Type(field.layout), Num(field.align()), rules],
-        );
+        append!(text, "`{}` aligns to {} bytes under {}", [field.layout, field.align(), rules],);
     } else if layout.rules.registers {
-        text.fill("a vector may not cross a 16-byte register under {}", &[rules]);
+        append!(text, "a vector may not cross a 16-byte register under {}", [rules]);
     } else {
-        text.fill("it starts a new 32-bit word under {}", &[rules]);
+        append!(text, "it starts a new 32-bit word under {}", [rules]);
     }
 }
 
 /// The elements or columns of two arrays or matrices lie at different distances.
 const fn spread(a: &Side<'_>, b: &Side<'_>, path: &Trail, parts: &str) -> Text {
     let ruling = if !a.rust && a.stride() > b.stride() { a } else { b };
-    Text::of(
+    text!(
         "the {} of `{}` are {} apart {}, but {} apart {}\n\
          the distance is the size of one, rounded up to the alignment of `{}`, which is {} {}\n\
          fix: use {} that fill that distance, such as vectors of 4 lanes",
-        &[
-            Str(parts),
-            path.arg(),
-            bytes(a.stride()).arg(),
-            a.name().arg(),
-            bytes(b.stride()).arg(),
-            b.name().arg(),
-            Type(b.layout),
-            Num(ruling.layout.room.align),
-            ruling.name().arg(),
-            Str(parts),
+        [
+            parts,
+            path,
+            bytes(a.stride()),
+            a.name(),
+            bytes(b.stride()),
+            b.name(),
+            b.layout,
+            ruling.layout.room.align,
+            ruling.name(),
+            parts
         ],
     )
 }
@@ -233,16 +225,16 @@ const fn spread(a: &Side<'_>, b: &Side<'_>, path: &Trail, parts: &str) -> Text {
 /// Two types hold the same scalars in the same places, and end at different offsets.
 const fn resized(a: &Side<'_>, b: &Side<'_>, path: &Trail) -> Text {
     let ruling = if !a.rust && a.size() > b.size() { a } else { b };
-    let mut text = Text::of(
+    let mut text = text!(
         "`{}` is {} {}, but {} {}\nits size covers its data and is a multiple of its alignment, which is {} {}\nfix: ",
-        &[
-            path.arg(),
-            bytes(a.size()).arg(),
-            a.name().arg(),
-            bytes(b.size()).arg(),
-            b.name().arg(),
-            Num(ruling.layout.room.align),
-            ruling.name().arg(),
+        [
+            path,
+            bytes(a.size()),
+            a.name(),
+            bytes(b.size()),
+            b.name(),
+            ruling.layout.room.align,
+            ruling.name()
         ],
     );
     let align = larger(a.layout.room.align, b.layout.room.align);
@@ -250,7 +242,7 @@ const fn resized(a: &Side<'_>, b: &Side<'_>, path: &Trail) -> Text {
     match b.layout.entries.len() {
         0 => text.push("use a type that fills its room, such as a vector of 4 lanes"),
         _ if !a.ignores_attributes() && !b.ignores_attributes() && !ends_in_pad(b.layout) => {
-            text.fill("add `#[gpu(size = {})]` to `{}`", &[Num(size), Type(b.layout)])
+            append!(text, "add `#[gpu(size = {})]` to `{}`", [size, b.layout])
         }
         count => {
             let last = b.layout.declared(count - 1);

@@ -3,11 +3,10 @@
 use super::names::comment;
 use super::writer::Writer;
 use crate::bytes::{Data, Root, Rules};
-use crate::check::fail;
 use crate::check::refusal::require_valid;
 use crate::declare::syntax::Syntax;
 use crate::describe::GpuLayout;
-use crate::layout::text::{Arg, Text};
+use crate::layout::text::fail;
 use crate::layout::{Kind, Language, RuleSet, Scalar};
 use alloc::format;
 use alloc::string::String;
@@ -48,10 +47,10 @@ pub fn declare<T: Data + ?Sized, R: Rules>() -> String {
 #[track_caller]
 const fn require_language(rules: &RuleSet) {
     if let Language::None = rules.language {
-        fail(&Text::of(
+        fail!(
             "{} has no language to declare types in\nfix: use the shader's rule set",
-            &[Arg::Str(rules.name)],
-        ));
+            [rules.name],
+        );
     }
 }
 

@@ -2,9 +2,8 @@
 
 use crate::bindings::language::settled;
 use crate::bindings::{Binding, BindingKind, GpuBindings, GridLimits};
-use crate::check::fail;
 use crate::describe::{GpuLayout, Of};
-use crate::layout::text::{Arg, Text, Trail};
+use crate::layout::text::{Trail, fail};
 use crate::layout::{Field, Kind, Layout, Scalar, flag};
 use crate::{Error, Rules, Std430, VertexAttribute, VertexFormat, VertexLayout};
 use alloc::vec::Vec;
@@ -253,10 +252,7 @@ const fn require_constants(layout: &'static Layout) -> &'static Layout {
     let (fields, root) = (layout.fields(), Trail::of(layout));
     let (mut ids, mut index, mut next) = ([None; crate::layout::MAX_FIELDS], 0, 0);
     if !matches!(layout.kind, Kind::Struct) {
-        fail(&Text::of(
-            "`{}` has no fields to be specialization constants\nfix: put it in a struct",
-            &[root.arg()],
-        ));
+        fail!("`{}` has no fields to be specialization constants\nfix: put it in a struct", [root],);
     }
     while index < fields.len() {
         let field = &fields[index];
@@ -265,28 +261,24 @@ const fn require_constants(layout: &'static Layout) -> &'static Layout {
             continue;
         }
         if field.layout.has(flag::SUB_WORD) {
-            fail(&Text::of(
+            fail!(
                 "`{}` shares a word with its neighbours, but a specialization constant stands alone\nfix: remove `words`",
-                &[root.field(field).arg()],
-            ));
+                [root.field(field)],
+            );
         }
         if !matches!(field.layout.kind, Kind::Scalar(_) | Kind::Enum(..)) {
-            fail(&Text::of(
+            fail!(
                 "`{}` is `{}`, but a specialization constant is one scalar\nfix: use a field for each scalar",
-                &[root.field(field).arg(), Arg::Type(field.layout)],
-            ));
+                [root.field(field), field.layout],
+            );
         }
         let (id, mut earlier) = (take_id(field, &mut next), 0);
         while earlier < index {
             if matches!(ids[earlier], Some(used) if used == id) {
-                fail(&Text::of(
+                fail!(
                     "`{}` and `{}` both have the constant id {}\nfix: change a `#[gpu(constant_id = N)]`",
-                    &[
-                        root.field(&fields[earlier]).arg(),
-                        root.field(field).arg(),
-                        Arg::Num(id as usize),
-                    ],
-                ));
+                    [root.field(&fields[earlier]), root.field(field), id],
+                );
             }
             earlier += 1;
         }

@@ -3,6 +3,7 @@
 use super::flag;
 use super::types::{Field, Kind, Layout};
 use core::fmt;
+use gpu_layout_model::Scalar;
 use gpu_layout_model::math::smaller;
 
 const CAPACITY: usize = 2048;
@@ -14,12 +15,87 @@ pub(crate) struct Text {
     len: usize,
 }
 
+/// `text!("{} has {} bytes", [layout, size])`. It compiles only with one argument for each `{}`.
+///
+/// An argument is a string, a number, a `Text`, a `Trail`, or a layout or scalar, which is spelled
+/// as a type. `{} bytes` becomes "1 byte" where the number is one.
+macro_rules! text {
+    ($($message:tt)*) => {
+        $crate::layout::text::Text::from($crate::layout::text::message!($($message)*))
+    };
+}
+
+/// Appends to a `Text`, with the template and arguments of [`text!`].
+macro_rules! append {
+    ($text:expr, $($message:tt)*) => {
+        $text.push_message($crate::layout::text::message!($($message)*))
+    };
+}
+
+/// Stops the build, with the template and arguments of [`text!`].
+macro_rules! fail {
+    ($($message:tt)*) => { $crate::layout::text::text!($($message)*).fail() };
+}
+
+/// The cast is a type error unless there is one argument for each placeholder.
+macro_rules! message {
+    ($template:literal $(, [$($arg:expr),* $(,)?])? $(,)?) => {
+        ($template, &[$($($crate::layout::text::Given(&$arg).arg()),*)?]
+            as &[_; $crate::layout::text::placeholders($template)])
+    };
+}
+
+pub(crate) use {append, fail, message, text};
+
+/// Counts the `{}` in a template.
+pub(crate) const fn placeholders(template: &str) -> usize {
+    let (mut rest, mut count) = (template.as_bytes(), 0);
+    loop {
+        match rest {
+            [b'{', b'}', later @ ..] => (rest, count) = (later, count + 1),
+            [b'{', ..] => panic!("a template has no placeholder but the empty one"),
+            [_, later @ ..] => rest = later,
+            [] => return count,
+        }
+    }
+}
+
 /// A value for one `{}` of a template.
 #[derive(Clone, Copy)]
 pub(crate) enum Arg<'a> {
     Str(&'a str),
-    Num(usize),
+    Num(i128),
     Type(&'a Layout),
+}
+
+/// An argument as it was written. A `const fn` cannot call a trait's method, so each type that
+/// may be an argument has an inherent `arg`.
+pub(crate) struct Given<'a, T>(pub &'a T);
+
+macro_rules! arguments {
+    ($($ty:ty: |$value:ident| $arg:expr;)*) => {$(
+        impl<'a> Given<'a, $ty> {
+            pub const fn arg(self) -> Arg<'a> {
+                let $value = self.0;
+                $arg
+            }
+        }
+    )*};
+}
+
+arguments! {
+    &str: |text| Arg::Str(text);
+    Text: |text| Arg::Str(text.as_str());
+    &Text: |text| Arg::Str(text.as_str());
+    Trail: |path| Arg::Str(path.as_str());
+    &Trail: |path| Arg::Str(path.as_str());
+    Scalar: |scalar| Arg::Str(scalar.name());
+    &Layout: |layout| Arg::Type(layout);
+    usize: |number| Arg::Num(*number as i128);
+    u8: |number| Arg::Num(*number as i128);
+    u32: |number| Arg::Num(*number as i128);
+    u64: |number| Arg::Num(*number as i128);
+    i128: |number| Arg::Num(*number);
 }
 
 impl Text {
@@ -27,9 +103,9 @@ impl Text {
         Self { bytes: [0; CAPACITY], len: 0 }
     }
 
-    pub const fn of(template: &str, args: &[Arg<'_>]) -> Self {
+    pub const fn from(message: (&str, &[Arg<'_>])) -> Self {
         let mut text = Self::new();
-        text.fill(template, args);
+        text.push_message(message);
         text
     }
 
@@ -40,8 +116,10 @@ impl Text {
         }
     }
 
-    pub const fn arg(&self) -> Arg<'_> {
-        Arg::Str(self.as_str())
+    /// Stops the build with this message.
+    #[track_caller]
+    pub const fn fail(&self) -> ! {
+        panic!("{}", self.as_str())
     }
 
     /// Cuts a message off before its `fix:` line.
@@ -56,10 +134,7 @@ impl Text {
         self
     }
 
-    /// Appends `template` with each `{}` replaced by the next argument.
-    ///
-    /// `{} bytes` becomes "1 byte" where the number is one.
-    pub const fn fill(&mut self, mut template: &str, mut args: &[Arg<'_>]) {
+    pub const fn push_message(&mut self, (mut template, mut args): (&str, &[Arg<'_>])) {
         let mut at = 0;
         while at < template.len() {
             let (b'{', [arg, later @ ..]) = (template.as_bytes()[at], args) else {
@@ -69,7 +144,7 @@ impl Text {
             self.push(template.split_at(at).0);
             match *arg {
                 Arg::Str(text) => self.push(text),
-                Arg::Num(number) => self.push_number(number as i128),
+                Arg::Num(number) => self.push_number(number),
                 Arg::Type(layout) => self.push_type(layout),
             }
             (template, args, at) = (template.split_at(at + 2).1, later, 0);
@@ -106,37 +181,36 @@ impl Text {
 
     /// Appends a type in WGSL's spelling; a bare array, whose meaning is open, in Rust's.
     pub const fn push_type(&mut self, layout: &Layout) {
-        use Arg::{Num, Str, Type};
         let bare = layout.has(flag::IS_BARE);
         match layout.kind {
             Kind::Scalar(scalar) if layout.is_atomic() => {
-                self.fill("atomic<{}>", &[Str(scalar.name())]);
+                append!(self, "atomic<{}>", [scalar]);
             }
             Kind::Scalar(scalar) => self.push(scalar.name()),
             Kind::Pointer(_) => self.push("DevicePtr"),
             Kind::Vector(scalar, lanes) if bare => {
-                self.fill("[{}; {}]", &[Str(scalar.name()), Num(lanes)]);
+                append!(self, "[{}; {}]", [scalar, lanes]);
             }
             Kind::Vector(scalar, lanes) => {
-                self.fill("vec{}<{}>", &[Num(lanes), Str(scalar.name())])
+                append!(self, "vec{}<{}>", [lanes, scalar])
             }
             Kind::Matrix { scalar, columns, rows, .. } if bare && layout.depth == 1 => {
-                self.fill("[{}; {}]", &[Str(scalar.name()), Num(columns * rows)]);
+                append!(self, "[{}; {}]", [scalar, columns * rows]);
             }
             Kind::Matrix { scalar, columns, rows, .. } if bare => {
-                self.fill("[[{}; {}]; {}]", &[Str(scalar.name()), Num(rows), Num(columns)]);
+                append!(self, "[[{}; {}]; {}]", [scalar, rows, columns]);
             }
             Kind::Matrix { scalar, columns, rows, row_major, .. } => {
                 self.push(if row_major { "row_major " } else { "" });
-                self.fill("mat{}x{}<{}>", &[Num(columns), Num(rows), Str(scalar.name())]);
+                append!(self, "mat{}x{}<{}>", [columns, rows, scalar]);
             }
             Kind::Array { element, len: Some(len), .. } if layout.has(flag::LOOSE) => {
-                self.fill("{} x {}", &[Num(len), Type(element)]);
+                append!(self, "{} x {}", [len, element]);
             }
             Kind::Array { element, len: Some(len), .. } => {
-                self.fill("array<{}, {}>", &[Type(element), Num(len)]);
+                append!(self, "array<{}, {}>", [element, len]);
             }
-            Kind::Array { element, len: None, .. } => self.fill("array<{}>", &[Type(element)]),
+            Kind::Array { element, len: None, .. } => append!(self, "array<{}>", [element]),
             Kind::Enum(..) | Kind::Struct | Kind::Opaque => self.push(layout.name),
         }
     }
@@ -161,11 +235,11 @@ impl Trail {
 
     /// Starts a path at a type that has no better name than its layout's.
     pub const fn of(root: &Layout) -> Self {
-        Self { text: Text::of("{}", &[Arg::Type(root)]), separator: "::", has_field: false }
+        Self { text: text!("{}", [root]), separator: "::", has_field: false }
     }
 
-    pub const fn arg(&self) -> Arg<'_> {
-        self.text.arg()
+    pub const fn as_str(&self) -> &str {
+        self.text.as_str()
     }
 
     pub const fn name(mut self, name: &str) -> Self {
@@ -187,7 +261,7 @@ impl Trail {
     }
 
     pub const fn index(mut self, index: usize) -> Self {
-        self.text.fill("[{}]", &[Arg::Num(index)]);
+        append!(self.text, "[{}]", [index]);
         self.separator = ".";
         self
     }

@@ -4,10 +4,8 @@ use super::compare::{Buffer, Comparison};
 use super::difference::{At, DifferenceKind, Finding, Findings};
 use super::ignore::{Marks, Search};
 use super::memo::{Memo, Slot};
-use crate::check::fail;
 use crate::layout::pointee::Pointees;
-use crate::layout::text::Arg::Str;
-use crate::layout::text::Text;
+use crate::layout::text::text;
 use crate::layout::{Layout, flag};
 use gpu_layout_model::shader::Reflection;
 
@@ -44,7 +42,7 @@ pub const fn shader<const PARTS: usize>(
 #[track_caller]
 pub(crate) const fn require_none(found: &Option<Finding>) {
     if let Some(finding) = found {
-        fail(&finding.message);
+        finding.message.fail();
     }
 }
 
@@ -123,9 +121,9 @@ impl<'a> Clause<'a> {
         path: &str,
         wanted: &str,
     ) {
-        let text = Text::of(
+        let text = text!(
             "`ignore({})` matches nothing in Rust or in the shader ({})\nfix: remove it, or name {}",
-            &[Str(path), self.at().text().arg(), Str(wanted)],
+            [path, self.at().text(), wanted],
         );
         comparison.findings.add_text(DifferenceKind::Ignore, self.at(), text);
     }

@@ -1,8 +1,7 @@
 //! A place in one side's tree, and the way to it.
 
 use super::tree::{Class, Node, Origin, Part, Row, Shape, Tree};
-use crate::layout::text::Arg::Num;
-use crate::layout::text::{Text, Trail};
+use crate::layout::text::{Text, Trail, text};
 use crate::layout::{MAX_DEPTH, Scalar};
 use gpu_layout_model::names::same_name;
 use gpu_layout_model::shader::{Location, Type};
@@ -139,7 +138,7 @@ impl<'a> Cursor<'a> {
             path = match self.parts[depth].origin {
                 Origin::Field(field) => path.field(field),
                 Origin::Member(member) if member.name.get().is_empty() => {
-                    path.name(Text::of("{}", &[Num(index)]).as_str())
+                    path.name(text!("{}", [index]).as_str())
                 }
                 Origin::Member(member) => path.name(member.name.get()),
                 Origin::Other => path.index(index),

@@ -1,7 +1,6 @@
 //! What a comparison finds.
 
-use crate::layout::text::Arg::{Num, Str};
-use crate::layout::text::Text;
+use crate::layout::text::{Text, text};
 use gpu_layout_model::shader::Location;
 
 /// What is different.
@@ -70,8 +69,8 @@ impl<'a> At<'a> {
 
     pub const fn text(&self) -> Text {
         match self.1 {
-            Some(line) => Text::of("{}:{}", &[Str(self.0), Num(line as usize)]),
-            None => Text::of("{}", &[Str(self.0)]),
+            Some(line) => text!("{}:{}", [self.0, line]),
+            None => text!("{}", [self.0]),
         }
     }
 }
@@ -105,14 +104,8 @@ impl<'m> Findings<'m> {
         self.failures += 1;
         if !self.is_trial && (self.replaces_last || !self.is_full) {
             self.len -= self.replaces_last as usize;
-            self.list[self.len] = Some(Finding {
-                kind,
-                rust,
-                shader,
-                file: Text::of("{}", &[Str(file)]),
-                line,
-                message,
-            });
+            self.list[self.len] =
+                Some(Finding { kind, rust, shader, file: text!("{}", [file]), line, message });
             self.len += 1;
             self.is_full = self.len == self.list.len();
         }

@@ -2,8 +2,7 @@
 
 use super::ignore::{Mark, Marks};
 use super::memo::key;
-use crate::layout::text::Arg::{Num, Str};
-use crate::layout::text::{Arg, Text};
+use crate::layout::text::{Text, text};
 use crate::layout::{Field, Kind, Layout, Role, Scalar, flag};
 use gpu_layout_model::names::is_filler;
 use gpu_layout_model::shader::{Location, Member, Type};
@@ -250,31 +249,31 @@ impl<'a> Tree<'a> {
     /// Spells a type as WGSL does.
     pub const fn type_name(&self, node: Node<'a>) -> Text {
         let ty = match node {
-            Node::Rust(layout) => return Text::of("{}", &[Arg::Type(layout)]),
+            Node::Rust(layout) => return text!("{}", [layout]),
             Node::Lanes(scalar, lanes) => return lanes_name(scalar, lanes),
             Node::Shader(ty, _) => ty,
         };
         match *ty {
             Type::Lanes(scalar, lanes) => lanes_name(scalar, lanes as u64),
             Type::Enum(scalar, _) => lanes_name(scalar, 1),
-            Type::Matrix { scalar, columns, rows, row_major, .. } => Text::of(
+            Type::Matrix { scalar, columns, rows, row_major, .. } => text!(
                 "{}mat{}x{}<{}>",
-                &[
-                    Str(if let Some(true) = row_major { "row_major " } else { "" }),
-                    Num(columns as usize),
-                    Num(rows as usize),
-                    Str(scalar.name()),
+                [
+                    if let Some(true) = row_major { "row_major " } else { "" },
+                    columns,
+                    rows,
+                    scalar.name()
                 ],
             ),
             Type::Array { element, len, .. } => {
                 let element = self.type_name(self.node(element));
                 match len {
-                    Some(len) => Text::of("array<{}, {}>", &[element.arg(), Num(len as usize)]),
-                    None => Text::of("array<{}>", &[element.arg()]),
+                    Some(len) => text!("array<{}, {}>", [element, len]),
+                    None => text!("array<{}>", [element]),
                 }
             }
-            Type::Struct { ref name, .. } => Text::of("{}", &[Str(name.get())]),
-            Type::Pointer { .. } => Text::of("DevicePtr", &[]),
+            Type::Struct { ref name, .. } => text!("{}", [name.get()]),
+            Type::Pointer { .. } => text!("DevicePtr"),
         }
     }
 }
@@ -357,7 +356,7 @@ const fn matrix<'a>(
 
 const fn lanes_name(scalar: Scalar, lanes: u64) -> Text {
     match lanes {
-        1 => Text::of(scalar.name(), &[]),
-        _ => Text::of("vec{}<{}>", &[Num(lanes as usize), Str(scalar.name())]),
+        1 => text!("{}", [scalar]),
+        _ => text!("vec{}<{}>", [lanes, scalar.name()]),
     }
 }

@@ -4,11 +4,9 @@ use super::raw::Columnar;
 use crate::Host;
 use crate::bytes::columns::{count_leaves, is_split};
 use crate::check::clauses::MOST_LISTED;
-use crate::check::fail;
 use crate::check::refusal::require_named_bytes;
 use crate::describe::Of;
-use crate::layout::text::Arg::{Num, Str, Type};
-use crate::layout::text::{Text, Trail, same_text};
+use crate::layout::text::{Text, Trail, append, fail, same_text};
 use crate::layout::{Field, Kind, Layout, Split, flag, larger};
 use crate::place::arrays;
 use core::marker::PhantomData;
@@ -34,12 +32,9 @@ impl<T: Columnar> Column<T> {
         let mut known = Text::new();
         let unlisted = list(row, &Trail::new(""), 0, &mut known).saturating_sub(MOST_LISTED);
         if unlisted > 0 {
-            known.fill(" and {} more", &[Num(unlisted)]);
+            append!(known, " and {} more", [unlisted]);
         }
-        fail(&Text::of(
-            "`{}` has no column `{}`\nfix: use one of:{}",
-            &[Type(row), Str(path), known.arg()],
-        ))
+        fail!("`{}` has no column `{}`\nfix: use one of:{}", [row, path, known],)
     }
 }
 
@@ -85,7 +80,7 @@ const fn list(layout: &Layout, path: &Trail, mut count: usize, text: &mut Text) 
             count = list(field.layout, &path.field(field), count, text);
         } else if field.is_data() {
             if count < MOST_LISTED {
-                text.fill(" `{}`", &[path.field(field).arg()]);
+                append!(text, " `{}`", [path.field(field)]);
             }
             count += 1;
         }
@@ -111,11 +106,11 @@ pub(super) const fn has_leaves(layout: &Layout) -> bool {
 #[track_caller]
 pub(super) const fn require_columns(layout: &Layout, path: Trail) -> usize {
     if !has_leaves(layout) && !layout.has(flag::REPORTED) {
-        fail(&Text::of(
+        fail!(
             "`{}` flattens a struct that is one column, so the device has no column for its members\n\
              fix: write `#[gpu(flatten, soa)]`, or remove `flatten`",
-            &[path.arg()],
-        ));
+            [path],
+        );
     }
     let (mut entries, mut align) = (layout.entries, 1);
     while let [field, later @ ..] = entries {

@@ -1,8 +1,7 @@
 //! Compares and describes the kinds of resource.
 
 use crate::bindings::{BindingKind, SampleType, SamplerKind};
-use crate::layout::text::Arg::Str;
-use crate::layout::text::{Arg, Text, same_text};
+use crate::layout::text::{Text, same_text, text};
 use gpu_layout_model::shader::ResourceKind;
 
 pub(super) const fn same_kind(a: &ResourceKind, b: &ResourceKind) -> bool {
@@ -64,23 +63,22 @@ pub(super) const fn as_resource(kind: BindingKind, theirs: &ResourceKind) -> Res
 }
 
 pub(super) const fn describe(kind: &ResourceKind) -> Text {
-    const fn word(present: bool, word: &str) -> Arg<'_> {
-        Str(if present { word } else { "" })
+    const fn word(present: bool, word: &str) -> &str {
+        if present { word } else { "" }
     }
     match *kind {
-        ResourceKind::Uniform => Text::of("a uniform buffer", &[]),
-        ResourceKind::Storage { read_only } => Text::of(
-            "a {} storage buffer",
-            &[Str(if read_only { "read-only" } else { "writable" })],
-        ),
-        ResourceKind::PushConstants => Text::of("a block of push constants", &[]),
-        ResourceKind::Texture { dimension, sample, multisampled, combined } => Text::of(
+        ResourceKind::Uniform => text!("a uniform buffer"),
+        ResourceKind::Storage { read_only } => {
+            text!("a {} storage buffer", [if read_only { "read-only" } else { "writable" }],)
+        }
+        ResourceKind::PushConstants => text!("a block of push constants"),
+        ResourceKind::Texture { dimension, sample, multisampled, combined } => text!(
             "a {}{} texture of {}{}",
-            &[
+            [
                 word(multisampled, "multisampled "),
-                Str(dimension),
-                Str(sample),
-                word(combined, " with a combined sampler"),
+                dimension,
+                sample,
+                word(combined, " with a combined sampler")
             ],
         ),
         ResourceKind::StorageTexture { dimension, format, reads, writes } => {
@@ -91,15 +89,15 @@ pub(super) const fn describe(kind: &ResourceKind) -> Text {
             } else {
                 "write-only"
             };
-            Text::of(
+            text!(
                 "a {} {} storage texture{}{}",
-                &[Str(access), Str(dimension), word(!format.is_empty(), " of "), Str(format)],
+                [access, dimension, word(!format.is_empty(), " of "), format],
             )
         }
         ResourceKind::Sampler { comparison } => {
-            Text::of("a {}sampler", &[word(matches!(comparison, Some(true)), "comparison ")])
+            text!("a {}sampler", [word(matches!(comparison, Some(true)), "comparison ")])
         }
-        ResourceKind::AccelerationStructure => Text::of("an acceleration structure", &[]),
-        ResourceKind::Other(name) => Text::of("a resource of the kind `{}`", &[Str(name)]),
+        ResourceKind::AccelerationStructure => text!("an acceleration structure"),
+        ResourceKind::Other(name) => text!("a resource of the kind `{}`", [name]),
     }
 }

@@ -6,8 +6,7 @@ mod pairs;
 use super::{Binding, WorkgroupSize};
 use crate::layout::Kind;
 use crate::layout::pointee::Pointees;
-use crate::layout::text::Arg::{Num, Str};
-use crate::layout::text::{Text, same_text};
+use crate::layout::text::{Text, same_text, text};
 use crate::shader::clause::{Clause, SCRATCH, Scratch, require_none};
 use crate::shader::compare::{Buffer, Comparison};
 use crate::shader::difference::{At, DifferenceKind, Finding, Sighting};
@@ -113,26 +112,27 @@ impl<'a> Table<'a> {
         let ours = as_resource(binding.kind, &resource.kind);
         let count = if let Some(count) = binding.count { count } else { 1 };
         if !same_kind(&ours, &resource.kind) {
-            let text = Text::of(
+            let text = text!(
                 "`{}` is {} in Rust, but the shader's `{}` at {} is {} ({})\nfix: give both the same kind and options",
-                &[
-                    Str(binding.name),
-                    describe(&ours).arg(),
-                    Str(resource.name.get()),
-                    slot(resource.slot).arg(),
-                    describe(&resource.kind).arg(),
-                    at.text().arg(),
+                [
+                    binding.name,
+                    describe(&ours),
+                    resource.name.get(),
+                    slot(resource.slot),
+                    describe(&resource.kind),
+                    at.text()
                 ],
             );
             self.report(comparison, DifferenceKind::Type, sides, text);
         } else if count != resource.count && (resource.count != 0 || binding.count.is_none()) {
-            let theirs = Text::of(
-                if resource.count == 0 { "any number" } else { "{}" },
-                &[Num(resource.count as usize)],
-            );
-            let text = Text::of(
+            let theirs = if resource.count == 0 {
+                text!("any number")
+            } else {
+                text!("{}", [resource.count])
+            };
+            let text = text!(
                 "`{}` has a count of {} in Rust, but of {} in the shader ({})\nfix: give both the same `count`",
-                &[Str(binding.name), Num(count as usize), theirs.arg(), at.text().arg()],
+                [binding.name, count, theirs, at.text()],
             );
             self.report(comparison, DifferenceKind::Length, sides, text);
         }
@@ -159,15 +159,15 @@ impl<'a> Table<'a> {
     }
 
     const fn missing(&self, comparison: &mut Comparison<'_, '_>, binding: &Binding) {
-        let text = Text::of(
+        let text = text!(
             "`{}` is at {} in Rust, but the shader ({}) has nothing there{}; SPIR-V may lack unused resources\n\
              fix: remove the field, or add `ignore({})` if another shader uses it",
-            &[
-                Str(binding.name),
-                slot(slot_of(binding)).arg(),
-                self.clause.at().text().arg(),
-                Str(if self.clause.ignored.is_empty() { "" } else { " that is not ignored" }),
-                Str(binding.name),
+            [
+                binding.name,
+                slot(slot_of(binding)),
+                self.clause.at().text(),
+                if self.clause.ignored.is_empty() { "" } else { " that is not ignored" },
+                binding.name
             ],
         );
         self.report(comparison, DifferenceKind::OnlyInRust, (Some(binding), None), text);
@@ -179,26 +179,26 @@ impl<'a> Table<'a> {
         };
         let (ours, kind) = (triple(size.get()), DifferenceKind::WorkgroupSize);
         if entry_points.is_empty() {
-            let text = Text::of(
+            let text = text!(
                 "the workgroup size is {} in Rust, but the shader ({}) has no compute entry point\n\
                  fix: name the compute shader, or remove `workgroup_size`",
-                &[ours.arg(), self.clause.at().text().arg()],
+                [ours, self.clause.at().text()],
             );
             comparison.findings.add_text(kind, self.clause.at(), text);
         }
         let mut index = 0;
         while index < entry_points.len() {
             let (name, theirs, location) = &entry_points[index];
-            let (name, theirs, at) = (Str(name.get()), triple(*theirs), At::of(location));
+            let (name, theirs, at) = (name.get(), triple(*theirs), At::of(location));
             if Note::IgnoredEntryPoint.get(notes, index as u64).is_none()
                 && !same_text(ours.as_str(), theirs.as_str())
             {
-                let text = Text::of(
+                let text = text!(
                     "the workgroup size is {} in Rust, but {} for `{}` in the shader ({})\n\
                      fix: give both the same size, or add `ignore({})` if the struct is not for that entry point",
-                    &[ours.arg(), theirs.arg(), name, at.text().arg(), name],
+                    [ours, theirs, name, at.text(), name],
                 );
-                let path = Text::of("{}", &[name]);
+                let path = text!("{}", [name]);
                 let sides = (
                     Sighting { path, ty: ours, offset: None },
                     Sighting { path, ty: theirs, offset: None },
@@ -217,7 +217,7 @@ impl<'a> Table<'a> {
         message: Text,
     ) {
         const fn sighting(name: &str, kind: &ResourceKind) -> Option<Sighting> {
-            Some(Sighting { path: Text::of("{}", &[Str(name)]), ty: describe(kind), offset: None })
+            Some(Sighting { path: text!("{}", [name]), ty: describe(kind), offset: None })
         }
         let rust = match binding {
             Some(binding) => {
@@ -246,12 +246,12 @@ const fn slot_key(slot: Option<(u32, u32)>) -> u64 {
 const fn slot(slot: Option<(u32, u32)>) -> Text {
     match slot {
         Some((set, binding)) => {
-            Text::of("set {}, binding {}", &[Num(set as usize), Num(binding as usize)])
+            text!("set {}, binding {}", [set, binding])
         }
-        None => Text::of("the push constants", &[]),
+        None => text!("the push constants"),
     }
 }
 
 const fn triple([x, y, z]: [u32; 3]) -> Text {
-    Text::of("{} x {} x {}", &[Num(x as usize), Num(y as usize), Num(z as usize)])
+    text!("{} x {} x {}", [x, y, z])
 }

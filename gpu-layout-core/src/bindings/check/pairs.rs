@@ -2,8 +2,7 @@
 
 use super::kinds::describe;
 use super::{Table, slot, slot_key, slot_of};
-use crate::layout::text::Arg::Str;
-use crate::layout::text::Text;
+use crate::layout::text::text;
 use crate::shader::compare::Comparison;
 use crate::shader::difference::{At, DifferenceKind};
 use crate::shader::ignore::{Search, split};
@@ -193,9 +192,9 @@ impl Table<'_> {
         match binding {
             Some(binding) => {
                 let binding = &self.bindings[binding];
-                let text = Text::of(
+                let text = text!(
                     "`{}` is at {} in Rust, but at {} in the shader ({})\nfix: give both the same slot",
-                    &[Str(binding.name), slot(slot_of(binding)).arg(), theirs.arg(), at.arg()],
+                    [binding.name, slot(slot_of(binding)), theirs, at],
                 );
                 self.report(
                     comparison,
@@ -205,10 +204,10 @@ impl Table<'_> {
                 );
             }
             None => {
-                let text = Text::of(
+                let text = text!(
                     "the shader has `{}`, {} at {} ({}), and the struct has no field for it\n\
                      fix: add the field, or add `ignore({})` if another struct has it",
-                    &[Str(name), describe(&resource.kind).arg(), theirs.arg(), at.arg(), Str(name)],
+                    [name, describe(&resource.kind), theirs, at, name],
                 );
                 self.report(comparison, DifferenceKind::OnlyInShader, (None, Some(resource)), text);
             }

@@ -3,8 +3,7 @@
 use super::driver::{function, require_exact};
 use super::region::{Access, AccessMut, Use};
 use super::{CudaError, DeviceBuffer};
-use crate::check::fail;
-use crate::layout::text::{Arg, Text};
+use crate::layout::text::fail;
 use crate::layout::{Layout, flag};
 use crate::{Cuda, GpuLayout, Rules, layout};
 use cudarc::driver::sys::{CUfunction, CUresult};
@@ -191,10 +190,10 @@ impl<'a> Launch<'a> {
 #[track_caller]
 const fn require_sized(layout: &'static Layout) -> &'static Layout {
     if layout.has(flag::TAIL) {
-        fail(&Text::of(
+        fail!(
             "`{}` has no fixed size, which a kernel's argument needs\nfix: upload it, and pass the buffer",
-            &[Arg::Type(layout)],
-        ));
+            [layout],
+        );
     }
     layout
 }

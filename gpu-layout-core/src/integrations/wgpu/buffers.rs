@@ -1,10 +1,8 @@
 //! wgpu's write-only memory and vertex attributes.
 
 use crate::bytes::Destination;
-use crate::check::fail;
 use crate::layout::Scalar;
-use crate::layout::text::Arg::{Num, Str};
-use crate::layout::text::Text;
+use crate::layout::text::fail;
 use crate::vertex::{MAX_ATTRIBUTES, VertexFormat, VertexLayout};
 use core::ops::Deref;
 use wgpu_types as wgpu;
@@ -66,15 +64,11 @@ impl VertexLayout {
         while all.len < self.attributes().len() {
             let attribute = self.attributes()[all.len];
             let Some(format) = attribute.format.to_wgpu() else {
-                fail(&Text::of(
+                fail!(
                     "`{}` is {} lanes of `{}`, and wgpu has no such vertex format\n\
                      fix: use 1, 2 or 4 lanes of 8 or 16 bits, and `#[gpu(words)]` for 64-bit integers",
-                    &[
-                        Str(attribute.name),
-                        Num(attribute.format.lanes),
-                        Str(attribute.format.scalar.name()),
-                    ],
-                ))
+                    [attribute.name, attribute.format.lanes, attribute.format.scalar.name()],
+                )
             };
             all.list[all.len] = wgpu::VertexAttribute {
                 format,

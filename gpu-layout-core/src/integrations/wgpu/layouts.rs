@@ -5,8 +5,7 @@ use crate::bindings::table::storage_formats;
 use crate::bindings::{
     Binding, BindingKind, Dimension, GpuBindings, GridLimits, SampleType, SamplerKind, Stages,
 };
-use crate::check::fail;
-use crate::layout::text::{Arg, Text};
+use crate::layout::text::fail;
 use alloc::vec::Vec;
 use core::num::NonZero;
 use wgpu_types as wgpu;
@@ -77,11 +76,11 @@ const fn expressible(table: &'static [Binding]) -> &'static [Binding] {
         if binding.stages.bits() & missing.bits() != 0
             || matches!(binding.kind, BindingKind::Texture { combined: true, .. })
         {
-            fail(&Text::of(
+            fail!(
                 "`{}` has a combined sampler, or a stage that wgpu lacks\n\
                  fix: bind the sampler on its own, and name only wgpu's stages",
-                &[Arg::Str(binding.name)],
-            ));
+                [binding.name],
+            );
         }
         rest = later;
     }

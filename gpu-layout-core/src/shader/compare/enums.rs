@@ -3,8 +3,7 @@
 //! A reference file lists them with the enum. WGSL has constants, such as `MODE_OFF` for `Mode::Off`.
 
 use super::Walk;
-use crate::layout::text::Arg::Str;
-use crate::layout::text::{Text, same_text};
+use crate::layout::text::{Text, append, same_text, text};
 use crate::layout::{Kind, Layout, Variant, flag};
 use crate::shader::difference::{At, DifferenceKind, Sighting};
 use crate::shader::memo::key;
@@ -89,23 +88,20 @@ impl<'a> Walk<'a, '_, '_> {
             if let Some(theirs) = theirs { At(theirs.file, Some(theirs.line)) } else { self.at() };
         let mut text = Text::new();
         let rust = match ours {
-            Some(ours) => Some(value(
-                Text::of("{}::{}", &[Str(layout.name), Str(ours.name)]),
-                Some(ours.value),
-            )),
+            Some(ours) => Some(value(text!("{}::{}", [layout.name, ours.name]), Some(ours.value))),
             None => None,
         };
         let shader = match theirs {
-            Some(theirs) => Some(value(Text::of("{}", &[Str(theirs.name)]), theirs.value)),
+            Some(theirs) => Some(value(text!("{}", [theirs.name]), theirs.value)),
             None => None,
         };
         match &rust {
-            Some(ours) => text.fill("`{}` is {} in Rust, but ", &[ours.path.arg(), ours.ty.arg()]),
-            None => text.fill("`{}` has no such variant, but ", &[Str(layout.name)]),
+            Some(ours) => append!(text, "`{}` is {} in Rust, but ", [ours.path, ours.ty]),
+            None => append!(text, "`{}` has no such variant, but ", [layout.name]),
         }
         match &shader {
             Some(theirs) => {
-                text.fill("the shader's `{}` is {}", &[theirs.path.arg(), theirs.ty.arg()])
+                append!(text, "the shader's `{}` is {}", [theirs.path, theirs.ty])
             }
             None => text.push("the shader's enum has no such variant"),
         }
@@ -115,7 +111,7 @@ impl<'a> Walk<'a, '_, '_> {
             }
             _ => "give both the same names and values",
         };
-        text.fill(" ({})\nfix: {}", &[at.text().arg(), Str(fix)]);
+        append!(text, " ({})\nfix: {}", [at.text(), fix]);
         self.all.findings.add(DifferenceKind::Value, (rust, shader), at, text);
     }
 }

@@ -6,8 +6,7 @@
 use super::{Buffer, Comparison, Walk};
 use crate::check::refusal::refusal_of_bytes;
 use crate::layout::pointee::{self, MAX_POINTEES, Pointee};
-use crate::layout::text::Arg::Num;
-use crate::layout::text::{Text, same_text};
+use crate::layout::text::{same_text, text};
 use crate::layout::{Kind, Layout, RuleSet, flag};
 use crate::shader::difference::{At, DifferenceKind};
 use crate::shader::ignore::Root;
@@ -163,11 +162,11 @@ impl<'a> Comparison<'a, '_> {
     }
 
     const fn too_far(&mut self, at: At<'a>) {
-        let text = Text::of(
+        let text = text!(
             "cannot follow the address at {}: a check follows {} pairs of types from one buffer, and \
              at build time two addresses more than lead to the shader's furthest pointee\n\
              fix: end the chain with `ignore` or a `DevicePtr<()>`, and give that pointee a clause of its own",
-            &[at.text().arg(), Num(MAX_POINTEES)],
+            [at.text(), MAX_POINTEES],
         );
         self.findings.add_text(DifferenceKind::Limit, at, text);
     }

@@ -5,8 +5,7 @@ use super::values::same_order;
 use super::{MAX_STEPS, Walk};
 use crate::check::clauses::under;
 use crate::check::refusal::trail;
-use crate::layout::text::Arg::{Num, Str, Type};
-use crate::layout::text::{Arg, Text, Trail};
+use crate::layout::text::{Text, Trail, append, text};
 use crate::layout::{Kind, Layout, Scalar, flag};
 use crate::shader::cursor::Cursor;
 use crate::shader::difference::{At, DifferenceKind, Sighting};
@@ -50,17 +49,17 @@ impl<'a> Walk<'a, '_, '_> {
     /// Starts a message with both heads' types, each followed by a remark.
     const fn both_types(&self, remarks: (&Text, &Text)) -> Text {
         let (ours, theirs) = (self.see(&self.rust), self.see(&self.shader));
-        Text::of(
+        text!(
             "`{}` is `{}`{} {}, but the shader's `{}` is `{}`{} ({})",
-            &[
-                ours.path.arg(),
-                ours.ty.arg(),
-                remarks.0.arg(),
-                under(self.rules).arg(),
-                theirs.path.arg(),
-                theirs.ty.arg(),
-                remarks.1.arg(),
-                self.at().text().arg(),
+            [
+                ours.path,
+                ours.ty,
+                remarks.0,
+                under(self.rules),
+                theirs.path,
+                theirs.ty,
+                remarks.1,
+                self.at().text()
             ],
         )
     }
@@ -70,7 +69,7 @@ impl<'a> Walk<'a, '_, '_> {
         let mut text = self.both_types((&Text::new(), &Text::new()));
         let scalars = (self.rust.first_scalar(), self.shader.first_scalar());
         if ours.first == theirs.first && !scalars.0.is(scalars.1) {
-            text.fill("; both cover byte {}", &[Num(ours.first as usize)]);
+            append!(text, "; both cover byte {}", [ours.first]);
         }
         text.push(match (ours.shape, theirs.shape) {
             _ if !same_order(ours.node, theirs.node) => {
@@ -103,8 +102,8 @@ impl<'a> Walk<'a, '_, '_> {
 
     pub(super) const fn restrided(&mut self, ours: &Row<'a>, theirs: &Row<'a>) {
         let mut text = self.both_types((
-            &Text::of(" with stride {}", &[Num(ours.stride as usize)]),
-            &Text::of(" with stride {}", &[Num(theirs.stride as usize)]),
+            &text!(" with stride {}", [ours.stride]),
+            &text!(" with stride {}", [theirs.stride]),
         ));
         text.push(
             "\nthe first element would be read correctly, and every later one would not\nfix: ",
@@ -112,7 +111,7 @@ impl<'a> Walk<'a, '_, '_> {
         if let (Shape::Struct, Shape::Struct) =
             (self.rust.tree.shape(ours.element), self.rust.tree.shape(theirs.element))
         {
-            text.fill("{}, or ", &[pad_the_shorter(ours.stride, theirs.stride).arg()]);
+            append!(text, "{}, or ", [pad_the_shorter(ours.stride, theirs.stride)]);
         }
         text.push("check under the shader's rule set");
         self.report(DifferenceKind::Stride, text);
@@ -121,16 +120,16 @@ impl<'a> Walk<'a, '_, '_> {
 
     pub(super) const fn wrong_stride(&mut self, layout: &Layout, stride: u64, at: At<'a>) {
         let (rust, shader) = (self.see(&self.rust.within(0)), self.see(&self.shader.within(0)));
-        let message = Text::of(
+        let message = text!(
             "the elements of an array of `{}` are {} bytes apart {}, but {} in the shader's ({})\n\
              one value would be read correctly, and every later one would not\nfix: {}",
-            &[
-                trail(layout, self.name).arg(),
-                Num(layout.stride()),
-                under(self.rules).arg(),
-                Num(stride as usize),
-                at.text().arg(),
-                pad_the_shorter(layout.stride() as u64, stride).arg(),
+            [
+                trail(layout, self.name),
+                layout.stride(),
+                under(self.rules),
+                stride,
+                at.text(),
+                pad_the_shorter(layout.stride() as u64, stride)
             ],
         );
         let kind = DifferenceKind::Stride;
@@ -139,18 +138,12 @@ impl<'a> Walk<'a, '_, '_> {
 
     pub(super) const fn resized(&mut self, ours: Option<u64>, theirs: u64) {
         let len = match ours {
-            Some(len) => Text::of("length {}", &[Num(len as usize)]),
-            None => Text::of("no fixed length", &[]),
+            Some(len) => text!("length {}", [len]),
+            None => text!("no fixed length"),
         };
-        let text = Text::of(
+        let text = text!(
             "`{}` has {}, but the shader's `{}` has length {} ({})\nfix: give both arrays the same length",
-            &[
-                self.see(&self.rust).path.arg(),
-                len.arg(),
-                self.see(&self.shader).path.arg(),
-                Num(theirs as usize),
-                self.at().text().arg(),
-            ],
+            [self.see(&self.rust).path, len, self.see(&self.shader).path, theirs, self.at().text()],
         );
         self.report(DifferenceKind::Length, text);
         self.is_shifted = true;
@@ -158,8 +151,8 @@ impl<'a> Walk<'a, '_, '_> {
 
     pub(super) const fn arrays_start_apart(&mut self) {
         let mut text = self.both_types((
-            &Text::of(" from byte {}", &[Num(self.rust.part().start as usize)]),
-            &Text::of(" from byte {}", &[Num(self.shader.part().start as usize)]),
+            &text!(" from byte {}", [self.rust.part().start as usize]),
+            &text!(" from byte {}", [self.shader.part().start as usize]),
         ));
         text.push(
             "\ntwo arrays must start at the same byte\nfix: give both elements the same padding",
@@ -173,17 +166,17 @@ impl<'a> Walk<'a, '_, '_> {
         let (rust, shader, at) = (self.see(ours), self.see(theirs), self.at_cursor(theirs));
         let (ours, theirs) = (ours.part(), theirs.part());
         let starts_apart = ours.first != theirs.first;
-        let mut text = Text::of(
+        let mut text = text!(
             "`{}` {} byte {} {}, but the shader's `{}` {} byte {} ({})\n",
-            &[
-                rust.path.arg(),
-                Str(if starts_apart { "is at" } else { "ends at" }),
-                Num(if starts_apart { ours.first } else { ours.end } as usize),
-                under(self.rules).arg(),
-                shader.path.arg(),
-                Str(if starts_apart { "is at" } else { "ends at" }),
-                Num(if starts_apart { theirs.first } else { theirs.end } as usize),
-                at.text().arg(),
+            [
+                rust.path,
+                if starts_apart { "is at" } else { "ends at" },
+                if starts_apart { ours.first } else { ours.end } as usize,
+                under(self.rules),
+                shader.path,
+                if starts_apart { "is at" } else { "ends at" },
+                if starts_apart { theirs.first } else { theirs.end } as usize,
+                at.text()
             ],
         );
         if !self.rules.host || !starts_apart {
@@ -196,14 +189,15 @@ impl<'a> Walk<'a, '_, '_> {
                 if let Format::Wgsl = self.all.shader.format { "WgslStorage" } else { "RuleSet" };
             let may_reorder = matches!(self.rust.parts[0].node, Node::Rust(root)
                 if matches!(root.kind, Kind::Struct) && !root.has(flag::REPR_C));
-            text.fill(
+            append!(
+                text,
                 "outside `under(..)`, the clause compares Rust's own memory{}\n\
                  fix: if `write` or `to_vec` packs the struct, put this clause in `under({}, ..)`; \
                  otherwise {}give both sides the same members in the same order, with a `#[gpu(pad)]` in each gap",
-                &[
-                    Str(if may_reorder { ", where fields may be reordered" } else { "" }),
-                    Str(rules),
-                    Str(if may_reorder { "add `#[repr(C)]`, and " } else { "" }),
+                [
+                    if may_reorder { ", where fields may be reordered" } else { "" },
+                    rules,
+                    if may_reorder { "add `#[repr(C)]`, and " } else { "" }
                 ],
             );
         }
@@ -213,55 +207,52 @@ impl<'a> Walk<'a, '_, '_> {
 
     pub(super) const fn renamed(&mut self) {
         let (ours, theirs) = (self.see(&self.rust), self.see(&self.shader));
-        let text = Text::of(
+        let text = text!(
             "`{}` is at byte {} {}, but the shader has `{}` there ({})\n\
              a field that covers one member must have its name\n\
              fix: if both mean the same, add `#[gpu(rename = \"{}\")]` to the field, or `any_names` to the clause",
-            &[
-                ours.path.arg(),
-                Num(self.rust.part().first as usize),
-                under(self.rules).arg(),
-                theirs.path.arg(),
-                self.at().text().arg(),
-                Str(self.shader.part().origin.name()),
+            [
+                ours.path,
+                self.rust.part().first as usize,
+                under(self.rules),
+                theirs.path,
+                self.at().text(),
+                self.shader.part().origin.name()
             ],
         );
         self.report(DifferenceKind::Name, text);
     }
 
     pub(super) const fn stripped(&mut self) {
-        let text = Text::of(
+        let text = text!(
             "`{}` has a name, but the shader's members have none ({})\n\
              without names, two swapped fields of one type would pass\n\
              fix: check a module that keeps its names, or add `any_names` to the clause",
-            &[self.see(&self.rust).path.arg(), self.at().text().arg()],
+            [self.see(&self.rust).path, self.at().text()],
         );
         self.report(DifferenceKind::Name, text);
     }
 
     pub(super) const fn only_in_rust(&mut self) {
         let (ours, theirs) = (self.see(&self.rust), self.see(&self.shader));
-        let mut text = Text::of(
+        let mut text = text!(
             "`{}` is `{}` at byte {} {}, but the shader ",
-            &[
-                ours.path.arg(),
-                ours.ty.arg(),
-                Num(self.rust.part().first as usize),
-                under(self.rules).arg(),
-            ],
+            [ours.path, ours.ty, self.rust.part().first as usize, under(self.rules)],
         );
         if self.shader.is_done {
-            text.fill("has no more members in `{}`", &[theirs.path.arg()]);
+            append!(text, "has no more members in `{}`", [theirs.path]);
         } else {
-            let next = Num(self.shader.part().first as usize);
-            text.fill(
+            let next = self.shader.part().first as usize;
+            append!(
+                text,
                 "has {}, and `{}` at byte {}",
-                &[self.lack("no such member"), theirs.path.arg(), next],
+                [self.lack("no such member"), theirs.path, next],
             );
         }
-        text.fill(
+        append!(
+            text,
             " ({})\nfix: add the member to the shader, or mark the field `#[gpu(pad)]` or `#[gpu(skip)]`",
-            &[self.at().text().arg()],
+            [self.at().text()],
         );
         self.report(DifferenceKind::OnlyInRust, text);
     }
@@ -269,29 +260,25 @@ impl<'a> Walk<'a, '_, '_> {
     pub(super) const fn only_in_shader(&mut self) {
         let (ours, theirs, rules) =
             (self.see(&self.rust), self.see(&self.shader), under(self.rules));
-        let mut text = Text::of(
+        let mut text = text!(
             "the shader's `{}` is `{}` at byte {} ({}), but `{}` ",
-            &[
-                theirs.path.arg(),
-                theirs.ty.arg(),
-                Num(self.shader.part().first as usize),
-                self.at().text().arg(),
-                self.see(&self.rust.within(self.rust.scope)).path.arg(),
+            [
+                theirs.path,
+                theirs.ty,
+                self.shader.part().first as usize,
+                self.at().text(),
+                self.see(&self.rust.within(self.rust.scope)).path
             ],
         );
         match self.pad() {
             Some((pad, _)) => {
-                text.fill("has the pad `{}` there {}", &[Str(pad.name()), rules.arg()])
+                append!(text, "has the pad `{}` there {}", [pad.name(), rules])
             }
-            None if self.rust.is_done => text.fill("has no more fields {}", &[rules.arg()]),
-            None => text.fill(
+            None if self.rust.is_done => append!(text, "has no more fields {}", [rules]),
+            None => append!(
+                text,
                 "has {} {}, and `{}` at byte {}",
-                &[
-                    self.lack("no such field"),
-                    rules.arg(),
-                    ours.path.arg(),
-                    Num(self.rust.part().first as usize),
-                ],
+                [self.lack("no such field"), rules, ours.path, self.rust.part().first as usize],
             ),
         }
         text.push("\nfix: add the field to the struct");
@@ -299,42 +286,44 @@ impl<'a> Walk<'a, '_, '_> {
             text.push("; if the member is filler, give a `pad` its name");
             if !self.is_pointee {
                 let resource =
-                    Text::of("{}", &[Str(if let Some(name) = self.resource { name } else { "" })]);
-                text.fill(" or add `ignore({})`", &[self.shader.names(resource).arg()]);
+                    text!("{}", [if let Some(name) = self.resource { name } else { "" }]);
+                append!(text, " or add `ignore({})`", [self.shader.names(resource)]);
             }
         }
         self.report(DifferenceKind::OnlyInShader, text);
     }
 
     /// Says that the other side has no bytes at a head, or else only no namesake.
-    const fn lack(&self, of_name: &'static str) -> Arg<'static> {
+    const fn lack(&self, of_name: &'static str) -> &'static str {
         let is_gap = !self.is_shifted && self.rust.part().first != self.shader.part().first;
-        Str(if is_gap { "nothing there" } else { of_name })
+        if is_gap { "nothing there" } else { of_name }
     }
 
     pub(super) const fn too_short(&mut self, layout: &Layout, size: usize, needed: u64) {
         (self.rust.head, self.shader.head) = (0, 0);
-        let mut text = Text::of(
+        let mut text = text!(
             "`{}` {} {} bytes {}, but a buffer of the shader's `{}` needs {} ({})\n\
              the API refuses a shorter binding, or the shader reads past its end\nfix: ",
-            &[
-                self.see(&self.rust).path.arg(),
-                Str(if layout.has(flag::TAIL) { "has a `min_binding_size` of" } else { "is" }),
-                Num(size),
-                under(self.rules).arg(),
-                self.see(&self.shader).path.arg(),
-                Num(needed as usize),
-                self.at().text().arg(),
+            [
+                self.see(&self.rust).path,
+                if layout.has(flag::TAIL) { "has a `min_binding_size` of" } else { "is" },
+                size,
+                under(self.rules),
+                self.see(&self.shader).path,
+                needed,
+                self.at().text()
             ],
         );
         match layout.kind {
-            Kind::Struct if layout.rules.no_language() => text.fill(
+            Kind::Struct if layout.rules.no_language() => append!(
+                text,
                 "end the struct with `#[gpu(pad)] _pad: [u8; {}]`",
-                &[Num(needed as usize - size)],
+                [needed as usize - size],
             ),
-            Kind::Struct if !layout.has(flag::TAIL) => text.fill(
+            Kind::Struct if !layout.has(flag::TAIL) => append!(
+                text,
                 "add `#[gpu(size = {})]` to `{}`",
-                &[Num((needed as usize).next_multiple_of(layout.room.align)), Type(layout)],
+                [(needed as usize).next_multiple_of(layout.room.align), layout],
             ),
             _ => text.push("give Rust the shader's type, with the same element in any array"),
         }
@@ -343,16 +332,16 @@ impl<'a> Walk<'a, '_, '_> {
 
     pub(super) const fn not_multiple_of_16(&mut self, size: u64) {
         (self.rust.head, self.shader.head) = (0, 0);
-        let text = Text::of(
+        let text = text!(
             "the shader's `{}` is {} bytes ({}), but {} needs a multiple of 16\n\
              wgpu refuses such a pipeline on WebGL, however long the buffer is\n\
              fix: end the shader's struct with {} bytes of members whose names start with `_gpu_pad`",
-            &[
-                self.see(&self.shader).path.arg(),
-                Num(size as usize),
-                self.at().text().arg(),
-                Str(self.rules.name),
-                Num((size.next_multiple_of(16) - size) as usize),
+            [
+                self.see(&self.shader).path,
+                size,
+                self.at().text(),
+                self.rules.name,
+                (size.next_multiple_of(16) - size) as usize
             ],
         );
         self.report(DifferenceKind::Refused, text);
@@ -360,23 +349,23 @@ impl<'a> Walk<'a, '_, '_> {
 
     pub(super) const fn not_std140(&mut self, member: Option<&'a Member>) {
         let (name, at) = match member {
-            Some(member) => (Text::of("{}", &[Str(member.name.get())]), At::of(&member.location)),
+            Some(member) => (text!("{}", [member.name.get()]), At::of(&member.location)),
             None => (self.see(&self.shader.within(0)).path, self.at),
         };
-        let text = Text::of(
+        let text = text!(
             "the shader's `{}` relies on `@align` or `@size` for its bytes ({}), which {} forbids\n\
              wgpu's GL back end drops both attributes\n\
              fix: fill the gaps with members whose names start with `_gpu_pad`, as `declare` does",
-            &[name.arg(), at.text().arg(), Str(self.rules.name)],
+            [name, at.text(), self.rules.name],
         );
         self.all.findings.add_text(DifferenceKind::Refused, at, text);
     }
 
     pub(super) const fn too_many_steps(&mut self) {
-        let text = Text::of(
+        let text = text!(
             "`{}` and the shader's type ({}) have over {} pairs of parts to compare, which is the limit\n\
              fix: group the members alike on both sides",
-            &[self.see(&self.rust.within(0)).path.arg(), self.at.text().arg(), Num(MAX_STEPS)],
+            [self.see(&self.rust.within(0)).path, self.at.text(), MAX_STEPS],
         );
         self.all.findings.is_trial = false;
         self.all.findings.add_text(DifferenceKind::Limit, self.at, text);
@@ -386,7 +375,7 @@ impl<'a> Walk<'a, '_, '_> {
 
 const fn pad_the_shorter(ours: u64, theirs: u64) -> Text {
     let side = if theirs > ours { "the Rust struct" } else { "the shader's struct" };
-    Text::of("pad the end of {} by {} bytes", &[Str(side), Num(theirs.abs_diff(ours) as usize)])
+    text!("pad the end of {} by {} bytes", [side, theirs.abs_diff(ours) as usize])
 }
 
 /// Whether the field at the head has `words`.
