@@ -40,12 +40,12 @@ impl Request {
             let mut message = match shader.base.to_str() {
                 Some(base) if shader.base.parent().is_some() => {
                     let separator = std::path::MAIN_SEPARATOR;
-                    error.0.replace(
+                    error.message().replace(
                         &format!(" {base}{separator}"),
                         &format!(" $CARGO_MANIFEST_DIR{separator}"),
                     )
                 }
-                _ => error.0,
+                _ => error.to_string(),
             };
             if let Some(path) = self.path_from_manifest(&shader.base) {
                 message += &format!(

@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::Error;
+use crate::error::{Error, ErrorKind};
+use crate::request::{Shader, Source};
 
 /// The most bytes that a shader and its imports may have together.
 pub(crate) const LIMIT: usize = 16 << 20;
@@ -13,10 +14,17 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
 }
 
+/// Returns where the shader itself is, unless it is in memory.
+pub(crate) fn path_of(shader: &Shader) -> Option<PathBuf> {
+    let Source::File(file) = &shader.source else { return None };
+    Some(absolute(&shader.base.join(file)))
+}
+
 /// Reads the file at `path`, unless it has more than `room` bytes.
 pub(crate) fn read(path: &Path, name: &str, room: usize) -> Result<Vec<u8>, Error> {
     let failed = |cause: io::Error| {
-        Error(format!("cannot read `{name}` at {}: {cause}; check the path", path.display()))
+        let text = format!("cannot read `{name}` at {}: {cause}; check the path", path.display());
+        Error::io(text, cause).or_in(name)
     };
     let metadata = fs::metadata(path).map_err(failed)?;
     // Opening a pipe could block for ever.
@@ -37,17 +45,24 @@ pub(crate) fn text<'a>(bytes: &'a [u8], name: &str) -> Result<&'a str, Error> {
         let at = cause.valid_up_to();
         let ends_line = |pair: &&[u8]| pair[0] == b'\n' || pair[0] == b'\r' && pair[1] != b'\n';
         let line = bytes[..=at].windows(2).filter(ends_line).count() + 1;
-        Error(format!(
-            "{name}:{line}: the byte {:#04x} shows that the file is not UTF-8: save it as UTF-8",
+        let text = format!(
+            "the byte {:#04x} shows that the file is not UTF-8: save it as UTF-8",
             bytes[at]
-        ))
+        );
+        Error::at(ErrorKind::Invalid, name, Some(line as u32), text)
     })?;
     Ok(text.trim_start_matches('\u{feff}'))
 }
 
 pub(crate) fn too_large(name: &str) -> Error {
-    Error(format!(
+    let text = format!(
         "`{name}` takes the shader's input over the limit of 16 MiB: move the declarations that \
          are checked to a smaller file"
-    ))
+    );
+    Error::new(ErrorKind::Limit, text).or_in(name)
+}
+
+/// Whether `bytes` start with SPIR-V's magic number, in either byte order.
+pub(crate) fn is_spirv(bytes: &[u8]) -> bool {
+    matches!(bytes, [3, 2, 0x23, 7, ..] | [7, 0x23, 2, 3, ..])
 }

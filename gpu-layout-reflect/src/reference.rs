@@ -2,13 +2,18 @@
 //!
 //! Spacing means nothing in them, so each line is parsed with all of it removed.
 
-use crate::{Constant, Error, Format, Location, Member, Query, Reflection, Scalar, Type};
 use std::collections::{BTreeMap, HashMap};
-use std::fmt::Display;
+
+use gpu_layout_model::Scalar;
+use gpu_layout_model::limits::MAX_DEPTH;
+use gpu_layout_model::shader::{Constant, Format, Location, Member, Reflection, Type};
+
+use crate::error::{Error, ErrorKind};
+use crate::listing::list;
+use crate::request::Query;
 
 const FORMAT: &str = "gpu-layoutreference";
 const VERSION: &str = "1";
-const MAX_DEPTH: usize = 32;
 const REWRITE: &str = "write the file anew: run its `check_golden` test with GPU_LAYOUT_UPDATE=1";
 
 /// The types of `pad` and `skip` fields, which mean nothing to a shader.
@@ -29,7 +34,8 @@ pub(crate) fn read(text: &str, file: &str, query: &Query) -> Result<Reflection, 
         Query::Named(name) => file.find(name)?,
         Query::Binding(..) | Query::PushConstants | Query::Resources => {
             let fix = "check against its root, or select a struct by name";
-            return Err(file.error(None, "a reference layout has types, but no bindings", fix));
+            let cause = "a reference layout has types, but no bindings";
+            return Err(file.error(ErrorKind::Usage, None, cause, fix));
         }
     };
 
@@ -90,13 +96,10 @@ impl<'a> File<'a> {
             Some((line, version)) => {
                 let cause =
                     format!("the format is `{version:.20}`, but this release reads {VERSION}");
-                return Err(file.error(
-                    Some(line),
-                    cause,
-                    format!("update gpu-layout, or {REWRITE}"),
-                ));
+                let fix = format!("update gpu-layout, or {REWRITE}");
+                return Err(file.error(ErrorKind::Unsupported, Some(line), &cause, &fix));
             }
-            None => return Err(file.error(None, "the format line is missing", REWRITE)),
+            None => return Err(file.invalid(None, "the format line is missing")),
         }
 
         for (line, fact) in &facts[1..] {
@@ -105,7 +108,7 @@ impl<'a> File<'a> {
                 Some(Some(earlier)) => format!("this line states again what line {earlier} does"),
                 None => format!("this is not a line of format {VERSION}"),
             };
-            return Err(file.error(Some(*line), cause, REWRITE));
+            return Err(file.invalid(Some(*line), &cause));
         }
         for (owner, entries) in &file.entries {
             let declaration = file.declarations.get(owner).map(|(_, declaration)| declaration);
@@ -117,7 +120,7 @@ impl<'a> File<'a> {
                     (Entry::Variant(_), _) => "enum",
                 };
                 let cause = format!("the line `{keyword} {owner:.80}` is missing");
-                return Err(file.error(Some(*line), cause, REWRITE));
+                return Err(file.invalid(Some(*line), &cause));
             }
         }
         Ok(file)
@@ -157,7 +160,7 @@ impl<'a> File<'a> {
     }
 
     fn required<T>(&self, fact: Option<T>, keyword: &str) -> Result<T, Error> {
-        fact.ok_or_else(|| self.error(None, format!("the `{keyword}` line is missing"), REWRITE))
+        fact.ok_or_else(|| self.invalid(None, &format!("the `{keyword}` line is missing")))
     }
 
     /// Finds a struct. Where the file has `S` and `S~1`, the first must be asked for as `S~0`.
@@ -165,19 +168,19 @@ impl<'a> File<'a> {
         if self.declarations.contains_key(&*format!("{name}~1")) {
             let cause = format!("more than one type is named `{name}`");
             let fix = format!("select `{name}~0` for the one listed as `{name}`, or `{name}~1`");
-            return Err(self.error(None, cause, fix));
+            return Err(self.error(ErrorKind::Ambiguous, None, &cause, &fix));
         }
         let structs = self.declarations.iter().filter_map(|(&title, (line, declaration))| {
             matches!(declaration, Declaration::Struct { .. }).then_some((*line, title))
         });
         let wanted = name.strip_suffix("~0").unwrap_or(name);
         structs.clone().find(|&(_, title)| title == wanted).ok_or_else(|| {
-            let names: Vec<_> = structs.map(|(_, title)| format!("`{title}`")).collect();
-            let fix = match &names[..] {
-                [] => "check against its root, as it lists no struct".into(),
-                _ => format!("select one of {}", names.join(", ")),
+            let fix = match list(structs.map(|(_, title)| format!("`{title}`"))) {
+                names if names.is_empty() => "check against its root, as it lists no struct".into(),
+                names => format!("select one of {names}"),
             };
-            self.error(None, format!("there is no struct named `{name}`"), fix)
+            let cause = format!("there is no struct named `{name}`");
+            self.error(ErrorKind::NotFound, None, &cause, &fix)
         })
     }
 
@@ -185,9 +188,12 @@ impl<'a> File<'a> {
         Location { file: self.name.as_str().into(), line: Some(line) }
     }
 
-    fn error(&self, line: Option<u32>, cause: impl Display, fix: impl Display) -> Error {
-        let line = line.map(|line| format!(":{line}")).unwrap_or_default();
-        Error(format!("{}{line}: {cause}\nfix: {fix}", self.name))
+    fn error(&self, kind: ErrorKind, line: Option<u32>, cause: &str, fix: &str) -> Error {
+        Error::at(kind, &self.name, line, format_args!("{cause}\nfix: {fix}"))
+    }
+
+    fn invalid(&self, line: Option<u32>, cause: &str) -> Error {
+        self.error(ErrorKind::Invalid, line, cause, REWRITE)
     }
 }
 
@@ -213,7 +219,7 @@ impl<'a> Types<'a> {
         };
         added.filter(|(_, height)| depth + height <= MAX_DEPTH).ok_or_else(|| {
             let cause = format!("types nest more than {MAX_DEPTH} levels deep");
-            self.file.error(Some(line), cause, REWRITE)
+            self.file.error(ErrorKind::Limit, Some(line), &cause, REWRITE)
         })
     }
 
@@ -224,7 +230,7 @@ impl<'a> Types<'a> {
                 "`{text:.80}` is no type under `{:.80}`, and no line declares it",
                 self.rules
             );
-            file.error(Some(line), cause, REWRITE)
+            file.invalid(Some(line), &cause)
         };
         match file.declarations.get(text) {
             Some(&(line, Declaration::Struct { size })) => {

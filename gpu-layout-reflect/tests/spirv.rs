@@ -215,8 +215,9 @@ fn a_specialization_constant_that_sizes_a_type_needs_a_value() {
     assert_eq!(lengths(BLOCKS, ("0", "4u")), [2, 4, 9]);
     assert_eq!(lengths(STRIPPED, ("0", "1")), [2, 1, 3]);
 
-    let refusal =
-        |module, query: &Query, defines: &[_]| read_with(module, query, defines).unwrap_err().0;
+    let refusal = |module, query: &Query, defines: &[_]| {
+        read_with(module, query, defines).unwrap_err().to_string()
+    };
     assert!(refusal(BLOCKS, &results, &[]).contains("`define(COUNT = 3)`"));
     assert!(refusal(BLOCKS, &Query::Resources, &[]).contains("`COUNT`"));
     assert!(refusal(STRIPPED, &results, &[]).contains("`define(0 = 3)`"));

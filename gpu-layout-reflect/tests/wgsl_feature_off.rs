@@ -15,5 +15,5 @@ fn wgsl_names_its_feature() {
         undefined_is_false: false,
     };
     let error = Reader::default().read(&shader, &Query::Named("S".into())).unwrap_err();
-    assert!(error.0.contains("the `wgsl` feature of gpu-layout"), "{error}");
+    assert!(error.message().contains("the `wgsl` feature of gpu-layout"), "{error}");
 }

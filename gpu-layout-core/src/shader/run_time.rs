@@ -140,7 +140,7 @@ impl Shader {
         compare: impl Fn(&Clause<'_>, &mut [Scratch], &mut [Option<Finding>]),
     ) -> Result<(), ShaderError> {
         let read = self.reader.read(&self.input, query);
-        let shader = &read.map_err(|error| ShaderError::Unreadable(error.0))?;
+        let shader = &read.map_err(|error| ShaderError::Unreadable(error.to_string()))?;
         let ignored: &Vec<_> = &self.ignored.iter().map(String::as_str).collect();
         let clause = Clause { shader, any_names: self.any_names, ignored, fingerprints: &[] };
         let mut found = vec![None; 8];

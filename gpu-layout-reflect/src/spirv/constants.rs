@@ -1,7 +1,8 @@
 //! Integer and boolean constants.
 
-use ::spirv::Op;
 use std::collections::{BTreeSet, HashMap, HashSet};
+
+use ::spirv::Op;
 
 #[derive(Clone, Copy)]
 struct Integer {

@@ -1,12 +1,14 @@
 //! Where declarations are in the source, as far as a module's debug information says.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use ::spirv::Op;
+use gpu_layout_model::shader::Location;
+
 use super::constants::Constants;
 use super::names::Dialect;
 use super::words::string;
-use crate::Location;
-use ::spirv::Op;
-use std::collections::HashMap;
-use std::sync::Arc;
 
 /// Compilers put `OpLine` on little but code. This instruction set, whose name ends in a version,
 /// has the lines of declarations.

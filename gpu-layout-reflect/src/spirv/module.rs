@@ -1,15 +1,19 @@
 //! One pass over a module that keeps its declarations.
 
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fmt::Display;
+use std::sync::Arc;
+
+use ::spirv::{ExecutionMode, ExecutionModel, FPEncoding, Op, StorageClass};
+use gpu_layout_model::Scalar;
+use gpu_layout_model::shader::Location;
+
 use super::constants::Constants;
 use super::decorations::Decorations;
 use super::lines::Lines;
 use super::names::Dialect;
 use super::words::{self, HEADER_WORDS, string};
-use crate::{Error, Location, Scalar};
-use ::spirv::{ExecutionMode, ExecutionModel, FPEncoding, Op, StorageClass};
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::fmt::Display;
-use std::sync::Arc;
+use crate::error::{Error, ErrorKind};
 
 /// The declarations of a module. Ids are not checked until a query follows them.
 #[derive(Default)]
@@ -27,12 +31,12 @@ pub(crate) struct Module {
     pub(super) workgroup_size: Option<u32>,
     /// The constants that a pipeline may set.
     pub(super) specialized: Vec<u32>,
-    pub(super) by_spec_id: HashMap<u32, Vec<u32>>,
+    pub(super) by_spec_id: HashMap<u32, HashSet<u32>>,
     /// The pointer types that the code indexes like arrays.
     pub(super) indexed_pointers: HashSet<u32>,
     names: HashMap<u32, String>,
     member_names: HashMap<(u32, u32), String>,
-    pub(super) decorations: HashMap<u32, Decorations>,
+    decorations: HashMap<u32, Decorations>,
     member_decorations: HashMap<(u32, u32), Decorations>,
     /// Whether an entry point has been named, and no function has followed.
     awaits_code: bool,
@@ -197,9 +201,7 @@ impl Module {
 
     fn decorate(&mut self, op: Op, id: u32, operands: &[u32]) -> Option<()> {
         match op {
-            Op::Decorate => {
-                self.decorations.entry(id).or_default().add(Decorations::parse(operands)?)
-            }
+            Op::Decorate => self.add_decorations(id, Decorations::parse(operands)?),
             Op::MemberDecorate => {
                 let (&index, operands) = operands.split_first()?;
                 let member = self.member_decorations.entry((id, index)).or_default();
@@ -208,7 +210,7 @@ impl Module {
             Op::GroupDecorate => {
                 let group = self.decorations(id);
                 for &target in operands {
-                    self.decorations.entry(target).or_default().add(group);
+                    self.add_decorations(target, group);
                 }
             }
             _ => {
@@ -220,6 +222,13 @@ impl Module {
             }
         }
         Some(())
+    }
+
+    fn add_decorations(&mut self, id: u32, new: Decorations) {
+        if let Some(number) = new.spec_id {
+            self.by_spec_id.entry(number).or_default().insert(id);
+        }
+        self.decorations.entry(id).or_default().add(new);
     }
 
     /// Takes note of an instruction if it defines a type that a buffer or a binding can have.
@@ -318,12 +327,13 @@ impl Module {
         })
     }
 
-    pub(super) fn error(&self, cause: impl Display, fix: impl Display) -> Error {
-        Error(format!("{}: {cause}\nfix: {fix}", self.file))
+    pub(super) fn error(&self, kind: ErrorKind, cause: impl Display, fix: impl Display) -> Error {
+        Error::at(kind, &self.file, None, format_args!("{cause}\nfix: {fix}"))
     }
 
     pub(super) fn invalid(&self, cause: impl Display) -> Error {
         self.error(
+            ErrorKind::Invalid,
             format_args!("not valid SPIR-V: {cause}"),
             "compile the shader again, and check the result with `spirv-val`",
         )

@@ -84,11 +84,3 @@ pub(super) fn is_called(name: &str, wanted: &str) -> bool {
     let path = name.strip_suffix(wanted).filter(|_| !wanted.is_empty());
     path.is_some_and(|path| path.is_empty() || path.ends_with("::"))
 }
-
-/// How many names or places a message lists.
-const MAX_LISTED: usize = 40;
-
-pub(super) fn list(mut items: impl Iterator<Item = String>) -> String {
-    let shown = items.by_ref().take(MAX_LISTED).collect::<Vec<_>>().join(", ");
-    if items.next().is_some() { shown + " and more" } else { shown }
-}

@@ -1,11 +1,17 @@
 //! Finds the one type that a query means.
 
-use super::module::{Definition, Module, Variable};
-use super::names::{is_called, list};
-use super::types::Types;
-use crate::{Error, List, Location, Query, Reflection, Scalar, Type};
-use ::spirv::StorageClass;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use ::spirv::StorageClass;
+use gpu_layout_model::Scalar;
+use gpu_layout_model::shader::{List, Location, Reflection, Type};
+
+use super::module::{Definition, Module, Variable};
+use super::names::is_called;
+use super::types::Types;
+use crate::error::{Error, ErrorKind};
+use crate::listing::list;
+use crate::request::Query;
 
 impl Module {
     /// Answers `query`. The caller fills in `files`.
@@ -20,6 +26,7 @@ impl Module {
                 self.block("block of push constants", |it| it.class == StorageClass::PushConstant)
             }
             Query::Root => Err(self.error(
+                ErrorKind::Usage,
                 "a SPIR-V module has no root type",
                 format!("select a struct by name, or a buffer by its binding; {}", self.contents()),
             )),
@@ -33,6 +40,7 @@ impl Module {
         let candidates: BTreeSet<_> = structs.chain(instances.map(|(_, block)| block)).collect();
         if candidates.is_empty() {
             return Err(self.error(
+                ErrorKind::NotFound,
                 format!("no buffer holds a struct or block named `{name}`; {}", self.contents()),
                 "compilers leave out a struct that no buffer in use holds, so check a module that \
                  uses it; if names were stripped, select the buffer by its set and binding",
@@ -41,6 +49,7 @@ impl Module {
         self.select(&candidates)?.ok_or_else(|| {
             let users = self.users(&candidates);
             self.error(
+                ErrorKind::Ambiguous,
                 format!("`{name}` has more than one layout{users}"),
                 "select one buffer by its set and binding, or by the name of its block or variable",
             )
@@ -52,6 +61,7 @@ impl Module {
         let candidates: BTreeSet<_> = found().map(|(_, block)| block).collect();
         if candidates.is_empty() {
             return Err(self.error(
+                ErrorKind::NotFound,
                 format!("there is no {what}; {}", self.contents()),
                 "compilers may leave out a buffer that the code does not use, so check a module \
                  that uses it",
@@ -60,6 +70,7 @@ impl Module {
         self.select(&candidates)?.ok_or_else(|| {
             let found = list(found().map(|(variable, _)| self.describe(variable)));
             self.error(
+                ErrorKind::Ambiguous,
                 format!("there is more than one {what}, and they differ: {found}"),
                 "select one by its name, in a module that keeps its names",
             )

@@ -1,10 +1,14 @@
 //! The variables that the host binds, and the workgroup sizes.
 
+use ::spirv::{Dim, StorageClass};
+use gpu_layout_model::Scalar;
+use gpu_layout_model::limits::MAX_DEPTH;
+use gpu_layout_model::shader::{Reflection, Resource, ResourceKind};
+
 use super::decorations::Decorations;
 use super::module::{Definition, Image, LocalSize, Module, Variable};
-use super::types::{MAX_DEPTH, Types};
-use crate::{Error, Reflection, Resource, ResourceKind, Scalar};
-use ::spirv::{Dim, StorageClass};
+use super::types::Types;
+use crate::error::{Error, ErrorKind};
 
 /// WGSL's names, in the order of SPIR-V's image formats.
 #[rustfmt::skip]
@@ -54,7 +58,11 @@ impl Module {
         let slot = decorations.slot().filter(|_| kind != ResourceKind::PushConstants);
         if slot.is_none() && kind != ResourceKind::PushConstants {
             let cause = format!("{} has no binding", self.describe(variable));
-            return Err(self.error(cause, "give it a set and a binding in the shader"));
+            return Err(self.error(
+                ErrorKind::Unsupported,
+                cause,
+                "give it a set and a binding in the shader",
+            ));
         }
         Ok(Resource {
             name: self.resource_name(variable).into(),

@@ -1,10 +1,14 @@
 //! Gives specialization constants the values of the defines.
 
-use super::module::Module;
-use super::names::{is_called, list};
-use crate::{Error, Scalar};
-use ::spirv::Op;
 use std::collections::HashSet;
+
+use ::spirv::Op;
+use gpu_layout_model::Scalar;
+
+use super::module::Module;
+use super::names::is_called;
+use crate::error::{Error, ErrorKind};
+use crate::listing::list;
 
 impl Module {
     /// Takes note of the specialization constant `id`, whose default has been read.
@@ -17,14 +21,6 @@ impl Module {
         if self.decorations(id).spec_id.is_none() {
             return Ok(());
         }
-        if self.specialized.is_empty() {
-            // All decorations come before the first constant.
-            for (&id, decorations) in &self.decorations {
-                if let Some(number) = decorations.spec_id {
-                    self.by_spec_id.entry(number).or_default().push(id);
-                }
-            }
-        }
         self.specialized.push(id);
         let mut given = defines.iter().filter(|(name, _)| self.is_constant(id, name));
         let Some((name, value)) = given.next() else {
@@ -33,7 +29,7 @@ impl Module {
         };
         if let Some((other, _)) = given.next() {
             let cause = format!("`{name}` and `{other}` are one specialization constant");
-            return Err(self.error(cause, "remove one of the defines"));
+            return Err(self.error(ErrorKind::Usage, cause, "remove one of the defines"));
         }
         // A float cannot size anything.
         let (Some(width), Some(scalar)) = (self.integer_width(ty), self.scalar(ty)) else {
@@ -41,7 +37,11 @@ impl Module {
         };
         let bits = integer(value, scalar, width).ok_or_else(|| {
             let (ty, cause) = (scalar.name(), format!("`{name}` cannot be `{value}`"));
-            self.error(cause, format!("write a literal that fits its type, `{ty}`"))
+            self.error(
+                ErrorKind::Usage,
+                cause,
+                format!("write a literal that fits its type, `{ty}`"),
+            )
         })?;
         self.constants.define_integer(id, width, Op::Constant, &[bits as u32, (bits >> 32) as u32]);
         Ok(())
@@ -55,15 +55,11 @@ impl Module {
         };
         let known =
             list(self.distinct(&self.specialized).map(|id| format!("`{}`", self.define_of(id))));
-        Err(self.error(
-            format!(
-                "there is no specialization constant `{name}`; a macro cannot be set in a compiled module"
-            ),
-            match known.is_empty() {
-                true => "remove the define".into(),
-                false => format!("remove the define, or name one of {known}"),
-            },
-        ))
+        let cause = format!(
+            "there is no specialization constant `{name}`; a macro cannot be set in a compiled module"
+        );
+        let choice = if known.is_empty() { known } else { format!(", or name one of {known}") };
+        Err(self.error(ErrorKind::Usage, cause, format!("remove the define{choice}")))
     }
 
     /// Refuses `lengths` that a pipeline may still change, and names all that they need at once.
@@ -77,6 +73,7 @@ impl Module {
             format!("{} = {}", self.define_of(id), self.constants.value(id).unwrap_or_default())
         }));
         Err(self.error(
+            ErrorKind::Undecided,
             format!("a length depends on {names}, which a pipeline can specialize"),
             format!("give the pipeline's values; the defaults are `define({defaults})`"),
         ))

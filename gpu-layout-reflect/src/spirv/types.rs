@@ -1,11 +1,14 @@
 //! Turns a module's types and their decorations into [`Type`]s.
 
-use super::module::{Definition, Module};
-use super::names::{Dialect, Wrapper};
-use crate::{Error, Format, Member, Reflection, Scalar, Type};
 use std::collections::HashMap;
 
-pub(super) const MAX_DEPTH: usize = 32;
+use gpu_layout_model::Scalar;
+use gpu_layout_model::limits::MAX_DEPTH;
+use gpu_layout_model::shader::{Format, Member, Reflection, Type};
+
+use super::module::{Definition, Module};
+use super::names::{Dialect, Wrapper};
+use crate::error::{Error, ErrorKind};
 
 /// A matrix's stride and whether it is `RowMajor`. SPIR-V puts both on the member that holds it.
 type MatrixLayout = Option<(u32, bool)>;
@@ -37,13 +40,8 @@ pub(super) struct Types<'a> {
 
 impl<'a> Types<'a> {
     pub fn new(module: &'a Module) -> Self {
-        Self {
-            module,
-            list: Vec::new(),
-            lengths: Vec::new(),
-            done: HashMap::new(),
-            pointers: Vec::new(),
-        }
+        let (list, lengths, done, pointers) = Default::default();
+        Self { module, list, lengths, done, pointers }
     }
 
     /// Adds the type `id` with all that it needs, and returns its index.
@@ -260,6 +258,7 @@ impl<'a> Types<'a> {
 
     fn unsupported(&self, place: Place) -> Error {
         self.module.error(
+            ErrorKind::Unsupported,
             format!("{} has a type whose bytes cannot be described", self.describe(place)),
             "use integers of 8 to 64 bits, floats of 16 to 64 bits, buffer references, \
              or vectors and matrices with 2 to 4 to a side",
@@ -268,6 +267,7 @@ impl<'a> Types<'a> {
 
     fn too_deep(&self, place: Place) -> Error {
         self.module.error(
+            ErrorKind::Limit,
             format!("types nest more than {MAX_DEPTH} levels deep at {}", self.describe(place)),
             "use fewer levels; each struct and each array dimension is one",
         )
@@ -297,6 +297,7 @@ impl Module {
 
     pub(super) fn unknown_constant(&self, what: &str) -> Error {
         self.error(
+            ErrorKind::Unsupported,
             format!("cannot work out the {what}"),
             "make it a constant, or integer arithmetic on specialization constants",
         )

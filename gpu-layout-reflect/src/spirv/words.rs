@@ -8,7 +8,7 @@ const MAX_STRING_BYTES: usize = 1024;
 /// Returns the words of a module in the host's byte order. They include a whole header.
 pub(super) fn decode(bytes: &[u8]) -> Result<Vec<u32>, &'static str> {
     let (words, rest) = bytes.as_chunks();
-    if !crate::is_spirv(bytes) {
+    if !crate::input::is_spirv(bytes) {
         Err("it does not start with the magic number")
     } else if words.len() < HEADER_WORDS {
         Err("it ends inside its header")

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::program::{Id, Program};
 use super::split::Keyword;
-use super::token::{Token, mark_at, path_len};
+use crate::source::token::{Token, mark_at, path_len};
 
 impl Program {
     /// Finds an array of the struct outside functions. One under an unknown condition counts.

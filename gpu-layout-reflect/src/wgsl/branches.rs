@@ -2,11 +2,12 @@
 //!
 //! Text that only one of them keeps is in doubt, unless the shader shows which one builds it.
 
-use super::condition::{Chain, Condition, Truth, and};
+use super::condition::Condition;
 use super::defines::Defines;
 use super::oil;
-use super::sources::Sources;
-use super::token::{Doubt, Token};
+use crate::source::files::Sources;
+use crate::source::token::{Doubt, Token};
+use crate::source::truth::{Chain, Truth, and};
 
 /// Which preprocessors may build a shader. What is learnt about it only moves down this list.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -131,7 +132,9 @@ impl Readings {
             let reason = match self.oil.place_of(name) {
                 _ if is_elif => NO_ELIF,
                 Some(_) if !self.c.agree_on(name, &self.oil, sources) => HOISTED,
-                Some(_) if kind == "if" && self.oil.misread(name, sources).is_some() => ONE_LITERAL,
+                Some(_) if kind == "if" && oil::misread(name, &self.oil, sources).is_some() => {
+                    ONE_LITERAL
+                }
                 _ => ONE_COMPARISON,
             };
             branches.quarrel.get_or_insert((*place, reason));
@@ -167,7 +170,7 @@ impl Readings {
         }
         for place in self.oil.places() {
             let name = sources.text(&place).to_owned();
-            if let Some(read) = self.oil.misread(&name, sources) {
+            if let Some(read) = oil::misread(&name, &self.oil, sources) {
                 let written = self.oil.describe(&name, sources);
                 let what = format!("`{name}` is {written} to {C} and `{read}` to {OIL}");
                 let doubt = self.quarrel(&place, &what, ONE_LITERAL, sources);

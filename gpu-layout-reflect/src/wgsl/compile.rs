@@ -5,8 +5,9 @@ use std::{panic, thread};
 use naga::front::wgsl::{ParseError, parse_str};
 
 use super::extract::Extract;
-use super::token::{Kind, Token, tokenize};
-use crate::Error;
+use super::lex::tokenize;
+use crate::error::{Error, ErrorKind};
+use crate::source::token::{Kind, Token};
 
 const ENABLE: &str = "enable f16, wgpu_f64, wgpu_int16, wgpu_binding_array, wgpu_ray_query, \
                       wgpu_ray_query_vertex_return;";
@@ -33,11 +34,14 @@ impl Extract<'_> {
         };
         let terms = tokenize(&text, 0).iter().filter(is_term).count();
         if terms > MAX_TERMS {
-            return Err(Error(format!(
-                "the checked declarations of `{}` have over {MAX_TERMS} numbers and operators: \
+            return Err(Error::new(
+                ErrorKind::Limit,
+                format!(
+                    "the checked declarations of `{}` have over {MAX_TERMS} numbers and operators: \
                  check smaller parts of them",
-                self.program.name()
-            )));
+                    self.program.name()
+                ),
+            ));
         }
         let parse = || parse_str(&text);
         let outcome = thread::scope(|scope| {
@@ -50,10 +54,13 @@ impl Extract<'_> {
         });
         match outcome {
             Ok(parsed) => parsed.map_err(|error| self.explain(&error, &text)),
-            Err(_) => Err(Error(format!(
-                "naga failed on the declarations of `{}`: check that the shader compiles",
-                self.program.name()
-            ))),
+            Err(_) => Err(Error::new(
+                ErrorKind::Invalid,
+                format!(
+                    "naga failed on the declarations of `{}`: check that the shader compiles",
+                    self.program.name()
+                ),
+            )),
         }
     }
 
@@ -61,13 +68,18 @@ impl Extract<'_> {
         let span = error.labels().find_map(|(span, _)| span.to_range()).unwrap_or(0..0);
         let line = text.bytes().take(span.start).filter(|byte| *byte == b'\n').count();
         let place = self.lines.get(line).or(self.lines.last());
-        let place = place
-            .map_or(self.program.name().to_owned(), |(_, place)| self.program.sources.place(place));
+        let at = |kind, message: String| match place {
+            Some((_, place)) => self.program.sources.error_of(kind, place, message),
+            None => Error::at(kind, self.program.name(), None, message),
+        };
         if error.message().starts_with("no definition in scope") {
-            return self.program.with_gap(format!(
-                "{place}: `{}` is not declared: give the file that declares it, or give it a \
+            return self.program.with_gap(at(
+                ErrorKind::NotFound,
+                format!(
+                    "`{}` is not declared: give the file that declares it, or give it a \
                  value among the defines",
-                text.get(span).unwrap_or_default()
+                    text.get(span).unwrap_or_default()
+                ),
             ));
         }
         let mut message = error.message().to_owned();
@@ -77,7 +89,7 @@ impl Extract<'_> {
         let words =
             message.split_inclusive(|letter: char| !letter.is_alphanumeric() && letter != '_');
         let message: String = words.map(|word| self.restore(word)).collect();
-        Error(format!("{place}: this is not valid WGSL: {message}; correct it"))
+        at(ErrorKind::Invalid, format!("this is not valid WGSL: {message}; correct it"))
     }
 
     /// Puts the real name back in a word that may end in one mark.

@@ -1,12 +1,13 @@
 //! Evaluates conditions as C does. An error means "unknown", which `false && _` and `true || _`
 //! absorb.
 
-use super::MAX_NESTING;
-use super::defines::{Define, Defines};
-use super::sources::Sources;
-use super::token::{Doubt, Kind, Token, mark_at, path_len};
+use gpu_layout_model::limits::MAX_DEPTH;
 
-pub(super) type Truth = Result<bool, Doubt>;
+use super::defines::{Define, Defines};
+use crate::source::files::Sources;
+use crate::source::token::{Doubt, Kind, Token, mark_at, path_len};
+use crate::source::truth::{Truth, and};
+
 pub(super) type Value = Result<i64, Doubt>;
 
 /// Bounds the work on defines that each name the one before twice.
@@ -14,31 +15,6 @@ const MAX_TOKENS: usize = 2048;
 
 const PRECEDENCE: [&[&str]; 6] =
     [&["||"], &["&&"], &["==", "!="], &["<", "<=", ">", ">="], &["+", "-"], &["*", "/", "%"]];
-
-/// The branches so far of one `if`, `elif`, `else` sequence.
-pub(super) struct Chain {
-    none_taken: Truth,
-}
-
-impl Chain {
-    pub fn new() -> Self {
-        Self { none_taken: Ok(true) }
-    }
-
-    /// Returns whether the next branch is taken.
-    pub fn branch(&mut self, condition: Truth, sources: &mut Sources) -> Truth {
-        let taken = and(self.none_taken, condition, sources);
-        self.none_taken = and(self.none_taken, condition.map(|holds| !holds), sources);
-        taken
-    }
-}
-
-pub(super) fn and(left: Truth, right: Truth, sources: &mut Sources) -> Truth {
-    if left == Ok(false) || right == Ok(false) {
-        return Ok(false);
-    }
-    sources.either(left.err(), right.err()).map_or(Ok(true), Err)
-}
 
 /// A part of a condition, once its names are replaced.
 enum Term {
@@ -105,7 +81,7 @@ impl<'a> Condition<'a> {
     fn expand(&mut self, mut rest: &[Token], depth: usize) -> Option<()> {
         while !rest.is_empty() {
             self.tokens += 1;
-            if depth > MAX_NESTING || self.tokens > MAX_TOKENS {
+            if depth > MAX_DEPTH || self.tokens > MAX_TOKENS {
                 return None;
             }
             let token = rest.split_off(..path_len(rest).max(1))?.last()?;
@@ -176,7 +152,7 @@ impl<'a> Condition<'a> {
     }
 
     fn operand(&mut self, rest: &mut &[Term], depth: usize) -> Option<Value> {
-        match rest.split_off_first().filter(|_| depth <= MAX_NESTING)? {
+        match rest.split_off_first().filter(|_| depth <= MAX_DEPTH)? {
             Term::Operand(value) => Some(*value),
             Term::Operator("!") => {
                 Some(self.operand(rest, depth + 1)?.map(|value| (value == 0).into()))

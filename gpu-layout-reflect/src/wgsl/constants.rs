@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use gpu_layout_model::shader::{Constant, Constants};
 use naga::{Expression, Literal};
 
 use super::extract::Extract;
 use super::program::{Id, Program};
 use super::split::Keyword;
-use crate::{Constant, Constants};
 
 /// naga's time grows with the square of the number of expressions in one module.
 const BATCH: usize = 64;

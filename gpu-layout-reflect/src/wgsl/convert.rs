@@ -2,6 +2,9 @@
 
 use std::collections::HashMap;
 
+use gpu_layout_model::Scalar;
+use gpu_layout_model::limits::MAX_DEPTH;
+use gpu_layout_model::shader::{Constants, Member, Reflection, ResourceKind, Type};
 use naga::common::wgsl::ToWgsl;
 use naga::proc::Alignment;
 use naga::{
@@ -9,12 +12,11 @@ use naga::{
     TypeInner,
 };
 
-use super::MAX_NESTING;
 use super::constants::integer;
 use super::extract::{Extract, align_of, too_deep};
 use super::portable::{self, Placed, Room};
-use super::token::Token;
-use crate::{Constants, Error, Member, Reflection, ResourceKind, Scalar, Type};
+use crate::error::{Error, ErrorKind};
+use crate::source::token::Token;
 
 pub(super) struct Converter<'a> {
     extract: &'a Extract<'a>,
@@ -42,16 +44,8 @@ impl<'a> Converter<'a> {
         let constants = module.constants.iter();
         let values =
             constants.filter_map(|(_, it)| Some((it.name.as_deref()?, integer(module, it.init)?)));
-        let (types, rooms, levels) = Default::default();
-        Self {
-            extract,
-            module,
-            types,
-            rooms,
-            values: values.collect(),
-            levels,
-            known: HashMap::new(),
-        }
+        let (types, rooms, levels, known) = Default::default();
+        Self { extract, module, types, rooms, values: values.collect(), levels, known }
     }
 
     /// Returns the types, with the constants if any integer may be an enum.
@@ -83,7 +77,7 @@ impl<'a> Converter<'a> {
     ) -> Result<usize, Error> {
         let program = self.extract.program;
         let sources = &program.sources;
-        if depth > MAX_NESTING {
+        if depth > MAX_DEPTH {
             return Err(too_deep(program, root));
         }
         if let Some(&index) = self.known.get(&Key::Struct(handle)) {
@@ -94,7 +88,7 @@ impl<'a> Converter<'a> {
                 "the type of `{}` cannot be in a buffer: use numbers, with `u32` for a `bool`",
                 sources.text(place)
             );
-            sources.error(place, message)
+            sources.error_of(ErrorKind::Unsupported, place, message)
         };
         let lanes = |found, count: u8| {
             let found = scalar(found).ok_or_else(unfit)?;
@@ -148,7 +142,7 @@ impl<'a> Converter<'a> {
             }
             _ => return Err(unfit()),
         };
-        if levels > MAX_NESTING {
+        if levels > MAX_DEPTH {
             return Err(too_deep(program, root));
         }
         Ok(*self.known.entry(key).or_insert_with(|| {

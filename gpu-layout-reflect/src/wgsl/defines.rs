@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::sources::Sources;
-use super::token::{Doubt, Kind, Token};
-use super::{builtin, oil};
-use crate::{Error, Shader};
+use super::builtin;
+use crate::error::Error;
+use crate::request::Shader;
+use crate::source::files::Sources;
+use crate::source::token::{Doubt, Kind, Token};
 
 #[derive(Clone)]
 pub(super) enum Define {
@@ -114,12 +115,6 @@ impl Defines {
         self.describe(name, sources) == other.describe(name, sources)
     }
 
-    /// Returns what naga_oil makes of the `#define` of `name`, unless that is what is written.
-    pub fn misread(&self, name: &str, sources: &Sources) -> Option<String> {
-        let (Define::On(value), _) = self.written.get(name)? else { return None };
-        oil::misread(value, sources)
-    }
-
     /// Whether a `#define` may have given `name` a text that C puts in place of the bare word.
     pub fn is_macro(&self, name: &str) -> bool {
         match self.written.get(name) {
@@ -139,10 +134,6 @@ impl Defines {
             Some(_) => !builtin::is_builtin(name),
         }
     }
-}
-
-pub(super) fn no_value(name: &str) -> String {
-    format!("`{name}` has no value: give it one among the defines (`false` means not defined)")
 }
 
 pub(super) fn clash(name: &Token, sources: &Sources) -> Error {

@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::MAX_NESTING;
-use super::defines::{Define, clash, no_value};
+use gpu_layout_model::limits::MAX_DEPTH;
+
+use super::defines::{Define, clash};
 use super::program::{Id, Program};
 use super::split::Keyword;
-use super::token::{Kind, Suffix, Token, mark_at, path_len};
-use crate::Error;
+use crate::error::{Error, ErrorKind};
+use crate::source::doubt::no_value;
+use crate::source::token::{Kind, Suffix, Token, mark_at, path_len};
 
 /// naga recurses once for each operator, so these two bound the stack that it needs.
 const MAX_TOKENS: usize = 1024;
@@ -48,13 +50,8 @@ struct Text {
 
 impl<'a> Extract<'a> {
     pub fn new(program: &'a Program) -> Self {
-        Self {
-            program,
-            lines: Vec::new(),
-            copied: HashMap::new(),
-            aliases: HashMap::new(),
-            pending: Vec::new(),
-        }
+        let (lines, copied, aliases, pending) = Default::default();
+        Self { program, lines, copied, aliases, pending }
     }
 
     /// Copies a declaration unless that is done, and returns its new name.
@@ -83,17 +80,21 @@ impl<'a> Extract<'a> {
         let program = self.program;
         let name = |id: &Id| program.sources.text(program.name_of(*id));
         let is_struct = |id: &&Id| program.declaration(**id).keyword == Keyword::Struct;
-        let message = if let Some(start) = self.pending.iter().position(|other| *other == id) {
+        let (kind, message) = if let Some(start) =
+            self.pending.iter().position(|other| *other == id)
+        {
             let cycle: Vec<_> = self.pending[start..].iter().chain([&id]).map(name).collect();
-            format!("`{}` is recursive ({}): break the cycle", name(&id), cycle.join(" -> "))
-        } else if self.pending.iter().filter(is_struct).count() > MAX_NESTING {
+            let cycle = cycle.join(" -> ");
+            (ErrorKind::Invalid, format!("`{}` is recursive ({cycle}): break the cycle", name(&id)))
+        } else if self.pending.iter().filter(is_struct).count() > MAX_DEPTH {
             return Err(too_deep(program, program.name_of(self.pending[0])));
         } else if self.pending.len() == MAX_CHAIN {
-            format!("`{}` ends a chain of over {MAX_CHAIN} declarations: shorten it", name(&id))
+            let chain = format!("a chain of over {MAX_CHAIN} declarations");
+            (ErrorKind::Limit, format!("`{}` ends {chain}: shorten it", name(&id)))
         } else {
             return Ok(());
         };
-        Err(program.sources.error(program.name_of(id), message))
+        Err(program.sources.error_of(kind, program.name_of(id), message))
     }
 
     fn copy(&mut self, id: Id, name: &str) -> Result<Copied, Error> {
@@ -120,7 +121,7 @@ impl<'a> Extract<'a> {
                     "a pipeline can set the override `{written}`, so its value is unknown: give \
                      it one among the defines"
                 );
-                return Err(program.sources.error(place, message));
+                return Err(program.sources.error_of(ErrorKind::Undecided, place, message));
             }
             Keyword::Var | Keyword::Fn => {
                 let message =
@@ -203,7 +204,7 @@ impl<'a> Extract<'a> {
             // naga would build the zero value of even the largest array in full.
             let zero_value = token.is(b'(') && mark_at(tokens, at + 1, b')');
             let nesting = out.brackets.max(out.arrays).max(depth);
-            if zero_value || out.tokens > MAX_TOKENS || nesting > MAX_NESTING {
+            if zero_value || out.tokens > MAX_TOKENS || nesting > MAX_DEPTH {
                 return Err(too_complex(program, token));
             }
             let text = program.sources.text(token);
@@ -282,7 +283,9 @@ impl<'a> Extract<'a> {
         let defines = &modules[module].defines;
         sources.refuse(defines.doubt_at(name, place))?;
         match defines.get(name) {
-            None | Some(Define::Doubtful(_)) => return Err(sources.error(place, no_value(name))),
+            None | Some(Define::Doubtful(_)) => {
+                return Err(sources.error_of(ErrorKind::Undecided, place, no_value(name)));
+            }
             Some(Define::Off) => out.text += "false",
             Some(Define::On(value)) if value.is_empty() => out.text += "true",
             Some(Define::On(value)) => self.write(module, value, out, depth + 1)?,
@@ -298,16 +301,16 @@ pub(super) fn align_of(name: &str, member: usize) -> String {
 
 pub(super) fn too_deep(program: &Program, place: &Token) -> Error {
     let message = format!(
-        "structs and arrays nest more than {MAX_NESTING} levels deep in `{}`: flatten them",
+        "structs and arrays nest more than {MAX_DEPTH} levels deep in `{}`: flatten them",
         program.sources.text(place)
     );
-    program.sources.error(place, message)
+    program.sources.error_of(ErrorKind::Limit, place, message)
 }
 
 fn too_complex(program: &Program, place: &Token) -> Error {
     let message = format!(
         "this expression is too complex to evaluate: keep it within {MAX_TOKENS} tokens and \
-         {MAX_NESTING} levels of nesting, without large arrays or zero values such as `T()`"
+         {MAX_DEPTH} levels of nesting, without large arrays or zero values such as `T()`"
     );
-    program.sources.error(place, message)
+    program.sources.error_of(ErrorKind::Limit, place, message)
 }

@@ -1,8 +1,9 @@
 //! Flattens the import trees of WESL and naga_oil, such as `a::b::{C, d as E}`.
 
-use super::MAX_NESTING;
-use super::sources::Sources;
-use super::token::{Doubt, Kind, Token, mark_at, path_len};
+use gpu_layout_model::limits::MAX_DEPTH;
+
+use crate::source::files::Sources;
+use crate::source::token::{Doubt, Kind, Token, mark_at, path_len};
 
 /// The name of an import of everything in a module.
 pub(super) const GLOB: &str = "*";
@@ -35,7 +36,7 @@ pub(super) fn parse(
         let written = tokens.split_off(..path_len(tokens))?;
         let mut path = open.last().cloned().unwrap_or_default();
         path.extend(sources.segments(written));
-        if path.len().max(open.len()) > MAX_NESTING {
+        if path.len().max(open.len()) > MAX_DEPTH {
             return None;
         }
         let name = match tokens {

@@ -3,43 +3,30 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::disk;
-use super::sources::Sources;
-use super::token::{Kind, path_len};
-use crate::{Error, Shader, input};
+use crate::error::Error;
+use crate::source::disk;
+use crate::source::files::Sources;
+use crate::source::token::{Kind, path_len};
 
 /// A file, or why there is not exactly one.
 pub(super) type Found = Result<u32, String>;
 
 const NOT_FOUND: &str = "no file matches it; add its file or its folder to those that are given";
 
+#[derive(Default)]
 pub(super) struct Locator {
-    base: PathBuf,
-    folders: Vec<PathBuf>,
-    pub given: Vec<u32>,
     /// The files for each `#define_import_path`. Folders are searched when it is first needed.
     declared: Option<HashMap<Vec<String>, Vec<u32>>>,
 }
 
 impl Locator {
-    pub fn new(shader: &Shader, sources: &mut Sources) -> Result<Self, Error> {
-        let base = input::absolute(&Path::new(".").join(&shader.base));
-        let folders: Vec<_> = shader.folders.iter().map(|folder| base.join(folder)).collect();
-        if let Some(missing) = folders.iter().find(|folder| !folder.is_dir()) {
-            let missing = missing.display();
-            return Err(Error(format!("there is no import folder {missing}; check the path")));
-        }
-        let given = shader.files.iter().map(|file| sources.open(&base.join(file), &base));
-        Ok(Self { given: given.collect::<Result<_, _>>()?, base, folders, declared: None })
-    }
-
     /// Finds a path, or a name without its extension: beside `from`, then in what was given.
     pub fn file(&self, name: &str, from: u32, sources: &mut Sources) -> Result<Found, Error> {
         let spellings = [name.into(), format!("{name}.wgsl").into(), format!("{name}.wesl").into()];
         let tiers = [
-            within(&[self.folder_of(from, sources)], &spellings),
-            [within(&self.folders, &spellings), self.given_as(&spellings, sources)].concat(),
-            within(std::slice::from_ref(&self.base), &spellings),
+            within(&[sources.folder_of(from)], &spellings),
+            [within(&sources.folders, &spellings), self.given_as(&spellings, sources)].concat(),
+            within(std::slice::from_ref(&sources.base), &spellings),
         ];
         self.first_of(&tiers, false, sources)
     }
@@ -50,7 +37,7 @@ impl Locator {
         from: u32,
         sources: &mut Sources,
     ) -> Result<Found, Error> {
-        let here = self.folder_of(from, sources);
+        let here = sources.folder_of(from);
         let tiers = match path {
             [] => vec![],
             [quoted] if quoted.starts_with('"') => {
@@ -69,9 +56,10 @@ impl Locator {
             [head, rest @ ..] if head == "package" => {
                 let files = spellings(rest);
                 let (own, other): (Vec<_>, Vec<_>) =
-                    self.folders.iter().cloned().partition(|folder| here.starts_with(folder));
-                let start = self.folder_of(0, sources);
-                let above = start.ancestors().skip(1).take_while(|up| up.starts_with(&self.base));
+                    sources.folders.iter().cloned().partition(|folder| here.starts_with(folder));
+                let start = sources.folder_of(0);
+                let above =
+                    start.ancestors().skip(1).take_while(|up| up.starts_with(&sources.base));
                 let roots: Vec<_> = above.chain([&*start]).map(Path::to_owned).collect();
                 let mut tiers = [own, roots, other].map(|tier| within(&tier, &files)).to_vec();
                 tiers.push(self.given_as(&files, sources));
@@ -82,11 +70,11 @@ impl Locator {
                     return Ok(found);
                 }
                 let is_package = |folder: &&PathBuf| is_package(folder, head);
-                let packages: Vec<_> = self.folders.iter().filter(is_package).cloned().collect();
+                let packages: Vec<_> = sources.folders.iter().filter(is_package).cloned().collect();
                 let files = spellings(path);
                 let given = [
                     within(&packages, &spellings(rest)),
-                    within(&self.folders, &files),
+                    within(&sources.folders, &files),
                     self.given_as(&files, sources),
                 ];
                 vec![given.concat(), within(&[here], &files)]
@@ -102,10 +90,10 @@ impl Locator {
         sources: &mut Sources,
     ) -> Result<Option<Found>, Error> {
         if self.declared.is_none() {
-            let mut files = [&[0], &self.given[..]].concat();
-            for folder in &self.folders {
+            let mut files = [&[0], &sources.given[..]].concat();
+            for folder in &sources.folders.clone() {
                 for file in sources.disk.shaders_in(folder) {
-                    files.push(sources.open(&file, &self.base)?);
+                    files.push(sources.open(&file)?);
                 }
             }
             files.sort_unstable();
@@ -117,7 +105,7 @@ impl Locator {
                 }
             }
             // A file that is given settles which of those in a folder is meant.
-            let given: HashSet<_> = self.given.iter().collect();
+            let given: HashSet<_> = sources.given.iter().collect();
             for files in declared.values_mut() {
                 if files.iter().any(|file| given.contains(file)) {
                     files.retain(|file| given.contains(file));
@@ -128,12 +116,8 @@ impl Locator {
         Ok(files.map(|files| only(files, sources)))
     }
 
-    fn folder_of(&self, file: u32, sources: &Sources) -> PathBuf {
-        sources.file(file).path.as_deref().and_then(Path::parent).unwrap_or(&self.base).to_owned()
-    }
-
     fn given_as(&self, spellings: &[PathBuf], sources: &Sources) -> Vec<PathBuf> {
-        let paths = self.given.iter().filter_map(|&file| sources.file(file).path.as_ref());
+        let paths = sources.given.iter().filter_map(|&file| sources.file(file).path.as_ref());
         paths.filter(|path| spellings.iter().any(|end| path.ends_with(end))).cloned().collect()
     }
 
@@ -153,7 +137,7 @@ impl Locator {
                 });
             }
             paths.sort_by_cached_key(|path| disk::identity(path));
-            let files = paths.iter().map(|path| sources.open(path, &self.base));
+            let files = paths.iter().map(|path| sources.open(path));
             let mut files = files.collect::<Result<Vec<_>, _>>()?;
             files.dedup();
             if !files.is_empty() {

@@ -7,9 +7,9 @@ use super::builtin::is_builtin;
 use super::defines::Define;
 use super::program::{Id, Program};
 use super::split::Keyword;
-use super::token::{Doubt, Token, path_len};
 use super::uses::Use;
-use crate::Error;
+use crate::error::Error;
+use crate::source::token::{Doubt, Token, path_len};
 
 /// Adds to the `error` of a query the other names that lack a value in `doubts`, in the
 /// declarations `roots`, and in the types and constants that these need.
@@ -27,7 +27,7 @@ pub(super) fn add(program: &Program, error: Error, roots: Vec<Id>, doubts: Vec<D
     names.extend(conditions.iter().map(|name| (sources.text(name).to_owned(), *name)));
     names.sort_by_key(|(_, place)| Reverse((place.file, place.start)));
     let mut first: BTreeMap<_, _> = names.into_iter().collect();
-    for reported in error.0.split('`').skip(1).step_by(2) {
+    for reported in error.message().split('`').skip(1).step_by(2) {
         first.remove(reported);
     }
     if first.is_empty() {
@@ -35,8 +35,8 @@ pub(super) fn add(program: &Program, error: Error, roots: Vec<Id>, doubts: Vec<D
     }
     let listed = first.iter().map(|(name, place)| format!("`{name}` ({})", sources.place(place)));
     let listed = listed.collect::<Vec<_>>().join(", ");
-    Error(format!(
-        "{error}\nthe check also depends on these, which have no value: {listed}\n\
+    error.with_note(format!(
+        "the check also depends on these, which have no value: {listed}\n\
          `undefined = false` makes every condition false that is not among the defines"
     ))
 }
@@ -48,14 +48,10 @@ pub(super) fn candidates(program: &Program, name: &str) -> (Vec<Id>, Vec<Doubt>)
     let (mut ids, mut doubts): (Vec<_>, _) =
         (meanings.found.iter().map(|(id, _)| *id).collect(), meanings.doubts);
     if ids.is_empty() {
-        for (module, loaded) in program.modules.iter().enumerate() {
-            if let Some(indices) = loaded.names.get(name) {
-                ids.extend(indices.iter().map(|&index| Id { module, index }));
-                doubts.extend(program.doubt_of_loading(module));
-            }
-        }
+        ids = program.types_named(name);
+        doubts.extend(ids.iter().filter_map(|id| program.doubt_of_loading(id.module)));
     }
-    ids.retain(|id| matches!(program.declaration(*id).keyword, Keyword::Struct | Keyword::Alias));
+    ids.retain(|id| program.is_type(*id));
     (ids, doubts)
 }
 

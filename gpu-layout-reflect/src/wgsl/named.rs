@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use gpu_layout_model::shader::Reflection;
+
 use super::convert::Converter;
 use super::extract::Extract;
 use super::program::{Id, Program};
 use super::scope::Meanings;
 use super::split::Keyword;
-use super::token::Token;
-use crate::{Error, Reflection};
-
-const MAX_LISTED: usize = 40;
+use crate::error::Error;
+use crate::listing::list;
+use crate::source::token::Token;
 
 pub(super) fn read(program: &Program, name: &str) -> Result<Reflection, Error> {
     let id = find(program, name)?;
@@ -48,19 +49,14 @@ pub(super) fn reflect(
 
 /// Takes what the name means in the shader itself, or else any struct of that name that it loads.
 fn find(program: &Program, name: &str) -> Result<Id, Error> {
-    let is_type = |id| matches!(program.declaration(id).keyword, Keyword::Struct | Keyword::Alias);
     let path: Vec<_> = name.split("::").map(str::to_owned).collect();
     let mut meanings = program.resolve(0, &path, &Token::START);
-    meanings.found.retain(|(id, _)| is_type(*id));
+    meanings.found.retain(|(id, _)| program.is_type(*id));
     if let Some(id) = program.only(&meanings)? {
         return Ok(id);
     }
-    let mut anywhere = Meanings::default();
-    for (module, loaded) in program.modules.iter().enumerate() {
-        let ids = loaded.names.get(name).into_iter().flatten().map(|&index| Id { module, index });
-        let types = ids.filter(|id| is_type(*id));
-        anywhere.found.extend(types.map(|id| (id, program.declaration(id).doubt)));
-    }
+    let found = program.types_named(name).into_iter().map(|id| (id, program.declaration(id).doubt));
+    let anywhere = Meanings { found: found.collect(), ..Meanings::default() };
     let id = program.only(&anywhere)?.ok_or_else(|| missing(program, name))?;
     program.sources.refuse(program.doubt_of_loading(id.module))?;
     Ok(id)
@@ -70,11 +66,9 @@ fn missing(program: &Program, name: &str) -> Error {
     let structs =
         program.declarations().filter(|id| program.declaration(*id).keyword == Keyword::Struct);
     let names: BTreeSet<_> = structs.map(|id| program.sources.text(program.name_of(id))).collect();
-    let listed: Vec<_> = names.iter().take(MAX_LISTED).map(|name| format!("`{name}`")).collect();
-    let choices = match names.len() {
-        0 => "it has no structs; check the path and the defines".to_owned(),
-        1..=MAX_LISTED => format!("name one of {}", listed.join(", ")),
-        all => format!("name one of {} and {} more", listed.join(", "), all - MAX_LISTED),
+    let choices = match names.is_empty() {
+        true => "it has no structs; check the path and the defines".to_owned(),
+        false => format!("name one of {}", list(names.iter().map(|name| format!("`{name}`")))),
     };
-    program.with_gap(format!("`{}` has no struct `{name}`: {choices}", program.name()))
+    program.absent(format!("`{}` has no struct `{name}`: {choices}", program.name()))
 }

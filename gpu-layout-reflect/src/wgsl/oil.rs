@@ -4,10 +4,12 @@
 //! even against the host. A value is one integer or flag, and a condition one comparison. The rest
 //! of the line is dropped.
 
-use super::condition::{Condition, Truth, compare};
+use super::condition::{Condition, compare};
 use super::defines::{Define, Defines};
-use super::sources::Sources;
-use super::token::{Kind, Token, line_of};
+use super::lex::line_of;
+use crate::source::files::Sources;
+use crate::source::token::{Kind, Token};
+use crate::source::truth::Truth;
 
 #[derive(Clone, Copy)]
 enum Literal {
@@ -66,8 +68,10 @@ pub(super) fn hoist(tokens: &[Token], mut defines: Defines, sources: &Sources) -
     defines
 }
 
-/// Returns what naga_oil makes of the value of a `#define`, unless that is what is written.
-pub(super) fn misread(value: &[Token], sources: &Sources) -> Option<String> {
+/// Returns what naga_oil makes of the `#define` of `name`, unless that is what is written.
+pub(super) fn misread(name: &str, defines: &Defines, sources: &Sources) -> Option<String> {
+    defines.place_of(name)?;
+    let Define::On(value) = defines.get(name)? else { return None };
     let written = sources.spelling(value);
     let read = match Literal::defined(&written) {
         Literal::Flag(flag) => flag.to_string(),

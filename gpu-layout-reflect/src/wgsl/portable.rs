@@ -7,9 +7,9 @@
 //!
 //! <https://www.w3.org/TR/WGSL/#alignment-and-size>
 
-use super::sources::Sources;
-use super::token::Token;
-use crate::Error;
+use crate::error::{Error, ErrorKind};
+use crate::source::files::Sources;
+use crate::source::token::Token;
 
 /// A type's size and alignment by the specification. Neither is less than naga's.
 #[derive(Clone, Copy)]
@@ -44,7 +44,7 @@ pub(super) fn structure(
                  naga forgets the `@align` inside a struct wherever that struct is used\n\
                  fix: repeat it on each member of that type, as in `@align({portable}) {name}`"
             );
-            return Err(sources.error(member.name, message));
+            return Err(sources.error_of(ErrorKind::Unsupported, member.name, message));
         }
         (end, align) = (offset + member.room.size, align.max(own));
     }
@@ -61,7 +61,8 @@ pub(super) fn array(
     let Room { size, align } = element;
     match size.next_multiple_of(align) {
         specified if specified == stride => Ok(()),
-        specified => Err(sources.error(
+        specified => Err(sources.error_of(
+            ErrorKind::Unsupported,
             place,
             format!(
                 "naga puts the elements of this array {stride} bytes apart, but the WGSL \

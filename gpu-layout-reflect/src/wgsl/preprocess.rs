@@ -2,15 +2,18 @@
 
 use std::collections::{HashMap, HashSet};
 
+use gpu_layout_model::limits::MAX_DEPTH;
+
 use super::branches::{Branches, Dialect, Readings, State};
 use super::builtin::is_builtin;
 use super::defines::{Define, Defines};
 use super::import::{self, Import};
+use super::lex::line_of;
 use super::locate::Locator;
-use super::sources::Sources;
-use super::token::{Doubt, Kind, Token, line_of};
-use super::{MAX_NESTING, oil};
-use crate::Error;
+use super::oil;
+use crate::error::{Error, ErrorKind};
+use crate::source::files::Sources;
+use crate::source::token::{Doubt, Kind, Token};
 
 /// What a module starts from, and what the shader hands on to the others.
 #[derive(Clone)]
@@ -340,10 +343,9 @@ impl Preprocessor<'_> {
         if is_known && self.braces == 0 {
             return Ok(());
         }
-        if depth == MAX_NESTING {
-            let message =
-                format!("includes nest more than {MAX_NESTING} levels deep: flatten them");
-            return Err(self.sources.error(place, message));
+        if depth == MAX_DEPTH {
+            let message = format!("includes nest more than {MAX_DEPTH} levels deep: flatten them");
+            return Err(self.sources.error_of(ErrorKind::Limit, place, message));
         }
         let tokens = self.sources.tokenize(file)?;
         self.file(&tokens, state, depth + 1)

@@ -3,17 +3,20 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::OnceLock;
 
+use gpu_layout_model::limits::MAX_DEPTH;
+use gpu_layout_model::shader::Constants;
+
 use super::branches::Dialect;
 use super::defines::Defines;
 use super::import::GLOB;
 use super::locate::{self, Locator};
+use super::preprocess;
 use super::preprocess::Settings;
-use super::reach::Reach;
-use super::sources::Sources;
-use super::split::{self, Declaration, Module};
-use super::token::{Doubt, Kind, Token, path_len};
-use super::{MAX_NESTING, preprocess};
-use crate::{Constants, Error, Shader, Source, input};
+use super::split::{self, Declaration, Keyword, Module};
+use crate::error::{Error, ErrorKind};
+use crate::request::Shader;
+use crate::source::files::Sources;
+use crate::source::token::{Doubt, Kind, Token, path_len};
 
 /// A declaration within a [`Program`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -22,6 +25,7 @@ pub(super) struct Id {
     pub index: usize,
 }
 
+#[derive(Default)]
 pub(crate) struct Program {
     pub(super) sources: Sources,
     /// The shader itself comes first.
@@ -40,6 +44,20 @@ pub(crate) struct Program {
     pub(super) reach: OnceLock<Reach>,
 }
 
+/// The declarations that the shader's own ones name, directly or not.
+#[derive(Default)]
+pub(super) struct Reach {
+    /// Each with a doubt, unless some way to it has none.
+    pub reached: Vec<(Id, Option<Doubt>)>,
+    /// Why there may be more.
+    pub hidden: Option<Error>,
+    /// The declarations with a name that leads nowhere, each with the doubts of that name.
+    pub dead_ends: Vec<(Id, Vec<Doubt>)>,
+    /// For each declaration, those that name it, with the doubts of the name.
+    pub users: HashMap<Id, Vec<(Id, Vec<Doubt>)>>,
+    pub certain: HashSet<Id>,
+}
+
 struct Loader {
     program: Program,
     locator: Locator,
@@ -51,27 +69,12 @@ struct Loader {
 
 impl Program {
     pub(crate) fn load(shader: &Shader, name: &str, text: &str) -> Result<Self, Error> {
-        let mut sources = Sources::default();
-        let path = match &shader.source {
-            Source::File(file) => Some(input::absolute(&shader.base.join(file))),
-            Source::Memory(..) => None,
-        };
-        sources.add(name, path, text);
-        let locator = Locator::new(shader, &mut sources)?;
+        let mut sources = Sources::new(shader, name, text)?;
         let defines = Defines::given(shader, &mut sources)?;
         let settings = Settings { defines, dialect: Dialect::Either };
-        let program = Self {
-            sources,
-            modules: vec![],
-            joined: vec![0],
-            given: vec![],
-            links: vec![],
-            globs: vec![],
-            arrays: OnceLock::new(),
-            constants: OnceLock::new(),
-            reach: OnceLock::new(),
-        };
-        Loader { program, locator, by_file: HashMap::new(), pasted: HashSet::new(), settings }.run()
+        let program = Self { sources, joined: vec![0], ..Self::default() };
+        let (locator, by_file, pasted) = Default::default();
+        Loader { program, locator, by_file, pasted, settings }.run()
     }
 
     /// Whether the imported files, and the absence of those that were looked for, are unchanged.
@@ -93,6 +96,18 @@ impl Program {
 
     pub(super) fn declarations(&self) -> impl Iterator<Item = Id> {
         (0..self.modules.len()).flat_map(|module| self.declarations_of(module))
+    }
+
+    /// Returns the structs and aliases of all modules that are called `name`.
+    pub(super) fn types_named(&self, name: &str) -> Vec<Id> {
+        let ids = self.modules.iter().enumerate().flat_map(|(module, loaded)| {
+            loaded.names.get(name).into_iter().flatten().map(move |&index| Id { module, index })
+        });
+        ids.filter(|id| self.is_type(*id)).collect()
+    }
+
+    pub(super) fn is_type(&self, id: Id) -> bool {
+        matches!(self.declaration(id).keyword, Keyword::Struct | Keyword::Alias)
     }
 
     pub(super) fn name_of(&self, id: Id) -> &Token {
@@ -118,7 +133,7 @@ impl Program {
         let Some(imports) = module.import_names.get(&path[0]) else {
             return vec![(path.to_vec(), None)];
         };
-        let imports = imports.iter().take(MAX_NESTING).map(|&index| &module.imports[index]);
+        let imports = imports.iter().take(MAX_DEPTH).map(|&index| &module.imports[index]);
         imports.map(|import| ([&import.path, &path[1..]].concat(), import.doubt)).collect()
     }
 
@@ -128,11 +143,14 @@ impl Program {
         gap.map(|&gap| self.sources.explain(gap)).or_else(|| self.unresolved_import())
     }
 
-    /// Ends a message that says that something is absent with a reason why it may be.
-    pub(super) fn with_gap(&self, message: String) -> Error {
-        Error(self.gap().map_or(message.clone(), |gap| {
-            format!("{message}\nit may be missing because of {gap}")
-        }))
+    /// Returns the error for something that is absent, with a reason why it may be.
+    pub(super) fn absent(&self, message: String) -> Error {
+        self.with_gap(Error::new(ErrorKind::NotFound, message))
+    }
+
+    pub(super) fn with_gap(&self, error: Error) -> Error {
+        let Some(gap) = self.gap() else { return error };
+        error.with_note(format!("it may be missing because of {gap}"))
     }
 }
 
@@ -141,7 +159,7 @@ impl Loader {
         self.module(0, false)?;
         self.link()?;
         let mut loose = Vec::new();
-        for file in self.locator.given.clone() {
+        for file in self.program.sources.given.clone() {
             if self.pasted.contains(&file) && !self.by_file.contains_key(&file) {
                 continue;
             }

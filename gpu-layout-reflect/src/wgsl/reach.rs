@@ -4,24 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::builtin::is_builtin;
 use super::defines::Define;
-use super::program::{Id, Program};
+use super::program::{Id, Program, Reach};
 use super::scope::Meanings;
-use super::token::{Doubt, path_len};
 use super::uses::Use;
-use crate::Error;
-
-#[derive(Default)]
-pub(super) struct Reach {
-    /// Each with a doubt, unless some way to it has none.
-    pub reached: Vec<(Id, Option<Doubt>)>,
-    /// Why there may be more.
-    pub hidden: Option<Error>,
-    /// The declarations with a name that leads nowhere, each with the doubts of that name.
-    pub dead_ends: Vec<(Id, Vec<Doubt>)>,
-    /// For each declaration, those that name it, with the doubts of the name.
-    users: HashMap<Id, Vec<(Id, Vec<Doubt>)>>,
-    certain: HashSet<Id>,
-}
+use crate::error::{Error, ErrorKind};
+use crate::source::token::{Doubt, path_len};
 
 impl Reach {
     /// Returns every doubt that bears on whether `targets` are reached.
@@ -128,9 +115,11 @@ impl<'a> Walk<'a> {
                     continue;
                 }
                 (_, None, Some(broken), _) if meanings.host_constant.is_none() => broken.clone(),
-                (_, None, None, Some(gap)) if is_undeclared => {
-                    sources.error(place, format!("`{name}` may be missing because of {gap}"))
-                }
+                (_, None, None, Some(gap)) if is_undeclared => sources.error_of(
+                    ErrorKind::NotFound,
+                    place,
+                    format!("`{name}` may be missing because of {gap}"),
+                ),
                 _ => continue,
             };
             if self.out.hidden.is_none() {

@@ -2,14 +2,17 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use gpu_layout_model::shader::{Reflection, Resource, ResourceKind};
+
+use super::attribute::attributes;
 use super::convert::{Converter, element, resource_kind};
 use super::extract::Extract;
 use super::missing;
 use super::named::reflect;
 use super::program::{Id, Program};
-use super::split::{self, Keyword};
-use super::token::{Doubt, Token};
-use crate::{Error, Reflection, Resource, ResourceKind};
+use super::split::Keyword;
+use crate::error::{Error, ErrorKind};
+use crate::source::token::{Doubt, Token};
 
 /// A variable that the host binds.
 struct Variable<'a> {
@@ -51,7 +54,8 @@ fn list(
 ) -> Result<Reflection, Error> {
     let sources = &program.sources;
     if let Some(cause) = &program.reach().hidden {
-        return Err(Error(format!("cannot list all resources of `{}`: {cause}", program.name())));
+        let message = format!("cannot list all resources of `{}`: {cause}", program.name());
+        return Err(Error::new(cause.kind(), message));
     }
     let mut extract = Extract::new(program);
     for (index, variable) in variables.iter().enumerate() {
@@ -98,7 +102,7 @@ pub(super) fn push_constants(program: &Program) -> Result<Reflection, Error> {
     variables.retain(|variable| variable.is_push);
     buffer(program, &variables, "push constants")?.ok_or_else(|| {
         let name = program.name();
-        program.with_gap(format!("`{name}` has no push constants: declare a `var<immediate>`"))
+        program.absent(format!("`{name}` has no push constants: declare a `var<immediate>`"))
     })
 }
 
@@ -127,7 +131,7 @@ pub(super) fn binding(program: &Program, group: u32, binding: u32) -> Result<Ref
             [] => "it has no bindings; check the path and the defines".to_owned(),
             _ => format!("choose one of {}", slots.join(", ")),
         };
-        program.with_gap(format!("`{}` has nothing at {what}: {choices}", program.name()))
+        program.absent(format!("`{}` has nothing at {what}: {choices}", program.name()))
     })
 }
 
@@ -188,19 +192,22 @@ fn shared_type(
         if !is_buffer(&resource_kind(global.space, &module.types[ty].inner)) {
             let message =
                 format!("`{}` at {what} is not a buffer: choose one that is", sources.text(name));
-            return Err(sources.error(name, message));
+            return Err(sources.error_of(ErrorKind::Usage, name, message));
         }
         let index = converter.add(ty, name)?;
         let (other, _, other_index) = *first.get_or_insert((name, ty, index));
         if index != other_index {
-            return Err(Error(format!(
-                "both `{}` at {} and `{}` at {} are declared as {what}, with different types: \
+            return Err(Error::new(
+                ErrorKind::Ambiguous,
+                format!(
+                    "both `{}` at {} and `{}` at {} are declared as {what}, with different types: \
                  select the struct by its name",
-                sources.text(other),
-                sources.place(other),
-                sources.text(name),
-                sources.place(name),
-            )));
+                    sources.text(other),
+                    sources.place(other),
+                    sources.text(name),
+                    sources.place(name),
+                ),
+            ));
         }
     }
     first.map(|(name, ty, _)| reflect(&extract, &module, ty, name)).transpose()
@@ -216,7 +223,7 @@ fn is_buffer(kind: &ResourceKind) -> bool {
 /// Returns the arguments of the attribute `name`, if the declaration may have it.
 fn attribute<'a>(program: &'a Program, id: Id, name: &str) -> Option<Result<&'a [Token], Error>> {
     let tokens = &program.modules[id.module].tokens[program.declaration(id).attributes.clone()];
-    let (attributes, _) = split::attributes(tokens, &program.sources);
+    let (attributes, _) = attributes(tokens, &program.sources);
     let mut named = attributes.iter().filter(|found| program.sources.text(found.name) == name);
     let first = named.next()?;
     Some(match named.next() {

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::MAX_NESTING;
-use super::defines::no_value;
+use gpu_layout_model::limits::MAX_DEPTH;
+
 use super::import::Import;
 use super::program::{Id, Program};
-use super::token::{Doubt, Token};
-use crate::Error;
+use crate::error::{Error, ErrorKind};
+use crate::source::doubt::no_value;
+use crate::source::token::{Doubt, Token};
 
 const CONSTANTS: &str = "constants";
 
@@ -56,13 +57,16 @@ impl Program {
         let Some(first) = certain.next() else { return Ok(None) };
         match certain.find(|&id| self.origin(id) != self.origin(first)) {
             None => Ok(Some(first)),
-            Some(second) => Err(Error(format!(
-                "`{}` is declared both at {} and at {}: rename one, or check the file that has \
+            Some(second) => Err(Error::new(
+                ErrorKind::Ambiguous,
+                format!(
+                    "`{}` is declared both at {} and at {}: rename one, or check the file that has \
                  only the one that is meant",
-                self.sources.text(self.name_of(first)),
-                self.sources.place(self.name_of(first)),
-                self.sources.place(self.name_of(second)),
-            ))),
+                    self.sources.text(self.name_of(first)),
+                    self.sources.place(self.name_of(first)),
+                    self.sources.place(self.name_of(second)),
+                ),
+            )),
         }
     }
 
@@ -93,7 +97,11 @@ impl Program {
 
     fn cannot_import(&self, path: &[String], place: &Token, cause: &str) -> Error {
         let name = path.join("::");
-        self.sources.error(place, format!("cannot import `{name}`: {cause}"))
+        self.sources.error_of(
+            ErrorKind::NotFound,
+            place,
+            format!("cannot import `{name}`: {cause}"),
+        )
     }
 }
 
@@ -135,7 +143,7 @@ impl<'a> Search<'a> {
     fn declared(&mut self, module: usize, name: &str, doubt: Option<Doubt>) {
         let indices = self.program.modules[module].names.get(name);
         // A few of any number of duplicates are enough to report them.
-        for &index in indices.into_iter().flatten().take(MAX_NESTING) {
+        for &index in indices.into_iter().flatten().take(MAX_DEPTH) {
             let id = Id { module, index };
             let own = self.program.declaration(id).doubt;
             self.meanings.found.push((id, doubt.or(own)));
@@ -165,7 +173,7 @@ impl<'a> Search<'a> {
             self.meanings.doubts.extend(own);
             let cause = if self.trail.contains(&(module, name)) {
                 "the imports form a cycle in which no module declares it; declare it in one"
-            } else if self.trail.len() == MAX_NESTING || self.steps > MAX_NESTING * MAX_NESTING {
+            } else if self.trail.len() == MAX_DEPTH || self.steps > MAX_DEPTH * MAX_DEPTH {
                 "it is passed on through more than 32 imports; import it from where it is declared"
             } else {
                 self.trail.push((module, name));

@@ -4,14 +4,15 @@ use std::collections::HashMap;
 use std::mem;
 use std::ops::Range;
 
-use super::condition::and;
+use super::attribute::{Attribute, attributes, without_separator};
 use super::defines::{Defines, clash};
 use super::import::{self, Import};
 use super::preprocess::Preprocessed;
-use super::sources::Sources;
-use super::token::{Doubt, Kind, Token, mark_at};
 use super::translate::{self, is_enabled};
-use crate::Error;
+use crate::error::Error;
+use crate::source::files::Sources;
+use crate::source::token::{Doubt, Kind, Token, mark_at};
+use crate::source::truth::and;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Keyword {
@@ -43,11 +44,6 @@ pub(super) struct Module {
     pub import_names: HashMap<String, Vec<usize>>,
     pub defines: Defines,
     pub gaps: Vec<Doubt>,
-}
-
-pub(super) struct Attribute<'a> {
-    pub name: &'a Token,
-    pub arguments: &'a [Token],
 }
 
 pub(super) struct Member<'a> {
@@ -179,40 +175,6 @@ fn end_of(tokens: &[Token], head: usize, is_import: bool, sources: &Sources) -> 
         at += 1;
     }
     at
-}
-
-/// Returns the attributes that `tokens` start with, and the number of their tokens.
-pub(super) fn attributes<'a>(
-    tokens: &'a [Token],
-    sources: &Sources,
-) -> (Vec<Attribute<'a>>, usize) {
-    let mut found = Vec::new();
-    let mut at = 0;
-    while let [sign, name, rest @ ..] = &tokens[at..]
-        && sign.is(b'@')
-    {
-        at += 2;
-        let mut arguments = &rest[..0];
-        // A statement after `@else` may start with a bracket.
-        if mark_at(rest, 0, b'(') && sources.text(name) != "else" {
-            let mut open = 0;
-            let close = rest.iter().position(|token| {
-                open += i32::from(token.is(b'(')) - i32::from(token.is(b')'));
-                open == 0 || token.is(b';') || token.is(b'@')
-            });
-            arguments = without_separator(&rest[1..close.unwrap_or(rest.len())]);
-            at += close.map_or(rest.len(), |close| close + 1);
-        }
-        found.push(Attribute { name, arguments });
-    }
-    (found, at)
-}
-
-fn without_separator(tokens: &[Token]) -> &[Token] {
-    match tokens {
-        [rest @ .., last] if last.is(b',') || last.is(b';') => rest,
-        _ => tokens,
-    }
 }
 
 impl Module {

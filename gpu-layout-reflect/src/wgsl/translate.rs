@@ -1,10 +1,11 @@
 //! Applies WESL's `@if`, `@elif` and `@else` to members, parameters, statements and clauses.
 
-use super::condition::{Chain, Condition, Truth, and, integer};
+use super::attribute::{Attribute, attributes};
+use super::condition::{Condition, integer};
 use super::defines::{Define, Defines};
-use super::sources::Sources;
-use super::split::{Attribute, attributes};
-use super::token::{Doubt, Kind, Token, mark_at};
+use crate::source::files::Sources;
+use crate::source::token::{Doubt, Kind, Token, mark_at};
+use crate::source::truth::{Chain, Truth, and};
 
 /// Returns whether a node with these attributes is kept. `chain` holds the branches of the siblings
 /// just before it.

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use super::attribute::attributes;
 use super::program::{Id, Program};
-use super::split::{Keyword, attributes};
-use super::token::{Doubt, Kind, Token, mark_at, path_len};
+use super::split::Keyword;
 use super::translate::Brackets;
+use crate::source::token::{Doubt, Kind, Token, mark_at, path_len};
 
 pub(super) struct Use<'a> {
     /// A name, a path, or the value of a define.

@@ -5,7 +5,7 @@ use gpu_layout_reflect::{Error, Query, Reader, Reflection, Shader, Source, Type}
 /// Gives the specialization constant of `blocks.comp` its default.
 pub fn read(bytes: impl AsRef<[u8]>, query: &Query) -> Result<Reflection, Error> {
     match read_with(&bytes, query, &[]) {
-        Err(Error(message)) if message.contains("can specialize") => {
+        Err(error) if error.message().contains("can specialize") => {
             read_with(bytes, query, &[("0", "3")])
         }
         answer => answer,
@@ -65,7 +65,7 @@ fn spell(types: &[Type], index: usize) -> String {
 
 #[track_caller]
 pub fn assert_refused(bytes: impl AsRef<[u8]>, query: &Query, parts: &[&str]) {
-    let Error(message) = read(bytes, query).unwrap_err();
+    let message = read(bytes, query).unwrap_err().to_string();
     for part in parts.iter().chain(&["input", "\nfix: "]) {
         assert!(message.contains(part), "`{part}` is not in: {message}");
     }

@@ -131,7 +131,7 @@ fn a_define_is_replaced_as_text_and_a_given_value_as_a_whole() {
     assert_eq!(holds("#define N 1 + 2\n#if N * 2 == 5", &[]), Ok(true));
     assert_eq!(holds("#if N * 2 == 6", &[("N", "1 + 2")]), Ok(true));
     assert_eq!(holds("#if !N", &[("N", "2 == 1")]), Ok(true));
-    assert!(holds("#if (N > -1)", &[("N", "4u")]).unwrap_err().0.contains("unsigned"));
+    assert!(holds("#if (N > -1)", &[("N", "4u")]).unwrap_err().to_string().contains("unsigned"));
 }
 
 #[test]

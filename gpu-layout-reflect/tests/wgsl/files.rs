@@ -54,3 +54,26 @@ fn other_languages_are_sent_to_spirv() {
 fn spirv_names_its_feature() {
     assert_refused(read("\x03\x02\x23\x07", &[]), &["the `spirv` feature of gpu-layout"]);
 }
+
+#[test]
+fn an_error_has_its_kind_its_place_and_its_cause() {
+    use gpu_layout_reflect::ErrorKind;
+    use std::error::Error as _;
+
+    let project = Project::new(&[
+        ("main.wgsl", "#include \"s.wgsl\"\n"),
+        ("s.wgsl", "\n#ifdef A\nstruct S { a: f32 }\n#endif\n"),
+    ]);
+    let facts = |error: Error| (error.kind(), error.file().map(str::to_owned), error.line());
+    let (own, other) = (Some("main.wgsl".to_owned()), Some("s.wgsl".to_owned()));
+    assert_eq!(facts(project.named("S").unwrap_err()), (ErrorKind::Undecided, other, Some(2)));
+    assert_eq!(facts(project.named("T").unwrap_err()), (ErrorKind::NotFound, own.clone(), None));
+    assert!(project.named("T").unwrap_err().source().is_none());
+
+    fs::remove_file(project.0.base.join("main.wgsl")).unwrap();
+    let error = project.named("S").unwrap_err();
+    let cause = error.source().unwrap().downcast_ref::<std::io::Error>().unwrap();
+    assert_eq!(cause.kind(), std::io::ErrorKind::NotFound);
+    assert_eq!(error, error.clone());
+    assert_eq!(facts(error), (ErrorKind::Io, own, None));
+}

@@ -68,7 +68,7 @@ fn mutants_never_panic() {
         for answer in answers.unwrap_or_else(|_| panic!("panic on {text:?}")) {
             match answer {
                 Ok(found) => assert!(found.root.is_none_or(|root| root < found.types.len())),
-                Err(Error(message)) => assert!(!message.contains("naga failed"), "{text:?}"),
+                Err(error) => assert!(!error.message().contains("naga failed"), "{text:?}"),
             }
         }
     }

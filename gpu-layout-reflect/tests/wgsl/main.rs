@@ -113,7 +113,7 @@ fn names(answer: Answer) -> String {
 
 #[track_caller]
 fn assert_refused(answer: Answer, parts: &[&str]) {
-    let Error(message) = answer.unwrap_err();
+    let message = answer.unwrap_err().to_string();
     for part in parts {
         assert!(message.contains(part), "`{part}` is not in: {message}");
     }

@@ -3,7 +3,7 @@ use super::*;
 /// Checks that the error names each of `needed`, and no define that ends in `_UNUSED`.
 #[track_caller]
 fn assert_needs(answer: Answer, needed: &[&str]) {
-    let Error(message) = answer.unwrap_err();
+    let message = answer.unwrap_err().to_string();
     for name in needed {
         assert_eq!(message.matches(&format!("`{name}`")).count(), 1, "{name}: {message}");
     }
@@ -39,7 +39,7 @@ fn one_missing_define_is_named_once() {
     let text = "struct S { @if(A) a: u32, @if(!A) b: u32 }";
     let message = "main.wgsl:1: the condition `A` has no value: give it one among the defines \
                    (`false` means not defined)";
-    assert_eq!(read(text, &[]).unwrap_err().0, message);
+    assert_eq!(read(text, &[]).unwrap_err().to_string(), message);
 }
 
 #[test]

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::{Error, input};
+use crate::error::Error;
+use crate::input;
 
 #[derive(Default)]
-pub(super) struct Disk {
+pub(crate) struct Disk {
     contents: Vec<(PathBuf, Vec<u8>)>,
     probes: HashMap<PathBuf, bool>,
     listings: Vec<(PathBuf, Vec<PathBuf>)>,
@@ -40,7 +41,7 @@ impl Disk {
 }
 
 /// Returns a path that is the same for all spellings of one file.
-pub(super) fn identity(path: &Path) -> PathBuf {
+pub(crate) fn identity(path: &Path) -> PathBuf {
     fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 

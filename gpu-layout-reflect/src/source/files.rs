@@ -5,19 +5,31 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::disk::{self, Disk};
-use super::doubt::Cause;
-use super::token::{Token, tokenize};
-use crate::{Error, List, Location, Str, input};
+use gpu_layout_model::shader::{List, Location, Str};
 
-pub(super) struct File {
+use super::disk::{self, Disk};
+use super::token::{Doubt, Token};
+use crate::error::{Error, ErrorKind};
+use crate::input;
+use crate::request::Shader;
+
+pub(crate) struct File {
     pub name: Arc<str>,
     pub path: Option<PathBuf>,
     pub text: String,
 }
 
+/// The reason for a doubt.
+pub(crate) enum Cause {
+    Message(Error),
+    /// The name in a condition that has no value.
+    Missing(Token),
+    /// Two doubts, and the first simple cause within them.
+    Both([Doubt; 2], Doubt),
+}
+
 #[derive(Default)]
-pub(super) struct Sources {
+pub(crate) struct Sources {
     /// The shader itself comes first.
     files: Vec<File>,
     by_identity: HashMap<PathBuf, u32>,
@@ -25,9 +37,31 @@ pub(super) struct Sources {
     read: usize,
     pub tokenized: usize,
     pub disk: Disk,
+    /// The folders of the [`Shader`], as absolute paths.
+    pub base: PathBuf,
+    pub folders: Vec<PathBuf>,
+    /// Its further files.
+    pub given: Vec<u32>,
 }
 
 impl Sources {
+    /// Starts with the shader's own `text`, and reads the further files that it is given.
+    pub fn new(shader: &Shader, name: &str, text: &str) -> Result<Self, Error> {
+        let base = input::absolute(&Path::new(".").join(&shader.base));
+        let folders: Vec<_> = shader.folders.iter().map(|folder| base.join(folder)).collect();
+        if let Some(missing) = folders.iter().find(|folder| !folder.is_dir()) {
+            let text = format!("there is no import folder {}; check the path", missing.display());
+            return Err(Error::new(ErrorKind::Io, text));
+        }
+        let mut sources = Self { base, folders, ..Self::default() };
+        sources.add(name, input::path_of(shader), text);
+        for file in &shader.files {
+            let file = sources.open(&sources.base.join(file))?;
+            sources.given.push(file);
+        }
+        Ok(sources)
+    }
+
     pub fn add(&mut self, name: &str, path: Option<PathBuf>, text: &str) -> u32 {
         let file = self.files.len() as u32;
         if let Some(path) = &path {
@@ -39,27 +73,32 @@ impl Sources {
     }
 
     /// Reads the file at `path`, unless it has been read under any spelling.
-    pub fn open(&mut self, path: &Path, base: &Path) -> Result<u32, Error> {
+    pub fn open(&mut self, path: &Path) -> Result<u32, Error> {
         if let Some(&file) = self.by_identity.get(&disk::identity(path)) {
             return Ok(file);
         }
         let path = input::absolute(path);
-        let name = path.strip_prefix(base).unwrap_or(&path).display().to_string();
+        let name = path.strip_prefix(&self.base).unwrap_or(&path).display().to_string();
         let bytes = self.disk.read(&path, &name, input::LIMIT.saturating_sub(self.read))?;
         Ok(self.add(&name, Some(path), input::text(&bytes, &name)?))
     }
 
-    pub fn tokenize(&mut self, file: u32) -> Result<Vec<Token>, Error> {
+    /// Takes note that `file` is gone through once more.
+    pub fn count_pass(&mut self, file: u32) -> Result<(), Error> {
         // One file can be pasted into many modules, which the limit on reading does not see.
         self.tokenized += self.file(file).text.len();
         if self.tokenized > 3 * input::LIMIT {
             return Err(input::too_large(&self.file(file).name));
         }
-        Ok(tokenize(&self.file(file).text, file))
+        Ok(())
     }
 
     pub fn file(&self, file: u32) -> &File {
         &self.files[file as usize]
+    }
+
+    pub fn folder_of(&self, file: u32) -> PathBuf {
+        self.file(file).path.as_deref().and_then(Path::parent).unwrap_or(&self.base).to_owned()
     }
 
     pub fn imported_paths(&self) -> List<Str> {
@@ -101,6 +140,10 @@ impl Sources {
     }
 
     pub fn error(&self, token: &Token, message: impl Display) -> Error {
-        Error(format!("{}: {message}", self.place(token)))
+        self.error_of(ErrorKind::Invalid, token, message)
+    }
+
+    pub fn error_of(&self, kind: ErrorKind, token: &Token, message: impl Display) -> Error {
+        Error::at(kind, &self.file(token.file).name, Some(token.line), message)
     }
 }

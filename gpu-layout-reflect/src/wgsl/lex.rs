@@ -1,90 +1,15 @@
 //! Turns text into tokens. Any text will do: what is not WGSL becomes single marks.
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
-    Word,
-    Number,
-    /// Text in double quotes, which are part of the token.
-    Quoted,
-    /// `#name`, a directive or a define's value. The token's text is the name.
-    Hash,
-    /// `#{NAME}`, with the type that a `u` or `i` after it stands for. The text is the name.
-    Value(Option<Suffix>),
-    /// `::`
-    Separator,
-    /// A comparison or logical operator of two characters.
-    Pair,
-    Mark(u8),
-    /// The braces of `@if(..) { .. }` around declarations. The preprocessor marks them.
-    BlockStart,
-    BlockEnd,
-    /// Stands for text that could not be had. Its doubt says why.
-    Gap,
-}
+use crate::error::Error;
+use crate::source::files::Sources;
+use crate::source::scan::{blanks_end, byte, ends_line, word_end};
+use crate::source::token::{Kind, Suffix, Token};
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Suffix {
-    Signed,
-    Unsigned,
-}
-
-/// An index into the causes of [`Sources`](super::sources::Sources).
-pub(super) type Doubt = u32;
-
-#[derive(Clone, Copy)]
-pub(super) struct Token {
-    pub kind: Kind,
-    pub file: u32,
-    pub start: u32,
-    pub end: u32,
-    pub line: u32,
-    pub starts_line: bool,
-    /// Whether braces enclose it. The preprocessor fills in this and what follows.
-    pub nested: bool,
-    /// Whether C would replace this word, because of a `#define` before it.
-    pub is_macro: bool,
-    pub doubt: Option<Doubt>,
-}
-
-impl Token {
-    /// The start of the shader itself, as the place of a name that the host asks for.
-    pub const START: Self = Self {
-        kind: Kind::Gap,
-        file: 0,
-        start: 0,
-        end: 0,
-        line: 1,
-        starts_line: true,
-        nested: false,
-        is_macro: false,
-        doubt: None,
-    };
-
-    pub fn is(&self, mark: u8) -> bool {
-        matches!(self.kind, Kind::Mark(found) if found == mark)
+impl Sources {
+    pub(super) fn tokenize(&mut self, file: u32) -> Result<Vec<Token>, Error> {
+        self.count_pass(file)?;
+        Ok(tokenize(&self.file(file).text, file))
     }
-
-    pub fn is_word(&self) -> bool {
-        matches!(self.kind, Kind::Word)
-    }
-}
-
-pub(super) fn mark_at(tokens: &[Token], index: usize, mark: u8) -> bool {
-    tokens.get(index).is_some_and(|token| token.is(mark))
-}
-
-/// Returns the number of tokens in the name, such as `a::b::C`, that `tokens` start with.
-pub(super) fn path_len(tokens: &[Token]) -> usize {
-    if !matches!(tokens, [Token { kind: Kind::Word | Kind::Quoted, .. }, ..]) {
-        return 0;
-    }
-    let mut len = 1;
-    while let [Token { kind: Kind::Separator, .. }, Token { kind: Kind::Word, .. }, ..] =
-        tokens[len..]
-    {
-        len += 2;
-    }
-    len
 }
 
 /// Returns the rest of a directive's line. With `braces`, it goes on until they are closed.
@@ -186,51 +111,10 @@ pub(super) fn tokenize(text: &str, file: u32) -> Vec<Token> {
             },
         };
         let (start, end) = (start as u32, name_end.unwrap_or(at) as u32);
-        tokens.push(Token {
-            kind,
-            file,
-            start,
-            end,
-            line,
-            starts_line,
-            nested: false,
-            is_macro: false,
-            doubt: None,
-        });
+        tokens.push(Token { kind, file, start, end, line, starts_line, ..Token::START });
         starts_line = false;
     }
     tokens
-}
-
-fn byte(bytes: &[u8], at: usize) -> u8 {
-    if at < bytes.len() { bytes[at] } else { 0 }
-}
-
-fn ends_line(bytes: &[u8], at: usize) -> bool {
-    bytes[at] == b'\n' || bytes[at] == b'\r' && byte(bytes, at + 1) != b'\n'
-}
-
-fn blanks_end(bytes: &[u8], mut at: usize) -> usize {
-    while matches!(byte(bytes, at), b' ' | b'\t') {
-        at += 1;
-    }
-    at
-}
-
-fn word_end(text: &str, mut at: usize) -> usize {
-    let bytes = text.as_bytes();
-    while at < bytes.len() {
-        match bytes[at] {
-            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' => at += 1,
-            0x80.. => match text[at..].chars().next() {
-                Some('\u{200e}' | '\u{200f}' | '\u{feff}') => break,
-                Some(letter) if !letter.is_whitespace() => at += letter.len_utf8(),
-                _ => break,
-            },
-            _ => break,
-        }
-    }
-    at
 }
 
 fn line_comment_end(bytes: &[u8], mut at: usize) -> usize {

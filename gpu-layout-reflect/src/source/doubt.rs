@@ -2,18 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::defines::no_value;
-use super::sources::Sources;
+use super::files::{Cause, Sources};
 use super::token::{Doubt, Token};
-use crate::Error;
-
-pub(super) enum Cause {
-    Message(Error),
-    /// The name in a condition that has no value.
-    Missing(Token),
-    /// Two doubts, and the first simple cause within them.
-    Both([Doubt; 2], Doubt),
-}
+use crate::error::{Error, ErrorKind};
 
 impl Sources {
     fn note(&mut self, cause: Cause) -> Doubt {
@@ -22,7 +13,7 @@ impl Sources {
     }
 
     pub fn doubt(&mut self, place: &Token, message: &str) -> Doubt {
-        self.note(Cause::Message(self.error(place, message)))
+        self.note(Cause::Message(self.error_of(ErrorKind::Undecided, place, message)))
     }
 
     pub fn missing(&mut self, name: &Token) -> Doubt {
@@ -55,9 +46,11 @@ impl Sources {
     pub fn explain(&self, doubt: Doubt) -> Error {
         match &self.causes[doubt as usize] {
             Cause::Message(error) => error.clone(),
-            Cause::Missing(name) => {
-                self.error(name, format!("the condition {}", no_value(self.text(name))))
-            }
+            Cause::Missing(name) => self.error_of(
+                ErrorKind::Undecided,
+                name,
+                format!("the condition {}", no_value(self.text(name))),
+            ),
             Cause::Both(_, leading) => self.explain(*leading),
         }
     }
@@ -79,4 +72,8 @@ impl Sources {
         }
         names
     }
+}
+
+pub(crate) fn no_value(name: &str) -> String {
+    format!("`{name}` has no value: give it one among the defines (`false` means not defined)")
 }

@@ -1,0 +1,33 @@
+//! Hands each query to the module that answers it.
+
+use gpu_layout_model::shader::Reflection;
+
+use super::program::Program;
+use super::{missing, named, resources};
+use crate::error::{Error, ErrorKind};
+use crate::request::Query;
+
+impl Program {
+    /// Answers `query`. Its `files` lack the shader itself, which the caller has read.
+    pub(crate) fn query(&self, query: &Query) -> Result<Reflection, Error> {
+        let mut reflection = match query {
+            Query::Named(name) => named::read(self, name).map_err(|error| {
+                let (roots, doubts) = missing::candidates(self, name);
+                missing::add(self, error, roots, doubts)
+            }),
+            Query::Binding(group, binding) => resources::binding(self, *group, *binding),
+            Query::PushConstants => resources::push_constants(self),
+            Query::Resources => resources::all(self),
+            Query::Root => Err(Error::new(
+                ErrorKind::Usage,
+                format!(
+                    "`{}` is WGSL, not a reference layout: name the struct or the binding to check",
+                    self.name()
+                ),
+            )),
+        }?;
+        reflection.is_buffer = matches!(query, Query::Binding(..) | Query::PushConstants);
+        reflection.files = self.sources.imported_paths();
+        Ok(reflection)
+    }
+}
