@@ -106,7 +106,7 @@ fn dispatch_takes_as_many_instructions_as_a_match() {
 fn the_hygiene_tests_pass_in_edition_2021() {
     let scratch = Scratch::new("edition", "");
     scratch.write("tests/hygiene.rs", include_str!("hygiene.rs"));
-    fixtures::copy_shaders(&scratch.0.join("tests/shaders"));
+    fixtures::copy_shaders("tests/shaders".as_ref(), &scratch.0.join("tests/shaders"));
     let report = scratch.cargo("test --test hygiene");
     let count = include_str!("hygiene.rs").matches("#[test]").count();
     assert!(report.contains(&format!("ok. {count} passed")), "{report}");

@@ -1,5 +1,6 @@
 //! Pins the messages that stop a build. `TRYBUILD=overwrite` rewrites the `.stderr` files.
 
+#[path = "../../tests/fixtures/mod.rs"]
 mod fixtures;
 
 use std::path::Path;
@@ -10,7 +11,7 @@ fn messages() {
     let project = Path::new(env!("CARGO_TARGET_TMPDIR"))
         .with_file_name("tests/trybuild")
         .join(env!("CARGO_PKG_NAME"));
-    fixtures::copy_shaders(&project.join("shaders"));
+    fixtures::copy_shaders(Path::new("../tests/shaders"), &project.join("shaders"));
 
     let cases = trybuild::TestCases::new();
     // With a passing case present, trybuild builds every case instead of only checking it, and
