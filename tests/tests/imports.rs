@@ -1,4 +1,4 @@
-//! No source files of the library import each other in a circle, and no top-level modules do.
+//! What keeps the source easy to extend: imports that go one way, and exhaustive matches on `Kind`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -20,6 +20,16 @@ fn files(folder: &Path, module: &[String], found: &mut BTreeMap<Module, String>)
             found.insert(module, fs::read_to_string(&path).unwrap());
         }
     }
+}
+
+fn sources(package: &str) -> BTreeMap<Module, String> {
+    let mut found = BTreeMap::new();
+    files(
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(package).join("src"),
+        &[],
+        &mut found,
+    );
+    found
 }
 
 /// Words, `::` and single marks, without comments and literals.
@@ -138,10 +148,7 @@ fn top_level(files: &Graph) -> Graph {
 fn the_library_has_no_circle() {
     let mut found = Vec::new();
     for name in ["", "-core", "-derive", "-model", "-reflect"].map(|it| format!("gpu-layout{it}")) {
-        let mut sources = BTreeMap::new();
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(&name).join("src");
-        files(&folder, &[], &mut sources);
-        let graph = imports(&sources);
+        let graph = imports(&sources(&name));
         let both = circular(&graph).into_iter().chain(circular(&top_level(&graph)));
         found.extend(both.collect::<BTreeSet<_>>().iter().map(|edge| format!("{name}: {edge}")));
     }
@@ -161,4 +168,48 @@ fn a_circle_is_found_in_any_spelling() {
         |path: &str| path.split("::").filter(|it| !it.is_empty()).map(Into::into).collect();
     let graph = imports(&sources.map(|(path, text)| (module(path), text.to_owned())).into());
     assert_eq!(circular(&graph), ["a -> a::b", "a::b -> a::c", "a::c -> a"]);
+}
+
+/// Whether a `match` on `Kind` has an arm that takes whatever is left.
+fn has_catch_all(all: &[&str]) -> bool {
+    // For each open bracket: its tokens since the last arm, whether an arm has named `Kind`, and
+    // whether one has taken everything.
+    let mut open = vec![(Vec::new(), false, false)];
+    for (at, &token) in all.iter().enumerate() {
+        let (pattern, names_kind, takes_all) = open.last_mut().unwrap();
+        match (token, all.get(at + 1)) {
+            ("(" | "[" | "{", _) => open.push((Vec::new(), false, false)),
+            (")" | "]" | "}", _) if *names_kind && *takes_all => return true,
+            (")" | "]" | "}", _) => {
+                let inside = open.pop().unwrap().0;
+                let pattern = &mut open.last_mut().unwrap().0;
+                let ends_arm = token == "}" && pattern.last() == Some(&">");
+                if ends_arm { pattern.clear() } else { pattern.extend(inside) }
+            }
+            ("=", Some(&">")) => {
+                let before_guard = pattern.split(|it| *it == "if").next().unwrap();
+                *names_kind |= before_guard.contains(&"Kind");
+                *takes_all |=
+                    !pattern.is_empty() && pattern.iter().all(|it| ["_", ",", "."].contains(it));
+                pattern.push(token);
+            }
+            (",", _) if pattern.contains(&">") => pattern.clear(),
+            _ => pattern.push(token),
+        }
+    }
+    false
+}
+
+#[test]
+fn every_match_on_kind_is_exhaustive() {
+    assert!(has_catch_all(&tokens("match k { Kind::Struct => { f() } _ => 1, }")));
+    assert!(has_catch_all(&tokens("match (a, b) { (Kind::Opaque, _) => 0, (_, _) => 1 }")));
+    assert!(!has_catch_all(&tokens(
+        "match k { _ if x => 0, Kind::A | Kind::B => match n { _ => 1 } }"
+    )));
+
+    let mut sources = sources("gpu-layout-core");
+    sources.retain(|_, text| has_catch_all(&tokens(text)));
+    let files: Vec<_> = sources.keys().map(|module| module.join("::")).collect();
+    assert!(files.is_empty(), "a new `Kind` would fall into `_ =>` in {files:?}");
 }
