@@ -1,74 +1,23 @@
-//! `#[gpu(dispatch)]`, and the macros that use it.
+//! `dispatch!`, `dispatch_table!` and `kernel_names!`.
 //!
 //! A macro cannot look an enum up. So the derive gives each enum a macro of the same name, which
 //! adds its variants to the input and calls back. After the last enum, the input is expanded.
 
-use crate::ast::{Variant, plain};
-use crate::expand::Expander;
+use crate::errors::{Errors, unknown};
+use crate::syntax::{is_at_end, list, separated};
+use crate::words::words;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
-use syn::punctuated::Punctuated;
-use syn::{Error, LitBool, LitStr, Path, Result, Token, Visibility, bracketed, parenthesized};
+use syn::{Error, LitBool, LitStr, Path, Result, Token, bracketed, parenthesized};
 
 const MAX_ENUMS: usize = 4;
 const MAX_COMBINATIONS: usize = 4096;
 
-impl Expander<'_> {
-    pub fn dispatch(&self, variants: &[Variant<'_>]) -> TokenStream {
-        /// Exported macros share the crate's root, where two enums of one name would clash.
-        static MACROS: AtomicUsize = AtomicUsize::new(0);
-
-        let Self { item, krate, private } = self;
-        let (ident, visibility) = (&item.original.ident, &item.original.vis);
-        let repr = item.attrs.repr.integer.clone().unwrap_or_else(|| format_ident!("i32"));
-        let (idents, indices): (Vec<_>, Vec<_>) =
-            variants.iter().map(|variant| &variant.original.ident).zip(0_usize..).unzip();
-        let labels = variants.iter().map(|variant| {
-            variant.attrs.shader_name(&plain(&variant.original.ident).to_lowercase())
-        });
-        let types = variants.iter().zip(&indices).filter_map(|(variant, index)| {
-            // A variant without a type has been reported, and borrows another's to add no errors.
-            let ty = std::iter::once(variant)
-                .chain(variants)
-                .find_map(|variant| variant.attrs.stand_in.as_ref())?;
-            Some(quote!(impl #private::VariantType<#index> for #ident { type Type = #ty; }))
-        });
-        let has_types = variants.iter().any(|variant| variant.attrs.has("ty"));
-        let is_open =
-            item.original.attrs.iter().any(|attribute| attribute.path().is_ident("non_exhaustive"));
-        let name = format_ident!(
-            "__gpu_layout_{}_{}",
-            plain(ident),
-            MACROS.fetch_add(1, Ordering::Relaxed)
-        );
-        let export = matches!(visibility, Visibility::Public(_))
-            .then(|| quote!(#[macro_export] #[allow(non_local_definitions)]));
-        quote! {
-            #[automatically_derived]
-            impl #krate::Dispatch for #ident {
-                type Repr = ::core::primitive::#repr;
-                const VARIANTS: &'static [Self] = &[#(Self::#idents),*];
-                #[inline]
-                fn index(self) -> ::core::primitive::usize {
-                    match self { #(Self::#idents => #indices),* }
-                }
-            }
-            #(#types)*
-            #[doc(hidden)]
-            #export
-            macro_rules! #name {
-                ($krate:tt $mode:tt [$($known:tt)*] $($input:tt)*) => {
-                    $krate::__private::dispatch!($krate $mode [$($known)* (#is_open #has_types #(#idents #labels)*)] $($input)*)
-                };
-            }
-            #[doc(hidden)]
-            #[allow(unused_imports)]
-            #visibility use #name as #ident;
-        }
-    }
+words! {
+    /// Which of the three macros was called.
+    Mode { Match = "match", Table = "table", Names = "names", }
 }
 
 /// One enum of a call.
@@ -88,7 +37,7 @@ struct Known {
 
 struct Call {
     krate: TokenTree,
-    mode: Ident,
+    mode: Mode,
     axes: Vec<Axis>,
     known: Vec<Known>,
     /// For each excluded pattern and each enum, the variants that it matches; none for `_`.
@@ -111,7 +60,8 @@ pub(crate) fn expand_macro(input: TokenStream) -> TokenStream {
 
 impl Call {
     fn parse(input: ParseStream<'_>) -> Result<Self> {
-        let (krate, mode) = (input.parse()?, Ident::parse_any(input)?);
+        let krate = input.parse()?;
+        let mode = Mode::among(&Ident::parse_any(input)?, Mode::ALL, "a mode")?;
         let (listed, axes);
         bracketed!(listed in input);
         let mut known = Vec::new();
@@ -119,21 +69,14 @@ impl Call {
             known.push(Known::parse(&listed)?);
         }
         let parentheses = parenthesized!(axes in input);
-        let parse_axis = if mode == "match" {
-            Axis::with_value
-        } else if mode == "table" {
-            Axis::bound
-        } else {
-            Axis::plain
+        let axes = match mode {
+            Mode::Match => separated(&axes, Axis::with_value)?,
+            Mode::Table => separated(&axes, Axis::bound)?,
+            Mode::Names => separated(&axes, Axis::plain)?,
         };
-        let axes: Vec<_> = Punctuated::<_, Token![,]>::parse_terminated_with(&axes, parse_axis)?
-            .into_iter()
-            .collect();
         if !(1..=MAX_ENUMS).contains(&axes.len()) {
-            return Err(Error::new(
-                parentheses.span.join(),
-                format!("list 1 to {MAX_ENUMS} enums here"),
-            ));
+            let message = format!("list 1 to {MAX_ENUMS} enums here");
+            return Err(Error::new(parentheses.span.join(), message));
         }
 
         let mut except = None;
@@ -143,13 +86,9 @@ impl Call {
                 let span = keyword.map_or_else(|error| error.span(), |keyword| keyword.span());
                 return Err(Error::new(span, "write `=>` here, or `except [(Variant, _), ..] =>`"));
             }
-            let list;
-            bracketed!(list in input);
-            except = Some(
-                Punctuated::<_, Token![,]>::parse_terminated_with(&list, pattern)?
-                    .into_iter()
-                    .collect(),
-            );
+            let patterns;
+            bracketed!(patterns in input);
+            except = Some(separated(&patterns, pattern)?);
         }
         input.parse::<Token![=>]>()?;
         let mut body: Vec<TokenTree> = input.parse::<TokenStream>()?.into_iter().collect();
@@ -158,21 +97,18 @@ impl Call {
     }
 
     fn expand(&self) -> Result<TokenStream> {
-        self.validate()?;
-        let count = self
-            .known
-            .iter()
-            .try_fold(1_usize, |count, known| count.checked_mul(known.variants.len()));
-        let Some(count) = count.filter(|count| *count <= MAX_COMBINATIONS) else {
-            return Err(Error::new(
-                Span::call_site(),
-                format!(
-                    "these enums have more than {MAX_COMBINATIONS} combinations; dispatch over fewer"
-                ),
-            ));
-        };
+        let mut errors = Errors::default();
+        self.validate(&mut errors);
+        if errors.count() > 0 {
+            return Ok(errors.into_token_stream());
+        }
+        let count = self.known.iter().fold(1, |count, it| it.variants.len().saturating_mul(count));
+        if count > MAX_COMBINATIONS {
+            let cause = format!("these enums have more than {MAX_COMBINATIONS} combinations");
+            return Err(Error::new(Span::call_site(), cause + "; dispatch over fewer"));
+        }
         let (krate, body) = (&self.krate, &self.body);
-        let prefix = if self.mode == "names" {
+        let prefix = if self.mode == Mode::Names {
             let advice = "write the names' prefix as a string literal, such as `\"gemm\"`";
             syn::parse2::<LitStr>(body.clone())
                 .map_err(|error| Error::new(error.span(), advice))?
@@ -183,30 +119,21 @@ impl Call {
 
         let entries = (0..count).map(|combination| {
             let indices = self.indices(combination);
-            let chosen =
-                || self.known.iter().zip(&indices).map(|(known, &index)| &known.variants[index]);
-            let key = self
-                .axes
-                .iter()
-                .zip(chosen())
-                .map(|(Axis { path, .. }, (variant, _))| quote!(#path::#variant));
+            let (mut variants, mut name) = (Vec::new(), prefix.clone());
+            let (mut key, mut items) = (Vec::new(), TokenStream::new());
+            for ((axis, known), index) in self.axes.iter().zip(&self.known).zip(indices) {
+                let (path, (variant, label)) = (&axis.path, &known.variants[index]);
+                variants.push(variant);
+                name += &format!("_{label}");
+                key.push(quote!(#path::#variant));
+                items.extend(axis.item(krate, variant, index));
+            }
             let key = quote!((#(#key),*));
-            let items = self
-                .axes
-                .iter()
-                .zip(chosen())
-                .zip(&indices)
-                .map(|((axis, (variant, _)), index)| axis.item(krate, variant, *index));
-            let value = match self.is_excluded(chosen().map(|(variant, _)| variant).collect()) {
-                true => None,
-                false if self.mode == "names" => Some(
-                    chosen()
-                        .fold(prefix.clone(), |name, (_, label)| format!("{name}_{label}"))
-                        .to_token_stream(),
-                ),
-                false => Some(quote!({ #(#items)* #body })),
-            };
-            match (self.mode == "match", value, &self.except) {
+            let value = (!self.is_excluded(variants)).then(|| match self.mode {
+                Mode::Names => quote!(#name),
+                Mode::Match | Mode::Table => quote!({ #items #body }),
+            });
+            match (self.mode == Mode::Match, value, &self.except) {
                 (true, Some(value), None) => quote!(#key => #value),
                 (true, Some(value), Some(_)) => quote!(#key => ::core::result::Result::Ok(#value)),
                 (true, None, _) => {
@@ -216,7 +143,7 @@ impl Call {
                 (false, None, _) => quote!((#key, ::core::option::Option::None)),
             }
         });
-        if self.mode != "match" {
+        if self.mode != Mode::Match {
             return Ok(quote!(const { #krate::DispatchTable::__new(&[#(#entries),*]) }));
         }
         let values = self.axes.iter().map(|axis| &axis.value);
@@ -245,8 +172,7 @@ impl Call {
         self.except.iter().flatten().any(|pattern| pattern.iter().zip(&variants).all(matches))
     }
 
-    fn validate(&self) -> Result<()> {
-        let mut errors = crate::errors::Errors::default();
+    fn validate(&self, errors: &mut Errors) {
         for (Axis { binds, path, .. }, known) in self.axes.iter().zip(&self.known) {
             if matches!(binds, Some((true, _))) && !known.has_types {
                 errors.at(path, "the variants of this enum stand for no types; add `#[gpu(ty = ..)]` to each, or write `const` in place of `type`");
@@ -267,18 +193,13 @@ impl Call {
                 continue;
             }
             for (names, known) in pattern.iter().zip(&self.known) {
-                let all: Vec<_> =
-                    known.variants.iter().map(|(variant, _)| variant.to_string()).collect();
-                for name in names.iter().filter(|name| !all.contains(&name.to_string())) {
-                    errors.add(crate::errors::unknown(
-                        name,
-                        "a variant of this enum",
-                        &all.iter().map(String::as_str).collect::<Vec<_>>(),
-                    ));
+                let all: Vec<_> = known.variants.iter().map(|it| it.0.to_string()).collect();
+                let all: Vec<_> = all.iter().map(String::as_str).collect();
+                for name in names.iter().filter(|name| !all.contains(&&*name.to_string())) {
+                    errors.add(unknown(name, "a variant of this enum", &all));
                 }
             }
         }
-        errors.finish()
     }
 }
 
@@ -302,19 +223,19 @@ impl Axis {
     /// The same, then `= value`. The value ends at a comma that the next axis, or nothing, follows.
     fn with_value(input: ParseStream<'_>) -> Result<Self> {
         let mut axis = Self::bound(input)?;
-        if input.parse::<Token![=]>().is_err() || input.is_empty() || input.peek(Token![,]) {
+        if input.parse::<Token![=]>().is_err() || is_at_end(input) {
             return Err(Error::new_spanned(
                 &axis.path,
                 "add the run-time value after the enum, as in `const N: Tile = tile`",
             ));
         }
-        let is_at_end = || {
+        let is_done = || {
             let ahead = input.fork();
             input.is_empty()
                 || ahead.parse::<Token![,]>().is_ok()
                     && (ahead.is_empty() || ahead.peek(Token![const]) || ahead.peek(Token![type]))
         };
-        while !is_at_end() {
+        while !is_done() {
             axis.value.extend([input.parse::<TokenTree>()?]);
         }
         Ok(axis)
@@ -354,13 +275,13 @@ fn pattern(input: ParseStream<'_>) -> Result<Vec<Vec<Ident>>> {
         if input.parse::<Option<Token![_]>>()?.is_some() {
             return Ok(Vec::new());
         }
-        let paths = Punctuated::<Path, Token![|]>::parse_separated_nonempty(input)?;
-        Ok(paths.iter().filter_map(|path| Some(path.segments.last()?.ident.clone())).collect())
+        let mut variants = Vec::new();
+        loop {
+            variants.extend(input.parse::<Path>()?.segments.pop().map(|last| last.ident));
+            if input.parse::<Option<Token![|]>>()?.is_none() {
+                return Ok(variants);
+            }
+        }
     }
-    if !input.peek(syn::token::Paren) {
-        return Ok(vec![part(input)?]);
-    }
-    let content;
-    parenthesized!(content in input);
-    Ok(Punctuated::<_, Token![,]>::parse_terminated_with(&content, part)?.into_iter().collect())
+    if input.peek(syn::token::Paren) { list(input, part) } else { Ok(vec![part(input)?]) }
 }

@@ -1,23 +1,11 @@
-//! Hashes names, and a shader's types as the runtime crate hashes Rust's.
+//! Hashes a shader's types as the runtime crate hashes Rust's.
 
-/// FNV-1a of a list of names, in 61 bits.
-pub(crate) fn of_names(names: impl Iterator<Item = impl AsRef<str>>) -> u64 {
-    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
-    names.fold(0xCBF2_9CE4_8422_2325, |hash, name| step(name.as_ref().bytes().fold(hash, step), 0))
-        >> 3
-}
-
-/// A name without what a comparison disregards.
-pub(crate) fn canonical(name: &str) -> String {
-    name.replace('_', "").to_ascii_lowercase()
-}
+use gpu_layout_model::fingerprint::{NO_NAMES, array, leaf, member, name};
+use gpu_layout_model::names::{Keys, is_filler};
+use gpu_layout_model::shader::Type;
 
 /// The fingerprint of each type that has one. Parts come before their wholes in `types`.
-#[cfg(feature = "reference")]
-pub(crate) fn of_types(types: &[gpu_layout_reflect::Type]) -> Vec<Option<u128>> {
-    use gpu_layout_reflect::fingerprint::{array, leaf, member};
-    use gpu_layout_reflect::{Type, names::is_filler};
-
+pub(crate) fn of_types(types: &[Type]) -> Vec<Option<u128>> {
     let mut spellings = std::collections::HashMap::new();
     let mut all: Vec<Option<u128>> = Vec::new();
     for ty in types {
@@ -31,14 +19,14 @@ pub(crate) fn of_types(types: &[gpu_layout_reflect::Type]) -> Vec<Option<u128>> 
             }
             Type::Struct { ref members, .. } => {
                 let mut members = members.iter().filter(|it| !is_filler(&it.name));
-                let names: Vec<_> = members.clone().map(|it| canonical(&it.name)).collect();
-                // Where two names are alike the exact match wins, which only a walk can tell.
-                let is_plain = names.iter().zip(members.clone()).all(|(name, it)| {
-                    !name.is_empty()
-                        && *spellings.entry(name.clone()).or_insert(&it.name) == &it.name
+                let start = members.clone().try_fold(NO_NAMES, |hash, it| {
+                    let key = Keys::of(&it.name).alike;
+                    // Where two names are alike the exact match wins, which only a walk can tell.
+                    let is_plain = key != Keys::of("").alike
+                        && *spellings.entry(key).or_insert(&it.name) == &it.name;
+                    is_plain.then(|| name(hash, key))
                 });
-                let start = is_plain.then(|| of_names(names.iter()).into());
-                start.and_then(|start| {
+                start.map(u128::from).and_then(|start| {
                     members.try_fold(start, |hash, it| Some(member(hash, all[it.ty]?, it.offset)))
                 })
             }

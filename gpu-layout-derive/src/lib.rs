@@ -3,24 +3,25 @@
 //! A macro parses, validates, and then lists facts. All reasoning is in the runtime crate.
 
 mod assert;
-mod ast;
-mod attr;
 mod bindings;
+mod clause;
 mod dispatch;
 #[cfg(feature = "reference")]
 mod emit;
 mod errors;
-mod expand;
+#[cfg(feature = "reference")]
 mod fingerprint;
+mod layout;
+mod lengths;
+mod output;
 mod path;
 #[cfg(feature = "reference")]
 mod reflect;
 mod shader;
-mod soa;
+mod syntax;
 mod types;
-mod valid;
+mod words;
 
-use errors::Errors;
 use proc_macro::TokenStream;
 
 /// Describes a struct or a fieldless enum to every rule set.
@@ -47,16 +48,7 @@ use proc_macro::TokenStream;
 /// `ty = T` on its variants. On both: `annotate(..)`, `rename = ".."`, and `crate = path` for a crate that re-exports this one.
 #[proc_macro_derive(GpuLayout, attributes(gpu, gpu_assert))]
 pub fn derive_gpu_layout(input: TokenStream) -> TokenStream {
-    types::with_item(input, |input| {
-        let mut errors = Errors::default();
-        let item = ast::Item::parse(input, &mut errors);
-        valid::validate(&item, &mut errors);
-        match errors.finish() {
-            Ok(()) => expand::expand(&item),
-            Err(error) => expand::fallback(&item, error),
-        }
-    })
-    .into()
+    lengths::with_item(input, layout::derive).into()
 }
 
 #[doc(hidden)]
@@ -92,7 +84,7 @@ pub fn assert_layout(input: TokenStream) -> TokenStream {
 /// | `slang` | `slangc -target spirv` | `Std140` | `Std430` | `Std430` |
 #[proc_macro_derive(GpuBindings, attributes(gpu, gpu_assert))]
 pub fn derive_gpu_bindings(input: TokenStream) -> TokenStream {
-    types::with_item(input, bindings::derive).into()
+    lengths::with_item(input, bindings::derive).into()
 }
 
 #[doc(hidden)]

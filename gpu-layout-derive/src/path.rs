@@ -1,10 +1,10 @@
 //! A path in a clause: a string, or `concat!` and `env!` of strings, as `include_bytes!` takes.
 
+use crate::syntax::list;
 use proc_macro2::{Ident, Span};
 use syn::parse::{Parse, ParseStream};
 use syn::{Error, LitStr, Path, Result, Token};
 
-#[derive(Clone)]
 pub(crate) struct FilePath {
     pub span: Span,
     pub value: String,
@@ -13,10 +13,6 @@ pub(crate) struct FilePath {
 }
 
 impl FilePath {
-    pub fn empty(span: Span) -> Self {
-        Self { span, value: String::new(), variables: Vec::new() }
-    }
-
     /// Items that make cargo rebuild when one of its variables changes.
     #[cfg(feature = "reference")]
     pub fn tracking(&self) -> proc_macro2::TokenStream {
@@ -37,13 +33,13 @@ impl FilePath {
         let name: Option<Ident> = name.ok().and_then(|mut path| Some(path.segments.pop()?.ident));
         match name {
             Some(name) if name == "concat" => {
-                for piece in crate::attr::list(input, Self::parse)? {
+                for piece in list(input, Self::parse)? {
                     self.value += &piece.value;
                     self.variables.extend(piece.variables);
                 }
             }
             Some(name) if name == "env" => {
-                let names = crate::attr::list(input, <LitStr as Parse>::parse)?;
+                let names = list(input, <LitStr as Parse>::parse)?;
                 let variable = names.into_iter().next().ok_or(refused)?;
                 self.value += &std::env::var(variable.value()).map_err(|cause| {
                     let name = variable.value();
@@ -64,7 +60,7 @@ impl FilePath {
 
 impl Parse for FilePath {
     fn parse(input: ParseStream<'_>) -> Result<Self> {
-        let mut path = Self::empty(input.span());
+        let mut path = Self { span: input.span(), value: String::new(), variables: Vec::new() };
         path.extend(input)?;
         Ok(path)
     }

@@ -3,6 +3,7 @@
 use crate::emit;
 use crate::path::FilePath;
 use crate::shader::{Read, Request, Wanted};
+use gpu_layout_model::limits::MAX_POINTEES;
 use gpu_layout_reflect::{Query, Reader, Shader, Source, Type};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -17,20 +18,18 @@ static READER: LazyLock<Mutex<Reader>> = LazyLock::new(Mutex::default);
 /// The files that this crate already includes. The compiler reads and hashes one each time.
 static TRACKED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
-/// No comparison follows more pairs of pointees.
-const MOST_HOPS: usize = 64;
-
 impl Request {
     pub fn read(&self, wanted: Wanted, krate: &TokenStream) -> Result<Read> {
+        let options = &self.options;
         let paths =
             |list: &[FilePath]| list.iter().map(|path| PathBuf::from(&path.value)).collect();
         let shader = Shader {
             base: std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default().into(),
             source: Source::File(self.path.value.as_str().into()),
-            files: paths(&self.files),
-            folders: paths(&self.folders),
-            defines: self.defines.clone(),
-            undefined_is_false: self.undefined_is_false,
+            files: paths(&options.files),
+            folders: paths(&options.folders),
+            defines: options.defines.clone(),
+            undefined_is_false: options.undefined_is_false,
         };
         let query = self.query(wanted)?;
         let reflection =
@@ -63,22 +62,17 @@ impl Request {
             .filter(|&file| tracked.insert(file.into()));
         let mut tracking =
             quote!(#(const _: &[::core::primitive::u8] = ::core::include_bytes!(#files);)*);
-        tracking.extend(
-            [&self.path]
-                .into_iter()
-                .chain(&self.files)
-                .chain(&self.folders)
-                .map(FilePath::tracking),
-        );
+        let named = [&self.path].into_iter().chain(&options.files).chain(&options.folders);
+        tracking.extend(named.map(FilePath::tracking));
         let data: TokenStream = emit::Source(&reflection).to_string().parse()?;
         let of_types = crate::fingerprint::of_types(&reflection.types);
         let buffers =
             reflection.resources.iter().map(|resource| resource.ty).chain([reflection.root]);
         let furthest = buffers.clone().flatten().map(|ty| furthest(&reflection.types, ty)).max();
         // Rust may have several types for one of the shader's, and so a longer way to the last.
-        let hops = furthest.filter(|hops| *hops > 0).map_or(0, |hops| hops.min(MOST_HOPS) + 2);
+        let hops = furthest.filter(|hops| *hops > 0).map_or(0, |hops| hops.min(MAX_POINTEES) + 2);
         let fingerprints = buffers.map(|ty| ty.and_then(|ty| of_types[ty]).unwrap_or(u128::MAX));
-        let (any_names, ignored) = (self.any_names, &self.ignored);
+        let (any_names, ignored) = (options.any_names, &options.ignored);
         let bindings = if let Wanted::Resources(bindings) = wanted { bindings } else { 0 };
         Ok(Read {
             clause: quote!(&#krate::__private::Clause {
@@ -111,7 +105,8 @@ impl Request {
     }
 
     fn query(&self, wanted: Wanted) -> Result<Query> {
-        match (wanted, &self.name, self.set, self.binding, self.push_constants) {
+        let options = &self.options;
+        match (wanted, &options.name, options.set, options.binding, options.push_constants) {
             (Wanted::Resources(_), None, None, None, false) => Ok(Query::Resources),
             (Wanted::Resources(_), ..) => Err(Error::new(
                 self.span,

@@ -1,31 +1,33 @@
-//! The `shader(..)` and `reference(..)` clauses: reads the files, and lists what they declare.
+//! The path and the options of a `shader(..)` or `reference(..)` clause.
 
-use crate::ast::plain;
-use crate::errors::{Errors, unknown};
+use crate::errors::{Errors, twice};
 use crate::path::FilePath;
+use crate::syntax::{After, plain};
+use crate::words::words;
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::{Error, Lit, LitBool, LitInt, LitStr, Result, Token};
 
-const OPTIONS: &[&str] = &[
-    "name",
-    "set",
-    "group",
-    "binding",
-    "push_constants",
-    "files",
-    "include",
-    "define",
-    "undefined",
-    "ignore",
-    "any_names",
-];
+words! {
+    /// An option of the clause.
+    Key {
+        Name = "name", Set = "set", Group = "group", Binding = "binding",
+        PushConstants = "push_constants", Files = "files", Include = "include", Define = "define",
+        Undefined = "undefined", Ignore = "ignore", AnyNames = "any_names",
+    }
+}
 
 /// What a clause says.
 pub(crate) struct Request {
     pub span: Span,
     pub path: FilePath,
+    #[cfg_attr(not(feature = "reference"), expect(dead_code))]
+    pub options: Options,
+}
+
+#[derive(Default)]
+pub(crate) struct Options {
     pub name: Option<String>,
     pub set: Option<u32>,
     pub binding: Option<u32>,
@@ -41,103 +43,17 @@ pub(crate) struct Request {
 impl Request {
     /// Parses what is between the clause's parentheses. After a mistake there is no request.
     pub fn parse(keyword: &Ident, input: ParseStream<'_>, errors: &mut Errors) -> Option<Self> {
-        let (mut request, mut is_first, mut is_valid) = (None, true, true);
-        errors.each(input, |input, _| {
-            let parsed = match &mut request {
-                _ if std::mem::take(&mut is_first) => {
-                    input.parse().map(|path| request = Some(Self::new(keyword.span(), path)))
-                }
-                Some(request) => request.option(input),
-                // The options after a bad path may have mistakes of their own.
-                None => Self::new(keyword.span(), FilePath::empty(keyword.span())).option(input),
-            };
-            is_valid &= parsed.is_ok();
-            parsed
+        if input.is_empty() {
+            let example = format!("{keyword}(\"path/to/file\", option, ..)");
+            errors.at(keyword, &format!("start with the path: `{example}`"));
+        }
+        let (mut path, mut options) = (None, Options::default());
+        let (mut is_first, before) = (true, errors.count());
+        errors.each(input, &mut |input, _| match std::mem::take(&mut is_first) {
+            true => input.parse().map(|parsed| path = Some(parsed)),
+            false => options.add(input),
         });
-        if is_first {
-            errors.at(
-                keyword,
-                format!("start with the path: `{keyword}(\"path/to/file\", option, ..)`"),
-            );
-        }
-        request.filter(|_| is_valid)
-    }
-
-    fn new(span: Span, path: FilePath) -> Self {
-        Self {
-            span,
-            path,
-            name: None,
-            set: None,
-            binding: None,
-            push_constants: false,
-            files: Vec::new(),
-            folders: Vec::new(),
-            defines: Vec::new(),
-            undefined_is_false: false,
-            ignored: Vec::new(),
-            any_names: false,
-        }
-    }
-
-    fn option(&mut self, input: ParseStream<'_>) -> Result<()> {
-        let key = Ident::parse_any(input)?;
-        let usage =
-            |example: &str| Error::new(key.span(), format!("write this as `{key}{example}`"));
-        let number = || {
-            let literal = input.parse::<Token![=]>().and_then(|_| input.parse::<LitInt>());
-            literal.map_err(|_| Error::new(key.span(), format!("write a literal, as in `{key} = 0`; a macro cannot see a constant's value")))?.base10_parse()
-        };
-        let repeated = match key.to_string().as_str() {
-            "name" => self
-                .name
-                .replace(
-                    input
-                        .parse::<Token![=]>()
-                        .and_then(|_| input.parse::<LitStr>())
-                        .map_err(|_| usage(" = \"Struct\""))?
-                        .value(),
-                )
-                .is_some(),
-            "set" | "group" => self.set.replace(number()?).is_some(),
-            "binding" => self.binding.replace(number()?).is_some(),
-            "push_constants" => std::mem::replace(&mut self.push_constants, true),
-            "any_names" => std::mem::replace(&mut self.any_names, true),
-            "undefined" => match input.parse::<Token![=]>().and_then(|_| input.parse()) {
-                Ok(LitBool { value: false, .. }) => {
-                    std::mem::replace(&mut self.undefined_is_false, true)
-                }
-                _ => return Err(usage(" = false")),
-            },
-            "files" | "include" if !input.peek(syn::token::Paren) => {
-                return Err(usage("(\"path\", ..)"));
-            }
-            "ignore" | "define" if !input.peek(syn::token::Paren) => {
-                return Err(usage("(NAME, ..)"));
-            }
-            "files" => extend(&mut self.files, input, FilePath::parse)?,
-            "include" => extend(&mut self.folders, input, FilePath::parse)?,
-            "ignore" => extend(&mut self.ignored, input, member_path)?,
-            "define" => {
-                for (name, value) in crate::attr::list(input, define)? {
-                    if self.defines.iter().any(|(earlier, _)| *earlier == name) {
-                        return Err(Error::new(
-                            key.span(),
-                            format!("`{name}` is defined twice; remove one"),
-                        ));
-                    }
-                    self.defines.push((name, value));
-                }
-                false
-            }
-            _ => return Err(unknown(&key, "an option of this clause", OPTIONS)),
-        };
-        if repeated {
-            let key = if key == "group" { Ident::new("set", key.span()) } else { key };
-            Err(Error::new(key.span(), format!("`{key}` is given twice; remove one")))
-        } else {
-            Ok(())
-        }
+        (errors.count() == before).then_some(Self { span: keyword.span(), path: path?, options })
     }
 
     #[cfg(not(feature = "reference"))]
@@ -151,6 +67,48 @@ impl Request {
             self.span,
             format!("this check needs a reader; turn on the feature `{feature}` of gpu-layout"),
         ))
+    }
+}
+
+impl Options {
+    fn add(&mut self, input: ParseStream<'_>) -> Result<()> {
+        use std::mem::replace;
+        let word = Ident::parse_any(input)?;
+        let key = Key::among(&word, Key::ALL, "an option of this clause")?;
+        let after = After(&word, input);
+        let number = || {
+            let literal = input.parse::<Token![=]>().and_then(|_| input.parse::<LitInt>());
+            literal.map_err(|_| Error::new(word.span(), format!("write a literal, as in `{word} = 0`; a macro cannot see a constant's value")))?.base10_parse()
+        };
+        let mut is_repeated = false;
+        match key {
+            Key::Name => match after.value("").and_then(<LitStr as Parse>::parse) {
+                Ok(name) => is_repeated = self.name.replace(name.value()).is_some(),
+                Err(_) => return Err(after.usage(" = \"Struct\"")),
+            },
+            Key::Set | Key::Group => is_repeated = self.set.replace(number()?).is_some(),
+            Key::Binding => is_repeated = self.binding.replace(number()?).is_some(),
+            Key::PushConstants => is_repeated = replace(&mut self.push_constants, true),
+            Key::AnyNames => is_repeated = replace(&mut self.any_names, true),
+            Key::Undefined => match after.value("").and_then(LitBool::parse) {
+                Ok(it) if !it.value => is_repeated = replace(&mut self.undefined_is_false, true),
+                _ => return Err(after.usage(" = false")),
+            },
+            Key::Files => self.files.extend(after.list("(\"path\", ..)", FilePath::parse)?),
+            Key::Include => self.folders.extend(after.list("(\"path\", ..)", FilePath::parse)?),
+            Key::Ignore => self.ignored.extend(after.list("(NAME, ..)", member_path)?),
+            Key::Define => {
+                for (name, value) in after.list("(NAME, ..)", define)? {
+                    if self.defines.iter().any(|(earlier, _)| *earlier == name) {
+                        let message = format!("`{name}` is defined twice; remove one");
+                        return Err(Error::new(word.span(), message));
+                    }
+                    self.defines.push((name, value));
+                }
+            }
+        }
+        let key = if key == Key::Group { Key::Set } else { key };
+        if is_repeated { Err(twice(&word, key.text())) } else { Ok(()) }
     }
 }
 
@@ -175,15 +133,6 @@ pub(crate) struct Read {
     pub tracking: TokenStream,
     /// The rule set that a reference layout names.
     pub rules: Option<Ident>,
-}
-
-fn extend<T>(
-    list: &mut Vec<T>,
-    input: ParseStream<'_>,
-    item: fn(ParseStream<'_>) -> Result<T>,
-) -> Result<bool> {
-    list.extend(crate::attr::list(input, item)?);
-    Ok(false)
 }
 
 /// Words with dots between them.

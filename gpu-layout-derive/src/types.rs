@@ -1,64 +1,10 @@
 //! The little that the macros need to know about the syntax of types.
 
-use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
-use syn::{DeriveInput, Type};
+use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use quote::quote;
+use syn::{GenericParam, Generics, Type};
 
-/// Parses the item and runs `expand` on it.
-///
-/// syn reads an `if` or a block only with its slow `full` feature. Where that stops it, the arrays'
-/// lengths are hidden in macro calls while `expand` runs.
-pub(crate) fn with_item(
-    input: proc_macro::TokenStream,
-    expand: fn(&DeriveInput) -> TokenStream,
-) -> TokenStream {
-    match syn::parse(input.clone()) {
-        Ok(item) => expand(&item),
-        Err(_) => match syn::parse2(hide_lengths(input.into(), false)) {
-            Ok(item) => show_lengths(expand(&item)),
-            Err(error) => error.into_compile_error(),
-        },
-    }
-}
-
-fn hide_lengths(tokens: TokenStream, in_brackets: bool) -> TokenStream {
-    let mut out = TokenStream::new();
-    let mut tokens = tokens.into_iter();
-    while let Some(token) = tokens.next() {
-        match token {
-            TokenTree::Group(group) => {
-                let inner = hide_lengths(group.stream(), group.delimiter() == Delimiter::Bracket);
-                out.extend([regroup(&group, inner)]);
-            }
-            TokenTree::Punct(semicolon) if in_brackets && semicolon.as_char() == ';' => {
-                let length: TokenStream = tokens.by_ref().collect();
-                out.extend(quote!(#semicolon __gpu_layout_length!(#length)));
-            }
-            token => out.extend([token]),
-        }
-    }
-    out
-}
-
-/// Undoes `hide_lengths` in the macro's output.
-fn show_lengths(tokens: TokenStream) -> TokenStream {
-    let mut out = TokenStream::new();
-    let mut tokens = tokens.into_iter();
-    while let Some(token) = tokens.next() {
-        match token {
-            TokenTree::Group(group) => out.extend([regroup(&group, show_lengths(group.stream()))]),
-            TokenTree::Ident(ident) if ident == "__gpu_layout_length" => {
-                if let Some(TokenTree::Group(length)) = tokens.nth(1) {
-                    out.extend(length.stream());
-                }
-            }
-            token => out.extend([token]),
-        }
-    }
-    out
-}
-
-fn regroup(like: &Group, stream: TokenStream) -> TokenTree {
+pub(crate) fn regroup(like: &Group, stream: TokenStream) -> TokenTree {
     let mut group = Group::new(like.delimiter(), stream);
     group.set_span(like.span());
     group.into()
@@ -67,7 +13,7 @@ fn regroup(like: &Group, stream: TokenStream) -> TokenTree {
 /// Replaces each token by what `change` makes of it, inside groups too.
 pub(crate) fn map_tokens(
     tokens: TokenStream,
-    change: &impl Fn(TokenTree) -> TokenTree,
+    change: &dyn Fn(TokenTree) -> TokenTree,
 ) -> TokenStream {
     let changed = tokens.into_iter().map(|token| match token {
         TokenTree::Group(group) => change(regroup(&group, map_tokens(group.stream(), change))),
@@ -76,9 +22,25 @@ pub(crate) fn map_tokens(
     changed.collect()
 }
 
+pub(crate) fn replace_self(tokens: TokenStream, ty: TokenTree) -> TokenStream {
+    map_tokens(tokens, &|token| match token {
+        TokenTree::Ident(word) if word == "Self" => ty.clone(),
+        token => token,
+    })
+}
+
+/// Whether `word` is a type or const parameter.
+pub(crate) fn is_parameter(generics: &Generics, word: &Ident) -> bool {
+    generics.params.iter().any(|parameter| match parameter {
+        GenericParam::Type(parameter) => parameter.ident == *word,
+        GenericParam::Const(parameter) => parameter.ident == *word,
+        GenericParam::Lifetime(_) => false,
+    })
+}
+
 /// Whether any identifier among the tokens passes `test`.
-pub(crate) fn mentions(tokens: impl ToTokens, test: &impl Fn(&Ident) -> bool) -> bool {
-    tokens.into_token_stream().into_iter().any(|token| match token {
+pub(crate) fn mentions(tokens: TokenStream, test: &dyn Fn(&Ident) -> bool) -> bool {
+    tokens.into_iter().any(|token| match token {
         TokenTree::Ident(ident) => test(&ident),
         TokenTree::Group(group) => mentions(group.stream(), test),
         _ => false,
@@ -86,9 +48,9 @@ pub(crate) fn mentions(tokens: impl ToTokens, test: &impl Fn(&Ident) -> bool) ->
 }
 
 /// As [`mentions`], without the names after `::`, which cannot be generic parameters.
-pub(crate) fn mentions_unqualified(tokens: impl ToTokens, test: &impl Fn(&Ident) -> bool) -> bool {
+pub(crate) fn mentions_unqualified(tokens: TokenStream, test: &dyn Fn(&Ident) -> bool) -> bool {
     let mut colons = 0;
-    tokens.into_token_stream().into_iter().any(|token| {
+    tokens.into_iter().any(|token| {
         let is_qualified = colons >= 2;
         let is_colon = matches!(&token, TokenTree::Punct(punct) if punct.as_char() == ':');
         colons = if is_colon { colons + 1 } else { 0 };
@@ -110,7 +72,7 @@ pub(crate) fn ungrouped(ty: &Type) -> &Type {
 }
 
 /// Applies `wrap` to the innermost elements of an array type, or else to the type itself.
-pub(crate) fn wrap_elements(ty: &Type, wrap: &impl Fn(&Type) -> TokenStream) -> TokenStream {
+pub(crate) fn wrap_elements(ty: &Type, wrap: &dyn Fn(&Type) -> TokenStream) -> TokenStream {
     match ungrouped(ty) {
         Type::Array(array) => {
             let (element, len) = (wrap_elements(&array.elem, wrap), &array.len);

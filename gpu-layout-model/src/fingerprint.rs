@@ -16,6 +16,14 @@ pub const fn array(element: u128, len: u64, stride: u64) -> u128 {
     mix(mix(element, len as u128), stride as u128)
 }
 
+/// The hash of an empty list of names.
+pub const NO_NAMES: u64 = 1;
+
+/// Adds a name to the hash of a list. `key` is one of its [`Keys`](crate::names::Keys).
+pub const fn name(hash: u64, key: u64) -> u64 {
+    mix(hash as u128, key as u128) as u64
+}
+
 /// Adds a member to a struct's hash, which starts as a hash of its members' names.
 pub const fn member(hash: u128, ty: u128, offset: u64) -> u128 {
     mix(mix(hash, offset as u128), ty)

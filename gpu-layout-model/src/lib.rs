@@ -8,6 +8,7 @@
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
+pub mod bindings;
 mod constants;
 pub mod fingerprint;
 pub mod hash;

@@ -10,3 +10,5 @@ pub const MAX_SIZE: usize = usize::MAX >> 2;
 pub const MAX_ALIGN: usize = 1 << 29;
 /// The most types that one type's addresses may lead to, in a const.
 pub const MAX_POINTEES: usize = 64;
+/// The most addresses in a row that `same_as` follows.
+pub const MAX_SAME_AS_HOPS: usize = 8;

@@ -5,6 +5,7 @@ use crate::bytes::require_budget;
 use crate::check::refusal::require_bytes;
 use crate::layout::Layout;
 use crate::layout::text::{fail, same_text, text};
+pub use gpu_layout_model::bindings::{Dimension, Stages};
 use gpu_layout_model::hash::mix;
 
 /// One resource of a shader.
@@ -66,18 +67,6 @@ pub enum BindingKind {
     AccelerationStructure,
 }
 
-/// The shape of a texture view.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
-pub enum Dimension {
-    D1,
-    D2,
-    D2Array,
-    Cube,
-    CubeArray,
-    D3,
-}
-
 /// What sampling a texture gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
@@ -95,59 +84,6 @@ pub enum SamplerKind {
     Filtering,
     NonFiltering,
     Comparison,
-}
-
-/// A set of shader stages. The bits are those of Vulkan's `VkShaderStageFlags`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Stages(u32);
-
-#[allow(missing_docs)]
-impl Stages {
-    pub const VERTEX: Self = Self(0x1);
-    pub const TESSELLATION_CONTROL: Self = Self(0x2);
-    pub const TESSELLATION_EVALUATION: Self = Self(0x4);
-    pub const GEOMETRY: Self = Self(0x8);
-    pub const FRAGMENT: Self = Self(0x10);
-    pub const COMPUTE: Self = Self(0x20);
-    pub const TASK: Self = Self(0x40);
-    pub const MESH: Self = Self(0x80);
-    pub const RAY_GENERATION: Self = Self(0x100);
-    pub const ANY_HIT: Self = Self(0x200);
-    pub const CLOSEST_HIT: Self = Self(0x400);
-    pub const MISS: Self = Self(0x800);
-    pub const INTERSECTION: Self = Self(0x1000);
-    pub const CALLABLE: Self = Self(0x2000);
-
-    /// Returns the stages that are in either set.
-    #[must_use]
-    pub const fn union(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    /// Returns whether every stage of `other` is in this set.
-    pub const fn contains(self, other: Self) -> bool {
-        self.0 & other.0 == other.0
-    }
-
-    /// Returns the bits.
-    pub const fn bits(self) -> u32 {
-        self.0
-    }
-}
-
-impl core::ops::BitOr for Stages {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        self.union(other)
-    }
-}
-
-impl Dimension {
-    /// As in WGSL's type names.
-    pub(crate) const fn name(self) -> &'static str {
-        ["1d", "2d", "2d_array", "cube", "cube_array", "3d"][self as usize]
-    }
 }
 
 impl SampleType {

@@ -1,74 +1,75 @@
 //! Reads the `#[gpu(..)]` attributes of a struct of bindings and of its fields.
 
-use crate::attr::list;
-use crate::errors::{Errors, unknown};
+use crate::clause::{Keyword, misplaced};
+use crate::errors::{Errors, twice, unknown};
 use crate::shader::Request;
-use proc_macro2::{Ident, Span, TokenTree};
+use crate::syntax::{After, is_at_end, list};
+use crate::words::words;
+use gpu_layout_model::bindings::Stages;
+use proc_macro2::{Ident, TokenTree};
 use syn::ext::IdentExt;
-use syn::parse::ParseStream;
-use syn::{Attribute, Error, Expr, LitStr, Path, Result, Token, Type, parenthesized};
+use syn::parse::{Parse, ParseStream};
+use syn::{Attribute, Error, Expr, LitStr, Meta, Path, Result, Type, parenthesized};
 
-pub(super) const KINDS: &[&str] = &[
-    "uniform",
-    "storage",
-    "push_constants",
-    "texture",
-    "storage_texture",
-    "sampler",
-    "acceleration_structure",
-];
-const FIELD_OPTIONS: &[&str] = &[
-    "set",
-    "group",
-    "binding",
-    "stages",
-    "count",
-    "dynamic_offset",
-    "readonly",
-    "writeonly",
-    "budget",
-    "rules",
-    "rename",
-    "annotate",
-    "skip",
-];
-const ON_STRUCTS: &[&str] =
-    &["workgroup_size", "language", "set", "group", "stages", "annotate", "crate"];
-const LANGUAGES: &[&str] = &["wgsl", "glsl", "hlsl", "hlsl_vulkan", "hlsl_dx_layout", "slang"];
-const STAGES: &[&str] = &[
-    "vertex",
-    "fragment",
-    "compute",
-    "task",
-    "mesh",
-    "geometry",
-    "tessellation_control",
-    "tessellation_evaluation",
-    "ray_generation",
-    "any_hit",
-    "closest_hit",
-    "miss",
-    "intersection",
-    "callable",
-];
+words! {
+    /// A key of `#[gpu(..)]`.
+    Key {
+        Uniform = "uniform", Storage = "storage", PushConstants = "push_constants",
+        Texture = "texture", StorageTexture = "storage_texture", Sampler = "sampler",
+        AccelerationStructure = "acceleration_structure", Set = "set", Group = "group",
+        Binding = "binding", Stages = "stages", Count = "count", DynamicOffset = "dynamic_offset",
+        Readonly = "readonly", Writeonly = "writeonly", Budget = "budget", Rules = "rules",
+        Rename = "rename", Annotate = "annotate", Skip = "skip", WorkgroupSize = "workgroup_size",
+        Language = "language", Crate = "crate",
+    }
+}
+
+words! {
+    /// A `language`. The runtime crate has a type of each name, with its rule sets.
+    Language {
+        Wgsl = "wgsl", Glsl = "glsl", Hlsl = "hlsl", HlslVulkan = "hlsl_vulkan",
+        HlslDxLayout = "hlsl_dx_layout", Slang = "slang",
+    }
+}
+
+impl Key {
+    pub const KINDS: &[Self] = {
+        use Key::*;
+        &[Uniform, Storage, PushConstants, Texture, StorageTexture, Sampler, AccelerationStructure]
+    };
+
+    fn on(word: &Ident, is_field: bool) -> Result<Self> {
+        use Key::*;
+        if !is_field {
+            let known = [WorkgroupSize, Language, Set, Group, Stages, Annotate, Crate];
+            return Self::among(word, &known, "a `gpu` attribute of a struct of bindings");
+        }
+        let mut known = Self::ALL.to_vec();
+        known.retain(|key| !matches!(key, WorkgroupSize | Language | Crate));
+        Self::among(word, &known, "a `gpu` attribute of a binding")
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Attrs {
-    /// Every key, with its text. `group` is recorded as `set`.
-    pub keys: Vec<(String, Ident)>,
-    /// The values of the keys that take a number.
-    numbers: Vec<(String, Expr)>,
+    /// Every key, in written order, with `Set` for `group`. The fields below have their values.
+    pub keys: Vec<(Key, Ident)>,
+    pub set: Option<Expr>,
+    pub binding: Option<Expr>,
+    pub count: Option<Expr>,
+    pub budget: Option<Expr>,
     /// The type in a buffer or in push constants.
     pub ty: Option<Type>,
-    /// The words in the parentheses of a texture or sampler.
-    pub words: Vec<(String, Span)>,
-    pub stages: Vec<Ident>,
+    /// What is in the parentheses of a texture or sampler.
+    pub words: Vec<TokenTree>,
+    pub stages: Option<Stages>,
     pub workgroup_size: Vec<Expr>,
     pub annotations: Vec<Expr>,
-    pub language: Option<Ident>,
+    pub language: Option<Language>,
     pub rules: Option<Path>,
     pub krate: Option<Path>,
     pub rename: Option<LitStr>,
+    pub docs: Vec<Expr>,
     pub shaders: Vec<Request>,
     /// Whether an attribute was refused, so that what it would have said is not missed as well.
     pub is_broken: bool,
@@ -76,124 +77,99 @@ pub(super) struct Attrs {
 
 impl Attrs {
     pub fn parse(attributes: &[Attribute], on_field: bool, errors: &mut Errors) -> Self {
-        let mut attrs = Self::default();
-        for attribute in attributes.iter().filter(|attribute| {
-            attribute.path().is_ident("gpu") || attribute.path().is_ident("gpu_assert")
-        }) {
-            let parsed = attribute.parse_args_with(|input: ParseStream<'_>| {
-                errors.each(input, |input, errors| {
-                    let parsed = if attribute.path().is_ident("gpu") {
-                        attrs.key(input, on_field)
-                    } else {
-                        attrs.clause(input, on_field, errors)
-                    };
-                    attrs.is_broken |= parsed.is_err();
-                    parsed
-                });
-                Ok(())
-            });
-            attrs.is_broken |= parsed.is_err();
-            parsed.unwrap_or_else(|error| errors.add(error));
+        let (mut attrs, before) = (Self::default(), errors.count());
+        for attribute in attributes {
+            let Some(name) = attribute.path().get_ident() else { continue };
+            match (name.to_string().as_str(), &attribute.meta) {
+                ("doc", Meta::NameValue(doc)) => attrs.docs.push(doc.value.clone()),
+                ("gpu", _) => errors.each_inside(attribute, &mut |it, _| attrs.add(it, on_field)),
+                ("gpu_assert", _) => errors.each_inside(attribute, &mut |input, errors| {
+                    attrs.shaders.extend(clause(input, on_field, errors)?);
+                    Ok(())
+                }),
+                _ => {}
+            }
         }
-        attrs
+        Self { is_broken: errors.count() > before, ..attrs }
     }
 
-    fn clause(
-        &mut self,
-        input: ParseStream<'_>,
-        on_field: bool,
-        errors: &mut Errors,
-    ) -> Result<()> {
-        let keyword: Ident = input.parse()?;
-        if on_field || keyword != "shader" {
-            return Err(Error::new(
-                keyword.span(),
-                "bindings have one assertion: `shader(\"path\", ..)`, on the struct",
-            ));
+    fn add(&mut self, input: ParseStream<'_>, on_field: bool) -> Result<()> {
+        let word = Ident::parse_any(input)?;
+        if word == Keyword::Shader.text() {
+            return Err(misplaced(&word));
         }
-        let content;
-        parenthesized!(content in input);
-        self.shaders.extend(Request::parse(&keyword, &content, errors));
-        Ok(())
-    }
-
-    fn key(&mut self, input: ParseStream<'_>, on_field: bool) -> Result<()> {
-        let key = Ident::parse_any(input)?;
-        let (known, place) = if on_field {
-            ([KINDS, FIELD_OPTIONS].concat(), "a binding")
-        } else {
-            (ON_STRUCTS.to_vec(), "a struct of bindings")
+        let key = match Key::on(&word, on_field)? {
+            Key::Group => Key::Set,
+            key => key,
         };
-        if key == "shader" {
-            return Err(crate::assert::misplaced(&key));
+        if key != Key::Annotate && self.has(key) {
+            return Err(twice(&word, key.text()));
         }
-        if !known.iter().any(|known| key == known) {
-            return Err(unknown(&key, &format!("a `gpu` attribute of {place}"), &known));
-        }
-        let text = if key == "group" { "set".into() } else { key.to_string() };
-        if self.get(&text).is_some() && text != "annotate" {
-            return Err(Error::new(key.span(), format!("`{text}` is given twice; remove one")));
-        }
-
-        let usage =
-            |example: &str| Error::new(key.span(), format!("write this as `{key}{example}`"));
-        let value =
-            |example: &str| input.parse::<Token![=]>().map(|_| input).map_err(|_| usage(example));
-        let arguments = |example: &str| {
-            if input.peek(syn::token::Paren) { Ok(input) } else { Err(usage(example)) }
-        };
-        match text.as_str() {
-            "set" | "binding" | "count" | "budget" => {
-                self.numbers.push((text.clone(), value(" = 1")?.parse()?))
+        let after = After(&word, input);
+        match key {
+            Key::Set => self.set = Some(after.value(" = 1")?.parse()?),
+            Key::Binding => self.binding = Some(after.value(" = 1")?.parse()?),
+            Key::Count => self.count = Some(after.value(" = 1")?.parse()?),
+            Key::Budget => self.budget = Some(after.value(" = 1")?.parse()?),
+            Key::Uniform | Key::Storage | Key::PushConstants => {
+                let mut types = after.list("(Type)", Type::parse)?;
+                let only = types.pop().filter(|_| types.is_empty());
+                self.ty = Some(only.ok_or_else(|| after.usage("(Type)"))?);
             }
-            "uniform" | "storage" | "push_constants" => {
-                let mut types = list(arguments("(Type)")?, |input| input.parse())?;
-                self.ty =
-                    Some(types.pop().filter(|_| types.is_empty()).ok_or_else(|| usage("(Type)"))?);
+            Key::Texture | Key::StorageTexture | Key::Sampler if input.peek(syn::token::Paren) => {
+                self.words = list(input, TokenTree::parse)?;
             }
-            "texture" | "storage_texture" | "sampler" if input.peek(syn::token::Paren) => {
-                self.words = list(input, |input| {
-                    input.parse::<TokenTree>().map(|word| (word.to_string(), word.span()))
-                })?;
+            Key::Stages => {
+                let all =
+                    after.list("(vertex, fragment)", stage)?.into_iter().reduce(Stages::union);
+                self.stages = Some(all.ok_or_else(|| after.usage("(vertex, fragment)"))?);
             }
-            "stages" => {
-                self.stages = list(arguments("(vertex, fragment)")?, |input| input.parse())?;
-                match self.stages.iter().find(|stage| !STAGES.iter().any(|known| *stage == known)) {
-                    Some(stage) => return Err(unknown(stage, "a shader stage", STAGES)),
-                    None if self.stages.is_empty() => return Err(usage("(vertex, fragment)")),
-                    None => {}
-                }
-            }
-            "workgroup_size" => {
-                self.workgroup_size = list(arguments("(8, 8, 1)")?, |input| input.parse())?;
+            Key::WorkgroupSize => {
+                self.workgroup_size = after.list("(8, 8, 1)", Expr::parse)?;
                 if !(1..=3).contains(&self.workgroup_size.len()) {
-                    return Err(usage("(8, 8, 1)"));
+                    return Err(after.usage("(8, 8, 1)"));
                 }
             }
-            "annotate" => {
-                self.annotations.extend(list(arguments("(value, ..)")?, |input| input.parse())?)
+            Key::Annotate => self.annotations.extend(after.list("(value, ..)", Expr::parse)?),
+            Key::Language => {
+                let (name, what) = (after.value(" = glsl")?.parse()?, "a language with bindings");
+                self.language = Some(Language::among(&name, Language::ALL, what)?);
             }
-            "language" => match value(" = glsl")?.parse::<Ident>()? {
-                language if LANGUAGES.iter().any(|known| language == known) => {
-                    self.language = Some(language)
-                }
-                other => return Err(unknown(&other, "a language with bindings", LANGUAGES)),
-            },
-            "rules" => self.rules = Some(value(" = ScalarBlock")?.parse()?),
-            "crate" => self.krate = Some(value(" = my_engine::gpu_layout")?.parse()?),
-            "rename" => self.rename = Some(value(" = \"name\"")?.parse()?),
-            _ if input.is_empty() || input.peek(Token![,]) => {}
-            _ => return Err(usage("")),
+            Key::Rules => self.rules = Some(after.value(" = ScalarBlock")?.parse()?),
+            Key::Crate => self.krate = Some(after.value(" = my_engine::gpu_layout")?.parse()?),
+            Key::Rename => self.rename = Some(after.value(" = \"name\"")?.parse()?),
+            _ if is_at_end(input) => {}
+            _ => return Err(after.usage("")),
         }
-        self.keys.push((text, key));
+        self.keys.push((key, word));
         Ok(())
     }
 
-    pub fn get(&self, key: &str) -> Option<&Ident> {
-        self.keys.iter().find(|(text, _)| text == key).map(|(_, ident)| ident)
+    /// Where `key` is written.
+    pub fn get(&self, key: Key) -> Option<&Ident> {
+        self.keys.iter().find(|(given, _)| *given == key).map(|(_, word)| word)
     }
 
-    pub fn number(&self, key: &str) -> Option<&Expr> {
-        self.numbers.iter().find(|(text, _)| text == key).map(|(_, value)| value)
+    pub fn has(&self, key: Key) -> bool {
+        self.get(key).is_some()
+    }
+}
+
+fn clause(input: ParseStream<'_>, on_field: bool, errors: &mut Errors) -> Result<Option<Request>> {
+    let word: Ident = input.parse()?;
+    if on_field || word != Keyword::Shader.text() {
+        let message = "bindings have one assertion: `shader(\"path\", ..)`, on the struct";
+        return Err(Error::new(word.span(), message));
+    }
+    let content;
+    parenthesized!(content in input);
+    Ok(Request::parse(&word, &content, errors))
+}
+
+fn stage(input: ParseStream<'_>) -> Result<Stages> {
+    let word: Ident = input.parse()?;
+    match Stages::NAMED.iter().find(|(name, _)| word == name) {
+        Some((_, stage)) => Ok(*stage),
+        None => Err(unknown(&word, "a shader stage", &Stages::NAMED.map(|(name, _)| name))),
     }
 }

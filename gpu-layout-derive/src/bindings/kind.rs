@@ -1,165 +1,161 @@
 //! Checks that a field's options fit its kind of resource, and spells that kind.
 
-use super::attr::{Attrs, KINDS};
-use crate::errors::Errors;
-use proc_macro2::{Ident, TokenStream};
+use super::attr::{Attrs, Key};
+use crate::errors::{Errors, one_of};
+use crate::words::words;
+use gpu_layout_model::bindings::Dimension;
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
-use syn::Error;
 
-const DIMENSIONS: [(&str, &str); 6] = [
-    ("1d", "D1"),
-    ("2d", "D2"),
-    ("2d_array", "D2Array"),
-    ("cube", "Cube"),
-    ("cube_array", "CubeArray"),
-    ("3d", "D3"),
-];
-
-/// The options that each kind takes, beside `stages`, `rename` and `annotate`.
-fn options(kind: &str) -> &'static [&'static str] {
-    match kind {
-        "uniform" => &["set", "binding", "count", "dynamic_offset", "rules"],
-        "storage" => &["set", "binding", "count", "dynamic_offset", "rules", "readonly"],
-        "push_constants" => &["budget", "rules"],
-        "storage_texture" => &["set", "binding", "count", "readonly", "writeonly"],
-        _ => &["set", "binding", "count"],
+words! {
+    /// What sampling a texture gives.
+    Sample {
+        F32 = "f32", Unfilterable = "unfilterable", I32 = "i32", U32 = "u32", Depth = "depth",
     }
 }
 
-/// Returns the key of the field's kind, if it has one and is not skipped.
-pub(super) fn validate<'a>(
+words! {
+    /// What a sampler may do.
+    Sampler {
+        Filtering = "filtering", NonFiltering = "non_filtering", Comparison = "comparison",
+    }
+}
+
+/// Whether a field of this `kind` may have `option`.
+fn takes(kind: Key, option: Key) -> bool {
+    use Key::*;
+    match option {
+        Annotate => true,
+        _ if kind == Skip => false,
+        Stages | Rename => true,
+        Set | Binding | Count => kind != PushConstants,
+        Budget => kind == PushConstants,
+        Rules => matches!(kind, Uniform | Storage | PushConstants),
+        DynamicOffset => matches!(kind, Uniform | Storage),
+        Readonly => matches!(kind, Storage | StorageTexture),
+        Writeonly => kind == StorageTexture,
+        _ => false,
+    }
+}
+
+/// Returns the field's kind and where it is written, if it has one and is not skipped.
+pub(super) fn validate(
     field: &syn::Field,
-    attrs: &'a Attrs,
+    attrs: &Attrs,
     errors: &mut Errors,
-) -> Option<&'a Ident> {
-    let first =
-        attrs.keys.iter().find(|(text, _)| KINDS.contains(&text.as_str()) || text == "skip");
-    let Some((kind, key)) = first else {
+) -> Option<(Key, Ident)> {
+    let first = attrs.keys.iter().find(|(key, _)| Key::KINDS.contains(key) || *key == Key::Skip);
+    let Some((kind, word)) = first.cloned() else {
         // A field's own span would start at its doc comment.
-        let place = field
-            .ident
-            .as_ref()
-            .map_or_else(|| field.ty.to_token_stream(), ToTokens::to_token_stream);
-        if attrs.get("binding").is_some() && !attrs.is_broken {
+        let place: &dyn ToTokens = if field.ident.is_some() { &field.ident } else { &field.ty };
+        if attrs.has(Key::Binding) && !attrs.is_broken {
+            let kinds = one_of(&Key::texts(Key::KINDS));
             errors.at(
                 place,
-                format!(
-                    "this binding has no kind; add one of `{}`, as in `uniform(Type)`",
-                    KINDS.join("`, `")
-                ),
+                &format!("this binding has no kind; add {kinds}, as in `uniform(Type)`"),
             );
         } else if !attrs.is_broken {
             errors.at(place, "this field has no binding; add one, such as `#[gpu(set = 0, binding = 0, uniform(Type))]`, or `#[gpu(skip)]`");
         }
         return None;
     };
-    for (text, other) in attrs.keys.iter().filter(|(text, _)| text != kind && text != "annotate") {
-        if kind == "skip"
-            || !options(kind).contains(&text.as_str()) && text != "stages" && text != "rename"
-        {
-            errors.at(other, format!("`{other}` does not go with `{kind}`; remove one"));
-        }
+    for (_, other) in attrs.keys.iter().filter(|(key, _)| *key != kind && !takes(kind, *key)) {
+        errors.clash(other, kind.text());
     }
-    for (one, other) in [("readonly", "writeonly"), ("count", "dynamic_offset")] {
+    for (one, other) in [(Key::Readonly, Key::Writeonly), (Key::Count, Key::DynamicOffset)] {
         // An option that the kind does not take is reported above.
-        let both_fit = kind != "skip" && [one, other].iter().all(|key| options(kind).contains(key));
-        if let (true, Some(_), Some(key)) = (both_fit, attrs.get(one), attrs.get(other)) {
-            errors.at(key, format!("`{other}` does not go with `{one}`; remove one"));
+        let both_fit = takes(kind, one) && takes(kind, other);
+        if let Some(other) = attrs.get(other).filter(|_| both_fit && attrs.has(one)) {
+            errors.clash(other, one.text());
         }
     }
-    if !matches!(kind.as_str(), "skip" | "push_constants")
-        && attrs.get("binding").is_none()
-        && !attrs.is_broken
-    {
-        errors.at(key, "this resource has no slot; add `binding = N`");
+    if takes(kind, Key::Binding) && !attrs.has(Key::Binding) && !attrs.is_broken {
+        errors.at(&word, "this resource has no slot; add `binding = N`");
     }
-    (kind != "skip").then_some(key)
+    (kind != Key::Skip).then_some((kind, word))
 }
 
 /// The words in a kind's parentheses. Each is taken out as it is understood.
-struct Words<'a> {
-    left: Vec<&'a (String, proc_macro2::Span)>,
-}
+struct Words(Vec<TokenTree>);
 
-impl Words<'_> {
-    fn take<'w>(&mut self, any_of: &[&'w str]) -> Option<&'w str> {
-        let index = self.left.iter().position(|(word, _)| any_of.contains(&word.as_str()))?;
-        let (word, _) = self.left.remove(index);
-        any_of.iter().copied().find(|known| known == word)
+impl Words {
+    /// Takes the first word that is in `known`, and gives its index there.
+    fn take(&mut self, known: &[&str]) -> Option<usize> {
+        let find = |word: &TokenTree| known.iter().position(|it| *it == word.to_string());
+        let index = self.0.iter().position(|word| find(word).is_some())?;
+        find(&self.0.remove(index))
     }
 
-    fn dimension(&mut self) -> (&'static str, Ident) {
-        let name = self.take(&DIMENSIONS.map(|(name, _)| name)).unwrap_or("2d");
-        let variant = DIMENSIONS
-            .iter()
-            .find(|(known, _)| *known == name)
-            .map_or("D2", |(_, variant)| variant);
-        (name, format_ident!("{variant}"))
+    fn dimension(&mut self) -> (Dimension, Ident) {
+        let index = self.take(&Dimension::ALL.map(Dimension::name));
+        let dimension = index.map_or(Dimension::D2, |index| Dimension::ALL[index]);
+        (dimension, format_ident!("{}", format!("{dimension:?}")))
     }
 }
 
 /// Spells the `BindingKind`. `layout` is that of a buffer's type, and `module` the runtime crate's.
 pub(super) fn expand(
-    key: &Ident,
+    (kind, key): &(Key, Ident),
     attrs: &Attrs,
     layout: &TokenStream,
     module: &TokenStream,
     errors: &mut Errors,
 ) -> TokenStream {
-    let mut words = Words { left: attrs.words.iter().collect() };
-    let (reads, writes) = (attrs.get("writeonly").is_none(), attrs.get("readonly").is_none());
-    let (kind, usage) = match key.to_string().as_str() {
-        "uniform" => (quote!(Uniform { layout: #layout }), ""),
-        "storage" => (quote!(Storage { layout: #layout, read_only: !#writes }), ""),
-        "push_constants" => (quote!(PushConstants { layout: #layout }), ""),
-        "texture" => {
-            let ((name, dimension), sample) =
-                (words.dimension(), words.take(&["f32", "unfilterable", "i32", "u32", "depth"]));
-            let (multisampled, combined) =
-                (words.take(&["multisampled"]).is_some(), words.take(&["combined"]).is_some());
-            if multisampled && name != "2d"
-                || sample == Some("depth") && matches!(name, "1d" | "3d")
-            {
+    use Dimension::{Cube, CubeArray, D1, D2, D2Array, D3};
+    let mut words = Words(attrs.words.clone());
+    let (reads, writes) = (!attrs.has(Key::Writeonly), !attrs.has(Key::Readonly));
+    let mut usage = String::new();
+    let kind = match kind {
+        Key::Uniform => quote!(Uniform { layout: #layout }),
+        Key::Storage => quote!(Storage { layout: #layout, read_only: !#writes }),
+        Key::PushConstants => quote!(PushConstants { layout: #layout }),
+        Key::Texture => {
+            let (dimensions, samples) =
+                (Dimension::ALL.map(Dimension::name), Sample::texts(Sample::ALL));
+            usage = format!(
+                "{}; {}; `multisampled`; `combined`",
+                one_of(&dimensions),
+                one_of(&samples)
+            );
+            let (shape, dimension) = words.dimension();
+            let sample = words.take(&samples).map_or(Sample::F32, |index| Sample::ALL[index]);
+            let multisampled = words.take(&["multisampled"]).is_some();
+            let combined = words.take(&["combined"]).is_some();
+            if multisampled && shape != D2 || sample == Sample::Depth && matches!(shape, D1 | D3) {
                 errors.at(key, "only a `2d` texture can be `multisampled`, and a `1d` or `3d` one cannot be `depth`");
             }
             let sample = match sample {
-                Some("i32") => quote!(Sint),
-                Some("u32") => quote!(Uint),
-                Some("depth") => quote!(Depth),
-                Some("unfilterable") => quote!(Float { filterable: false }),
-                _ => quote!(Float { filterable: !#multisampled }),
+                Sample::F32 => quote!(Float { filterable: !#multisampled }),
+                Sample::Unfilterable => quote!(Float { filterable: false }),
+                Sample::I32 => quote!(Sint),
+                Sample::U32 => quote!(Uint),
+                Sample::Depth => quote!(Depth),
             };
-            (
-                quote!(Texture { dimension: #module::Dimension::#dimension, sample: #module::SampleType::#sample, multisampled: #multisampled, combined: #combined }),
-                "one of `1d`, `2d`, `2d_array`, `cube`, `cube_array`, `3d`; one of `f32`, `unfilterable`, `i32`, `u32`, `depth`; `multisampled`; `combined`",
-            )
+            quote!(Texture { dimension: #module::Dimension::#dimension, sample: #module::SampleType::#sample, multisampled: #multisampled, combined: #combined })
         }
-        "storage_texture" => {
-            let ((name, dimension), format) =
-                (words.dimension(), words.left.pop().map_or("", |(format, _)| format));
-            if format.is_empty() || name.starts_with("cube") {
+        Key::StorageTexture => {
+            usage = one_of(&[D1, D2, D2Array, D3].map(Dimension::name)) + ", and one format";
+            let (shape, dimension) = words.dimension();
+            let format = words.0.pop().map_or(String::new(), |format| format.to_string());
+            if format.is_empty() || matches!(shape, Cube | CubeArray) {
                 errors.at(key, "a storage texture has a format and is no cube, as in `storage_texture(2d, rgba8unorm)`");
             }
-            (
-                quote!(StorageTexture { dimension: #module::Dimension::#dimension, format: #format, reads: #reads, writes: #writes }),
-                "one of `1d`, `2d`, `2d_array`, `3d`, and one format",
-            )
+            quote!(StorageTexture { dimension: #module::Dimension::#dimension, format: #format, reads: #reads, writes: #writes })
         }
-        "sampler" => {
-            let kind = match words.take(&["filtering", "non_filtering", "comparison"]) {
-                Some("non_filtering") => quote!(NonFiltering),
-                Some("comparison") => quote!(Comparison),
-                _ => quote!(Filtering),
+        Key::Sampler => {
+            let kinds = Sampler::texts(Sampler::ALL);
+            usage = one_of(&kinds);
+            let kind = match words.take(&kinds).map(|index| Sampler::ALL[index]) {
+                None | Some(Sampler::Filtering) => quote!(Filtering),
+                Some(Sampler::NonFiltering) => quote!(NonFiltering),
+                Some(Sampler::Comparison) => quote!(Comparison),
             };
-            (
-                quote!(Sampler(#module::SamplerKind::#kind)),
-                "one of `filtering`, `non_filtering`, `comparison`",
-            )
+            quote!(Sampler(#module::SamplerKind::#kind))
         }
-        _ => (quote!(AccelerationStructure), ""),
+        _ => quote!(AccelerationStructure),
     };
-    for (word, span) in words.left {
-        errors.add(Error::new(*span, format!("`{word}` does not fit here; `{key}` takes {usage}")));
+    for word in words.0 {
+        errors.at(&word, &format!("`{word}` does not fit here; `{key}` takes {usage}"));
     }
     quote!(#module::BindingKind::#kind)
 }

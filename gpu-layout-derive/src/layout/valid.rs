@@ -1,13 +1,12 @@
 //! The mistakes that show in an item's syntax. The runtime crate finds those that depend on types.
 
-use crate::ast::{Body, Field, Item, Variant};
-use crate::attr::Attrs;
+use super::ast::{Body, Field, Item, Variant};
+use super::attr::{Attrs, Key};
 use crate::errors::Errors;
 use crate::types::ungrouped;
+use gpu_layout_model::limits::MAX_FIELDS;
 use std::collections::HashSet;
 use syn::{Data, Expr, ExprLit, GenericParam, Lit, Type};
-
-const MAX_FIELDS: usize = 1024;
 
 pub(crate) fn validate(item: &Item<'_>, errors: &mut Errors) {
     check_values(&item.attrs, errors);
@@ -17,7 +16,7 @@ pub(crate) fn validate(item: &Item<'_>, errors: &mut Errors) {
         (Body::Struct(fields), _) => check_struct(item, fields, errors),
         (Body::Enum(variants), _) => check_enum(item, variants, errors),
         (_, Data::Union(data)) => errors.at(
-            data.union_token,
+            &data.union_token,
             "a union has no GPU layout; use a struct that holds the bytes as `[u32; N]`",
         ),
         _ => {}
@@ -38,7 +37,7 @@ fn check_assertions(item: &Item<'_>, errors: &mut Errors) {
         let arguments = examples.collect::<Vec<_>>().join(", ");
         errors.at(
             &clause.keyword,
-            format!(
+            &format!(
                 "`gpu_assert` on a generic struct might never run; \
                  assert on an instance, as in `const _: () = assert_layout!({name}<{arguments}>, ..);`"
             ),
@@ -52,16 +51,12 @@ fn check_struct(item: &Item<'_>, fields: &[Field<'_>], errors: &mut Errors) {
             "this struct has {} fields, and the limit is {MAX_FIELDS}; group them in arrays or nested structs",
             fields.len()
         );
-        errors.at(&item.original.ident, message);
+        errors.at(&item.original.ident, &message);
     }
     let repr = &item.attrs.repr;
-    for (text, key) in
-        item.attrs.keys.iter().filter(|(text, _)| repr.transparent && text != "crate")
-    {
-        errors.at(
-            key,
-            format!("a `repr(transparent)` struct is its field; put `{text}` where that applies"),
-        );
+    for (_, word) in item.attrs.keys.iter().filter(|it| repr.transparent && it.0 != Key::Crate) {
+        let advice = format!("put `{word}` where that applies");
+        errors.at(word, &format!("a `repr(transparent)` struct is its field; {advice}"));
     }
 
     check_soa(item, fields, errors);
@@ -76,23 +71,23 @@ fn check_struct(item: &Item<'_>, fields: &[Field<'_>], errors: &mut Errors) {
         if let Err(error) = field.original.modifiers.require_empty() {
             errors.add(error);
         }
-        if let Some(pad) = attrs.get("pad").filter(|_| !repr.c) {
+        if let Some(pad) = attrs.get(Key::Pad).filter(|_| !repr.c) {
             errors.at(
                 pad,
                 "`pad` pins fields to their Rust offsets, which need `#[repr(C)]` on the struct",
             );
         }
-        if attrs.has("skip") {
+        if attrs.has(Key::Skip) {
             continue;
         }
-        if attrs.stand_in.is_none() {
+        if attrs.pod.is_none() && attrs.via.is_none() {
             check_type(&field.original.ty, errors);
         }
         if renames && !names.insert(attrs.shader_name(&field.name)) {
             let name = attrs.shader_name(&field.name);
             errors.at(
                 &field.member,
-                format!("a shader would see two fields called `{name}`; change a `rename`"),
+                &format!("a shader would see two fields called `{name}`; change a `rename`"),
             );
         }
     }
@@ -100,43 +95,36 @@ fn check_struct(item: &Item<'_>, fields: &[Field<'_>], errors: &mut Errors) {
 
 /// A shader sees no struct for a newtype, a vector or a matrix, and so none of its names or fields.
 fn check_hidden_fields(item: &Item<'_>, fields: &[Field<'_>], errors: &mut Errors) {
-    let (what, own, hidden): (_, _, &[&str]) = if item.attrs.repr.transparent {
-        ("newtype", None, &["rename", "location", "constant_id", "normalized", "integer"])
+    use Key::{ConstantId, Integer, Location, Normalized, Rename};
+    let (what, own, hidden): (_, _, &[Key]) = if item.attrs.repr.transparent {
+        ("newtype", None, &[Rename, Location, ConstantId, Normalized, Integer])
     } else if item.attrs.view() != 0 {
-        ("vector or matrix", Some(&item.attrs), &["rename"])
+        ("vector or matrix", Some(&item.attrs), &[Rename])
     } else {
         return;
     };
     let all = own.into_iter().chain(fields.iter().map(|field| &field.attrs));
-    for (text, key) in all.flat_map(|attrs| &attrs.keys) {
-        if hidden.contains(&text.as_str()) {
-            let message =
-                format!("`{text}` has no effect here; put it on the field that holds the {what}");
-            errors.at(key, message);
-        }
+    for (_, word) in all.flat_map(|attrs| &attrs.keys).filter(|(key, _)| hidden.contains(key)) {
+        let advice = format!("put it on the field that holds the {what}");
+        errors.at(word, &format!("`{word}` has no effect here; {advice}"));
     }
 }
 
 fn check_soa(item: &Item<'_>, fields: &[Field<'_>], errors: &mut Errors) {
-    let mut refuse_beside = |attrs: &Attrs, is_allowed: fn(&str) -> bool| {
-        for (text, key) in
-            attrs.keys.iter().filter(|(text, _)| attrs.has("soa") && !is_allowed(text))
-        {
-            errors.at(key, format!("`{text}` does not go with `soa`; remove one"));
+    use Key::{Align, Crate, Flatten, Pad, Rename, Size, Skip, Soa};
+    const BESIDE_SOA: &[Key] = &[Soa, Flatten, Rename, Align, Size, Pad, Skip, Crate];
+    let all = [&item.attrs].into_iter().chain(fields.iter().map(|field| &field.attrs));
+    for (key, word) in all.filter(|attrs| attrs.has(Soa)).flat_map(|attrs| &attrs.keys) {
+        if !BESIDE_SOA.contains(key) {
+            errors.clash(word, Soa.text());
         }
-    };
-    refuse_beside(&item.attrs, |key| !matches!(key, "vector" | "matrix" | "row_major"));
-    for field in fields {
-        refuse_beside(&field.attrs, |key| {
-            matches!(key, "soa" | "flatten" | "rename" | "align" | "size" | "pad" | "skip")
-        });
     }
-    match item.attrs.get("soa") {
-        Some(soa) if fields.iter().all(|field| field.attrs.has("pad") || field.attrs.has("skip")) => {
+    match item.attrs.get(Key::Soa) {
+        Some(soa) if !fields.iter().any(|field| field.attrs.is_data()) => {
             errors.at(soa, "this struct has no data to put in columns; add a field, or remove `soa`");
         }
         Some(_) => {}
-        None => fields.iter().filter_map(|field| field.attrs.get("soa")).for_each(|soa| {
+        None => fields.iter().filter_map(|field| field.attrs.get(Key::Soa)).for_each(|soa| {
             errors.at(soa, "only a struct that has columns can split a field; add `#[gpu(soa)]` to the struct too");
         }),
     }
@@ -155,9 +143,9 @@ fn check_enum(item: &Item<'_>, variants: &[Variant<'_>], errors: &mut Errors) {
             );
         }
     }
-    let typed = variants.iter().find_map(|variant| variant.attrs.get("ty"));
-    match (typed, variants.iter().find(|variant| !variant.attrs.has("ty"))) {
-        (Some(ty), _) if !item.attrs.has("dispatch") => {
+    let typed = variants.iter().find_map(|variant| variant.attrs.get(Key::Ty));
+    match (typed, variants.iter().find(|variant| !variant.attrs.has(Key::Ty))) {
+        (Some(ty), _) if !item.attrs.has(Key::Dispatch) => {
             errors.at(ty, "`ty` is for `dispatch!`; add `#[gpu(dispatch)]` to the enum")
         }
         (Some(_), Some(untyped)) => errors.at(
@@ -167,8 +155,8 @@ fn check_enum(item: &Item<'_>, variants: &[Variant<'_>], errors: &mut Errors) {
         _ => {}
     }
     match &repr.integer {
-        Some(integer) if ["usize", "isize", "u128", "i128"].iter().any(|name| integer == name) => {
-            errors.at(integer, format!("`{integer}` has no GPU layout; write `#[repr(u32)]`"));
+        Some(integer) if repr.scalar().is_none() => {
+            errors.at(integer, &format!("`{integer}` has no GPU layout; write `#[repr(u32)]`"));
         }
         None if !repr.c && !has_data => {
             errors.at(&item.original.ident, "an enum needs an integer `repr`; add `#[repr(u32)]`");
@@ -223,24 +211,24 @@ fn check_values(attrs: &Attrs, errors: &mut Errors) {
 }
 
 fn check_conflicts(attrs: &Attrs, errors: &mut Errors) {
-    const EXCLUSIVE: [&[&str]; 8] = [
-        &["location", "constant_id"],
-        &["vector", "matrix", "array", "struct", "flatten"],
-        &["row_major", "vector", "array", "struct", "flatten"],
-        &["atomic", "vector", "matrix", "struct", "flatten"],
-        &["words", "atomic", "matrix", "struct"],
-        &["words", "atomic", "row_major"],
-        &["pod", "via", "flags"],
-        &["normalized", "integer"],
+    use Key::*;
+    const EXCLUSIVE: [&[Key]; 8] = [
+        &[Location, ConstantId],
+        &[Vector, Matrix, Array, Struct, Flatten],
+        &[RowMajor, Vector, Array, Struct, Flatten],
+        &[Atomic, Vector, Matrix, Struct, Flatten],
+        &[Words, Atomic, Matrix, Struct],
+        &[Words, Atomic, RowMajor],
+        &[Pod, Via, Flags],
+        &[Normalized, Integer],
     ];
-    for (index, (text, key)) in attrs.keys.iter().enumerate() {
+    for (index, (key, word)) in attrs.keys.iter().enumerate() {
         let clash = attrs.keys[..index].iter().find(|(earlier, _)| {
-            let pair = [earlier.as_str(), text.as_str()];
-            pair.iter().any(|key| matches!(*key, "pad" | "skip"))
-                || EXCLUSIVE.iter().any(|group| pair.iter().all(|key| group.contains(key)))
+            matches!((earlier, key), (Pad | Skip, _) | (_, Pad | Skip))
+                || EXCLUSIVE.iter().any(|group| group.contains(earlier) && group.contains(key))
         });
         if let Some((earlier, _)) = clash {
-            errors.at(key, format!("`{text}` does not go with `{earlier}`; remove one"));
+            errors.clash(word, earlier.text());
         }
     }
 }

@@ -1,15 +1,20 @@
 //! The item that a derive is applied to.
 
-use crate::attr::{Attrs, Target};
+use super::attr::{Attrs, Target};
 use crate::errors::Errors;
-use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote};
+use crate::output::crate_path;
+use crate::syntax::{member_name, plain};
+use proc_macro2::TokenStream;
+use quote::quote;
 use syn::{Data, DeriveInput, Member};
 
 pub(crate) struct Item<'a> {
     pub original: &'a DeriveInput,
     pub attrs: Attrs,
     pub body: Body<'a>,
+    /// The paths of the runtime crate, and of its items for macros.
+    pub krate: TokenStream,
+    pub private: TokenStream,
 }
 
 pub(crate) enum Body<'a> {
@@ -28,6 +33,8 @@ pub(crate) struct Field<'a> {
 
 pub(crate) struct Variant<'a> {
     pub original: &'a syn::Variant,
+    /// The name without `r#`.
+    pub name: String,
     pub attrs: Attrs,
 }
 
@@ -39,29 +46,22 @@ impl<'a> Item<'a> {
             Data::Struct(data) => {
                 let fields = data.fields.iter().zip(data.fields.members());
                 let field = |(original, member): (&'a syn::Field, Member)| {
-                    let name = match &member {
-                        Member::Named(ident) => plain(ident),
-                        Member::Unnamed(index) => index.index.to_string(),
-                    };
-                    Field {
-                        original,
-                        member,
-                        name,
-                        attrs: Attrs::parse(&original.attrs, Target::Field, errors),
-                    }
+                    let attrs = Attrs::parse(&original.attrs, Target::Field, errors);
+                    Field { original, name: member_name(&member), member, attrs }
                 };
                 Body::Struct(fields.map(field).collect())
             }
             Data::Enum(data) => {
-                let variant = |original: &'a syn::Variant| Variant {
-                    original,
-                    attrs: Attrs::parse(&original.attrs, Target::Variant, errors),
+                let variant = |original: &'a syn::Variant| {
+                    let attrs = Attrs::parse(&original.attrs, Target::Variant, errors);
+                    Variant { original, name: plain(&original.ident), attrs }
                 };
                 Body::Enum(data.variants.iter().map(variant).collect())
             }
             Data::Union(_) => Body::Union,
         };
-        Self { original, attrs, body }
+        let krate = crate_path(attrs.krate.as_ref());
+        Self { original, attrs, body, private: quote!(#krate::__private), krate }
     }
 
     pub fn fields(&self) -> &[Field<'a>] {
@@ -74,21 +74,8 @@ impl<'a> Item<'a> {
         generics.lifetimes().count() != generics.params.len()
     }
 
-    /// The path of the runtime crate.
-    pub fn krate(&self) -> TokenStream {
-        self.attrs.krate.as_ref().map_or_else(|| quote!(::gpu_layout), ToTokens::to_token_stream)
-    }
-}
-
-/// An identifier's text without `r#`.
-pub(crate) fn plain(ident: &Ident) -> String {
-    let text = ident.to_string();
-    text.strip_prefix("r#").map(str::to_owned).unwrap_or(text)
-}
-
-impl Attrs {
-    /// The name that a shader sees.
-    pub fn shader_name(&self, rust_name: &str) -> String {
-        self.rename.as_ref().map_or_else(|| rust_name.to_owned(), syn::LitStr::value)
+    /// Whether it has any parameter, lifetimes included.
+    pub fn has_parameters(&self) -> bool {
+        !self.original.generics.params.is_empty()
     }
 }
