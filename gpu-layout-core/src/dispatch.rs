@@ -34,11 +34,8 @@ pub trait Dispatch: GpuLayout + Copy + 'static {
     fn from_int<I: TryInto<i128>>(value: I) -> Result<Self, NoVariant> {
         let (layout, value) = (Of::<Self, Host>::LAYOUT, value.try_into().unwrap_or(i128::MAX));
         let index = variants(layout).iter().position(|variant| variant.value == value);
-        index.map(|index| Self::VARIANTS[index]).ok_or(NoVariant {
-            value,
-            name: layout.name,
-            variants: variants(layout),
-        })
+        let error = NoVariant { value, name: layout.name, variants: variants(layout) };
+        index.map(|index| Self::VARIANTS[index]).ok_or(error)
     }
 }
 
@@ -49,16 +46,24 @@ pub trait VariantType<const INDEX: usize> {
 }
 
 fn variants(layout: &Layout) -> &'static [Variant] {
-    if let Kind::Enum(_, variants) = layout.kind { variants } else { &[] }
+    match layout.kind {
+        Kind::Enum(_, variants) => variants,
+        // The derive has refused the type.
+        Kind::Scalar(_) | Kind::Pointer(_) | Kind::Vector(..) | Kind::Matrix { .. } => &[],
+        Kind::Array { .. } | Kind::Struct | Kind::Opaque => &[],
+    }
 }
 
 /// An integer that is no discriminant of an enum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct NoVariant {
     /// The integer.
     pub value: i128,
-    name: &'static str,
-    variants: &'static [Variant],
+    /// The enum's name.
+    pub name: &'static str,
+    /// The values that it has.
+    pub variants: &'static [Variant],
 }
 
 impl fmt::Display for NoVariant {
@@ -144,7 +149,7 @@ impl<K: DispatchKey> fmt::Debug for Unsupported<K> {
 impl<K: DispatchKey> core::error::Error for Unsupported<K> {}
 
 /// A value for each combination of variants. `dispatch_table!` and `kernel_names!` make one.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DispatchTable<K: 'static, V: 'static>(&'static [(K, Option<V>)]);
 
 impl<K: DispatchKey, V: Copy> DispatchTable<K, V> {

@@ -14,6 +14,7 @@ extern crate std;
 
 // Each module uses only those above it.
 mod layout;
+mod unbounded;
 
 mod place;
 
@@ -21,7 +22,16 @@ mod describe;
 
 mod check;
 
+mod plan;
+
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod simd;
+
 mod bytes;
+
+#[cfg(feature = "alloc")]
+mod columns;
+mod indirect;
 #[cfg(feature = "alloc")]
 mod report;
 mod shader;
@@ -76,12 +86,7 @@ pub mod __private {
     };
     pub use crate::bindings::table::{binding, distinct};
     pub use crate::bytes::NamedPath;
-    pub use crate::bytes::convert::{AsPod, Converted, Via};
     pub use crate::bytes::layout_of;
-    #[cfg(feature = "alloc")]
-    pub use crate::bytes::owned::VecOf;
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    pub use crate::bytes::simd::{Level, limit as limit_simd};
     pub use crate::check::clauses::*;
     pub use crate::check::refusal::well_formed;
     pub use crate::describe::derived::{enumeration, finish, place_flattened, transparent};
@@ -89,6 +94,9 @@ pub mod __private {
         Describe, Of, Pad, Reached, Seen, Skipped, WithoutDefault, field, key_of,
     };
     pub use crate::dispatch::VariantType;
+    pub use crate::indirect::convert::{AsPod, Converted, Via};
+    #[cfg(feature = "alloc")]
+    pub use crate::indirect::owned::VecOf;
     #[cfg(feature = "bitflags")]
     pub use crate::integrations::bitflags::Bits;
     pub use crate::layout::VertexUse;
@@ -99,6 +107,8 @@ pub mod __private {
     pub use crate::place::structs::{entry_count, place};
     pub use crate::place::view::{View, Viewed};
     pub use crate::shader::clause::{Clause, shader};
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    pub use crate::simd::{Level, limit as limit_simd};
     #[cfg(feature = "alloc")]
     pub use crate::soa::raw::{Columnar, Cursor, Piece, Take, debug_fields, next_ptr, zeroed_pad};
     pub use gpu_layout_model::limits::MAX_FIELDS;

@@ -3,12 +3,14 @@
 use super::batches::in_batches;
 use super::data::{Data, DataMut, Root};
 use super::destination::{Destination, claim};
-use super::plan::{READ, UPDATE};
-use super::{Error, PushConstants};
+use super::error::Error;
+use super::push::{PushConstants, RAISE, require_budget};
 use crate::check::clauses::require_verbatim;
 use crate::check::refusal::{require_bytes, require_defaults};
 use crate::describe::GpuLayout;
+use crate::layout::Layout;
 use crate::place::sets::HasRules;
+use crate::plan::{Read, Update};
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 use core::mem::MaybeUninit;
@@ -191,7 +193,7 @@ pub trait Rules: HasRules {
     /// More than 128 bytes is a build error; [`PushConstants::new`] takes another budget.
     #[inline]
     fn push_constants<T: GpuLayout>(value: &T) -> PushConstants {
-        const { super::push::require_budget(Root::<T, Self>::LAYOUT, 128, super::push::RAISE) };
+        const { require_budget(Root::<T, Self>::LAYOUT, 128, RAISE) };
         // SAFETY: checked just above.
         unsafe { PushConstants::pack::<T, Self>(value) }
     }
@@ -240,7 +242,7 @@ pub trait Rules: HasRules {
         };
         Root::<V, Self>::check(bytes, count)?;
         // SAFETY: the bytes are checked, and `value` is a `V`, of `count` elements if a slice.
-        unsafe { Root::<V, Self>::fill::<UPDATE>(bytes, count, (&raw mut *value).cast()) };
+        unsafe { Root::<V, Self>::fill::<Update>(bytes, count, (&raw mut *value).cast()) };
         Ok(())
     }
 }
@@ -248,14 +250,24 @@ pub trait Rules: HasRules {
 #[diagnostic::do_not_recommend]
 impl<R: HasRules> Rules for R {}
 
+impl<const BUDGET: usize> PushConstants<BUDGET> {
+    /// Packs `value` under `R`. More than `BUDGET` bytes is a build error.
+    #[inline]
+    pub fn new<R: Rules, T: GpuLayout>(_rules: R, value: &T) -> Self {
+        const { require_budget(Root::<T, R>::LAYOUT, BUDGET, RAISE) };
+        // SAFETY: checked just above.
+        unsafe { Self::pack::<T, R>(value) }
+    }
+}
+
 #[track_caller]
-const fn require_readable(layout: &crate::Layout) {
+const fn require_readable(layout: &Layout) {
     require_bytes(layout);
     require_defaults(layout);
 }
 
 #[track_caller]
-const fn require_elements(layout: &crate::Layout) {
+const fn require_elements(layout: &Layout) {
     use crate::layout::text::fail;
     if layout.runtime_array().is_none() {
         fail!(
@@ -270,9 +282,9 @@ const fn require_elements(layout: &crate::Layout) {
 fn read<T: GpuLayout, R: HasRules>(bytes: &[u8], count: usize) -> Result<T, Error> {
     Root::<T, R>::check(bytes, count)?;
     let mut value = MaybeUninit::<T>::uninit();
-    // SAFETY: the bytes are checked, and a `READ` initialises every field.
+    // SAFETY: the bytes are checked, and a `Read` initialises every field.
     unsafe {
-        Root::<T, R>::fill::<READ>(bytes, count, value.as_mut_ptr().cast());
+        Root::<T, R>::fill::<Read>(bytes, count, value.as_mut_ptr().cast());
         Ok(value.assume_init())
     }
 }
@@ -280,7 +292,7 @@ fn read<T: GpuLayout, R: HasRules>(bytes: &[u8], count: usize) -> Result<T, Erro
 /// The caller has required `V` to have bytes.
 #[cfg(feature = "alloc")]
 #[inline(always)]
-pub(super) fn append<V: Data + ?Sized, R: HasRules>(value: &V, out: &mut Vec<u8>) -> usize {
+fn append<V: Data + ?Sized, R: HasRules>(value: &V, out: &mut Vec<u8>) -> usize {
     let added = Root::<V, R>::len_of(value).expect("the size overflows");
     out.reserve(added);
     let len = out.len();

@@ -1,13 +1,11 @@
 //! Outermost values: a fixed part, then perhaps elements whose count is known only at run time.
 
-use super::Error;
-use super::error::invalid_enum;
-use super::plan::{CHECK, Job, UPDATE, WRITE};
-use super::run::{TailElement, Whole, one};
-use super::slices::many;
+use super::error::{Error, invalid_enum, require_len};
+use super::run::{many, one};
 use crate::describe::{Describe, GpuLayout};
 use crate::layout::{Layout, flag};
 use crate::place::sets::HasRules;
+use crate::plan::{Check, Job, JobType, TailElement, Whole, Write};
 use core::marker::PhantomData;
 use core::ptr;
 
@@ -99,7 +97,7 @@ impl<V: Data + ?Sized, R: HasRules> Root<V, R> {
     const fn filler(job: Job) -> Option<(usize, Fill)> {
         let Some(array) = Self::LAYOUT.runtime_array() else { return None };
         let Some(tail) = array.tail else { return None };
-        Some((array.host_offset, if job == UPDATE { tail.update } else { tail.read }))
+        Some((array.host_offset, if matches!(job, Job::Update) { tail.update } else { tail.read }))
     }
 
     /// Returns the elements and their count.
@@ -134,11 +132,11 @@ impl<V: Data + ?Sized, R: HasRules> Root<V, R> {
         // SAFETY: the sites are those of `V`, and the caller has room for both of them.
         unsafe {
             if const { Self::HEAD != 0 } {
-                one::<Whole<V::In<R>, R>, WRITE>(value.memory().0, to);
+                one::<Whole<V::In<R>, R>, Write>(value.memory().0, to);
             }
             if const { Self::STRIDE != 0 } {
                 let (items, count) = Self::items(value);
-                many::<TailElement<V::In<R>, R>, WRITE>(items, to.add(Self::HEAD), count);
+                many::<TailElement<V::In<R>, R>, Write>(items, to.add(Self::HEAD), count);
             }
         }
     }
@@ -158,23 +156,18 @@ impl<V: Data + ?Sized, R: HasRules> Root<V, R> {
     /// Checks that `bytes` starts with a valid value that has `count` elements.
     #[inline(always)]
     pub fn check(bytes: &[u8], count: usize) -> Result<(), Error> {
-        let (needed, available) = (Self::len(count)?, bytes.len());
-        if available < needed {
-            return Err(Error::TooShort { needed, available });
-        }
+        let needed = Self::len(count)?;
+        require_len(needed, bytes.len())?;
         if let Some(layout) =
             const { if Self::LAYOUT.has(flag::ENUM) { Some(Self::LAYOUT) } else { None } }
         {
             let (from, nowhere) = (bytes.as_ptr(), ptr::dangling_mut());
             // SAFETY: `bytes` holds the fixed part and `count` elements.
             let valid = unsafe {
-                one::<Whole<V::In<R>, R>, CHECK>(from, nowhere)
+                let items = from.add(Self::HEAD);
+                one::<Whole<V::In<R>, R>, Check>(from, nowhere)
                     && (const { Self::STRIDE == 0 }
-                        || many::<TailElement<V::In<R>, R>, CHECK>(
-                            from.add(Self::HEAD),
-                            nowhere,
-                            count,
-                        ))
+                        || many::<TailElement<V::In<R>, R>, Check>(items, nowhere, count))
             };
             if !valid {
                 return Err(invalid_enum(layout, &bytes[..needed]));
@@ -183,21 +176,21 @@ impl<V: Data + ?Sized, R: HasRules> Root<V, R> {
         Ok(())
     }
 
-    /// Does a `READ` or an `UPDATE`.
+    /// Does a `Read` or an `Update`.
     ///
     /// # Safety
     /// `check` must have accepted `bytes` and `count`. `to` must be writable for a `V`, which is a
-    /// slice of `count` elements if it is a slice, and for `UPDATE` it must hold one.
+    /// slice of `count` elements if it is a slice, and for `Update` it must hold one.
     #[inline(always)]
-    pub unsafe fn fill<const JOB: Job>(bytes: &[u8], count: usize, to: *mut u8) {
+    pub unsafe fn fill<J: JobType>(bytes: &[u8], count: usize, to: *mut u8) {
         let from = bytes.as_ptr();
         // SAFETY: the sites and the `Vec` are those of `V`, and the caller vouches for the rest.
         unsafe {
-            one::<Whole<V::In<R>, R>, JOB>(from, to);
-            if let Some((offset, fill)) = const { Self::filler(JOB) } {
+            one::<Whole<V::In<R>, R>, J>(from, to);
+            if let Some((offset, fill)) = const { Self::filler(J::JOB) } {
                 fill(from.add(Self::HEAD), to.add(offset), count);
-            } else if const { Self::STRIDE != 0 && Self::ITEMS.is_none() } {
-                many::<TailElement<V::In<R>, R>, JOB>(from, to, count);
+            } else if Self::IS_SLICE {
+                many::<TailElement<V::In<R>, R>, J>(from, to, count);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The memory that writers can fill.
 
-use super::Error;
+use super::error::{Error, require_len};
 use core::mem::MaybeUninit;
 
 /// Memory that a writer may fill: bytes, uninitialised bytes, or wgpu's `WriteOnly<[u8]>`.
@@ -54,8 +54,6 @@ unsafe impl<D: Destination + ?Sized> Destination for &mut D {
 #[inline(always)]
 pub(crate) fn claim<D: Destination + ?Sized>(out: &mut D, needed: usize) -> Result<*mut u8, Error> {
     let memory = out.raw();
-    match memory.len() {
-        available if available < needed => Err(Error::TooShort { needed, available }),
-        _ => Ok(memory.cast()),
-    }
+    require_len(needed, memory.len())?;
+    Ok(memory.cast())
 }

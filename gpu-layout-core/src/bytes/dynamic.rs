@@ -1,8 +1,9 @@
 //! Buffers that are bound with dynamic offsets.
 
+use super::api::Rules;
 use super::data::{Data, Root};
 use super::destination::{Destination, claim};
-use super::{Error, Rules};
+use super::error::{Error, require_alignment};
 use crate::check::refusal::require_bytes;
 use crate::layout::Layout;
 use alloc::vec::Vec;
@@ -24,7 +25,7 @@ use core::marker::PhantomData;
 /// assert_eq!((first, second, objects.as_bytes().len()), (0, 256, 272));
 /// # Ok::<(), gpu_layout::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DynamicBuffer<R, Memory = Vec<u8>> {
     memory: Memory,
     len: usize,
@@ -37,9 +38,7 @@ struct Slot(u32, usize, usize);
 
 impl<R: Rules, Memory> DynamicBuffer<R, Memory> {
     fn with(memory: Memory, alignment: usize) -> Result<Self, Error> {
-        if !alignment.is_power_of_two() {
-            return Err(Error::BadAlignment(alignment));
-        }
+        require_alignment(alignment)?;
         Ok(Self { memory, len: 0, alignment, rules: PhantomData })
     }
 

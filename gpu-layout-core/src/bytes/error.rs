@@ -1,8 +1,8 @@
 //! What can go wrong when bytes are written or read.
 
-use super::plan::Allowed;
 use crate::layout::text::Trail;
 use crate::layout::{Kind, Layout, flag};
+use crate::plan::Allowed;
 use core::fmt;
 
 /// A refused write or read. The destination is unchanged.
@@ -160,6 +160,23 @@ impl fmt::Display for Error {
 
 impl core::error::Error for Error {}
 
+#[inline(always)]
+pub(crate) fn require_len(needed: usize, available: usize) -> Result<(), Error> {
+    if available < needed { Err(Error::TooShort { needed, available }) } else { Ok(()) }
+}
+
+#[cfg(feature = "alloc")]
+#[inline]
+pub(crate) fn require_rows(expected: usize, given: usize) -> Result<(), Error> {
+    if expected == given { Ok(()) } else { Err(Error::RowCount { expected, given }) }
+}
+
+#[cfg(feature = "alloc")]
+#[inline]
+pub(crate) fn require_alignment(alignment: usize) -> Result<(), Error> {
+    if alignment.is_power_of_two() { Ok(()) } else { Err(Error::BadAlignment(alignment)) }
+}
+
 /// Returns an empty `Vec` with room for `len` elements, where that is a caller's input.
 #[cfg(feature = "alloc")]
 pub(crate) fn try_with_capacity<T>(len: usize) -> Result<alloc::vec::Vec<T>, Error> {
@@ -180,7 +197,7 @@ pub(super) fn invalid_enum(root: &'static Layout, bytes: &[u8]) -> Error {
 #[cfg(feature = "alloc")]
 #[cold]
 pub(crate) fn invalid_in_column(
-    field: &crate::Field,
+    field: &crate::layout::Field,
     bytes: &[u8],
     column: core::ops::Range<usize>,
 ) -> Result<(), Error> {
@@ -195,8 +212,10 @@ pub(crate) fn invalid_in_column(
 }
 
 fn find_invalid(layout: &Layout, bytes: &[u8], at: usize) -> Option<(usize, u64)> {
+    if !layout.has(flag::ENUM) {
+        return None;
+    }
     match layout.kind {
-        _ if !layout.has(flag::ENUM) => None,
         Kind::Enum(repr, variants) => {
             let (len, mut raw) = (repr.host_size(), [0; 8]);
             raw[..len].copy_from_slice(&bytes[at..at + len]);
@@ -205,9 +224,11 @@ fn find_invalid(layout: &Layout, bytes: &[u8], at: usize) -> Option<(usize, u64)
         }
         Kind::Array { element, len, stride } => (0..len.unwrap_or((bytes.len() - at) / stride))
             .find_map(|index| find_invalid(element, bytes, at + index * stride)),
-        _ => layout
+        Kind::Struct => layout
             .fields()
             .iter()
             .find_map(|field| find_invalid(field.layout, bytes, at + field.offset)),
+        Kind::Scalar(_) | Kind::Pointer(_) | Kind::Opaque => None,
+        Kind::Vector(..) | Kind::Matrix { .. } => None,
     }
 }

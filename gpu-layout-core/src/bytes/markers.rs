@@ -3,13 +3,12 @@
 //! Such a value may be a proof or a guard, so a reader must not make one out of nothing. It needs
 //! no address, so this pass comes before a plan, whichever way that moves the bytes.
 
-use super::plan::{Job, READ};
-use super::run::Site;
 use crate::layout::{Layout, Markers, flag};
+use crate::plan::{Job, Site};
 
 /// Whether `job` makes new values of a site that is no piece of another's plan, and holds markers.
 pub(super) const fn are_due<S: Site>(job: Job) -> bool {
-    job == READ && S::DEPTH == 0 && S::PART.layout.has(flag::MARKER)
+    matches!(job, Job::Read) && S::DEPTH == 0 && S::PART.layout.has(flag::MARKER)
 }
 
 /// Makes the markers of `count` values. A `Vec`, a `Box` or a conversion has a reader of its own.

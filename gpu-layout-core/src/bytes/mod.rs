@@ -1,13 +1,10 @@
 //! Moves values to device bytes and back.
 //!
-//! `plan` turns a layout into steps at compile time, `run` unrolls them into code, and `simd`
-//! runs the same steps over many elements at once. `api` checks lengths and is the safe surface.
+//! `run` unrolls a plan into code, and chooses how to move many elements. `api` checks lengths and
+//! is the safe surface.
 
 mod api;
 mod batches;
-#[cfg(feature = "alloc")]
-pub(crate) mod columns;
-pub(crate) mod convert;
 mod data;
 mod destination;
 #[cfg(feature = "alloc")]
@@ -15,21 +12,17 @@ mod dynamic;
 mod error;
 mod lookup;
 mod markers;
-#[cfg(feature = "alloc")]
-pub(crate) mod owned;
 mod partial;
-pub(crate) mod plan;
 mod push;
 pub(crate) mod run;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-pub(crate) mod simd;
-pub(crate) mod slices;
-mod weight;
+mod step;
+#[cfg(feature = "rayon")]
+mod threads;
 
 pub use api::Rules;
+#[cfg(feature = "alloc")]
 pub(crate) use data::Root;
-pub use data::layout_of;
-pub use data::{Data, DataMut};
+pub use data::{Data, DataMut, layout_of};
 pub use destination::Destination;
 #[cfg(feature = "alloc")]
 pub use dynamic::DynamicBuffer;
@@ -41,5 +34,5 @@ pub(crate) use push::require_budget;
 #[cfg(feature = "alloc")]
 pub(crate) use {
     destination::claim,
-    error::{invalid_in_column, try_with_capacity},
+    error::{invalid_in_column, require_alignment, require_len, require_rows, try_with_capacity},
 };

@@ -1,16 +1,16 @@
 //! Updates of one field of one element.
 
-use super::Error;
 use super::destination::{Destination, claim};
-use super::plan::{Part, WRITE};
-use super::run::{Site, one};
+use super::error::Error;
+use super::run::one;
 use crate::check::clauses::require_field;
 use crate::check::refusal::require_bytes;
 use crate::describe::{GpuLayout, Of};
 use crate::layout::text::fail;
 use crate::layout::{flag, path};
 use crate::place::sets::HasRules;
-use core::fmt;
+use crate::plan::{Part, Site, Write};
+use crate::unbounded::plain_data;
 use core::marker::PhantomData;
 use core::ops::Range;
 
@@ -95,7 +95,7 @@ impl<T: GpuLayout, R: HasRules> FieldSlot<T, R> {
             offset: place.offset,
             size: place.layout.room.extent,
             stride: root.stride(),
-            write: one::<AtPath<T, R, P>, WRITE>,
+            write: one::<AtPath<T, R, P>, Write>,
             types: PhantomData,
         }
     }
@@ -148,21 +148,4 @@ impl<T: GpuLayout, R: HasRules> FieldSlot<T, R> {
     }
 }
 
-impl<T, R> Clone for FieldSlot<T, R> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T, R> Copy for FieldSlot<T, R> {}
-
-impl<T, R> fmt::Debug for FieldSlot<T, R> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { offset, size, stride, .. } = self;
-        f.debug_struct("FieldSlot")
-            .field("offset", offset)
-            .field("size", size)
-            .field("stride", stride)
-            .finish()
-    }
-}
+plain_data!(FieldSlot<T, R> { offset, size, stride });

@@ -32,14 +32,6 @@ pub struct PushConstants<const BUDGET: usize = 128> {
 }
 
 impl<const BUDGET: usize> PushConstants<BUDGET> {
-    /// Packs `value` under `R`. More than `BUDGET` bytes is a build error.
-    #[inline]
-    pub fn new<R: super::Rules, T: GpuLayout>(_rules: R, value: &T) -> Self {
-        const { require_budget(Root::<T, R>::LAYOUT, BUDGET, RAISE) };
-        // SAFETY: checked just above.
-        unsafe { Self::pack::<T, R>(value) }
-    }
-
     /// # Safety
     /// `require_budget` must accept `T` under `R` for `BUDGET`.
     #[inline(always)]
@@ -99,3 +91,11 @@ impl<const BUDGET: usize> fmt::Debug for PushConstants<BUDGET> {
         f.debug_tuple("PushConstants").field(&&self[..]).finish()
     }
 }
+
+impl<const BUDGET: usize> PartialEq for PushConstants<BUDGET> {
+    fn eq(&self, other: &Self) -> bool {
+        self[..] == other[..]
+    }
+}
+
+impl<const BUDGET: usize> Eq for PushConstants<BUDGET> {}

@@ -7,6 +7,7 @@ use crate::layout::{Kind, Layout, Scalar, Target, flag};
 use crate::place::arrays;
 use crate::place::sets::{HasRules, RelaxedStd430, ScalarBlock, Std140, Std430};
 use crate::place::view::{self, ATOMIC};
+use crate::unbounded::always_copy;
 use bytemuck::{Pod, Zeroable};
 use core::marker::PhantomData;
 use core::{fmt, hash};
@@ -134,13 +135,7 @@ impl<T: Pointed + ?Sized, R: HasRules> Reached<T, R> {
     pub const TABLE: &'static Pointees = &gather(None, <T::In<R> as Describe<R>>::LAYOUT);
 }
 
-impl<T: ?Sized> Clone for DevicePtr<T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T: ?Sized> Copy for DevicePtr<T> {}
+always_copy!([T: ?Sized] DevicePtr<T>);
 
 impl<T: ?Sized> Default for DevicePtr<T> {
     fn default() -> Self {

@@ -1,7 +1,7 @@
 //! `#[gpu(flags)]`, for the types of the `bitflags!` macro.
 
-use crate::bytes::convert::Conversion;
 use crate::describe::GpuLayout;
+use crate::indirect::convert::Conversion;
 use bitflags::Flags;
 use core::marker::PhantomData;
 

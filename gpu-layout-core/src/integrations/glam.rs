@@ -1,7 +1,7 @@
 //! glam's types. Sizes and alignments are measured, since glam's features change them.
 
-use crate::bytes::convert::{Via, converted};
 use crate::describe::{Of, Vector, describe, describe_matrix, describe_vector};
+use crate::indirect::convert::{Via, converted};
 use crate::layout::{Layout, Problem};
 use crate::place::leaves::{self, Grid};
 use crate::place::{Memory, readings, view};

@@ -1,7 +1,7 @@
 //! mint's types.
 
-use crate::bytes::convert::{Via, converted};
 use crate::describe::{GpuLayout, describe, describe_matrix, describe_vector};
+use crate::indirect::convert::{Via, converted};
 use mint::*;
 
 // SAFETY: each is `repr(C)` over public lanes. A quaternion's scalar part is last.

@@ -2,7 +2,7 @@
 
 use super::raw::Columnar;
 use crate::bytes::Rules;
-use crate::bytes::columns::is_split;
+use crate::columns::is_split;
 use crate::declare::ShaderFile;
 use crate::declare::writer::Writer;
 use crate::describe::Of;
@@ -70,7 +70,7 @@ fn list_moves(
 ) {
     let fields: Vec<_> = row.0.fields().iter().filter(|field| field.is_data()).collect();
     let (members, pointers) = (writer.members(row.0), writer.members(ptrs.0));
-    let is_one_member = |field: &&crate::Field| {
+    let is_one_member = |field: &&crate::layout::Field| {
         field.origin.is_none() && !field.layout.has(flag::LOOSE | flag::SUB_WORD)
     };
     if pointers.len() != fields.len() || !fields.iter().all(is_one_member) {

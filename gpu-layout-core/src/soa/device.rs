@@ -4,16 +4,18 @@ use super::leaves::{Column, each_leaf, require_columns};
 use super::raw::{Columnar, Raw};
 use super::slice::SoaSlice;
 use super::vec::Soa;
-use crate::bytes::columns::{
+use crate::bytes::{Destination, Error, Rules, claim, invalid_in_column};
+use crate::bytes::{require_alignment, require_len, require_rows, try_with_capacity};
+use crate::check::refusal::{require_defaults, require_valid};
+use crate::columns::{
     At, Places, Table, Visitor, column, stride_of, strided, transpose, visit_all,
 };
-use crate::bytes::plan::{CHECK, Job, READ, UPDATE, WRITE};
-use crate::bytes::{claim, invalid_in_column, try_with_capacity};
-use crate::check::refusal::{require_defaults, require_valid};
 use crate::describe::Of;
 use crate::layout::text::Trail;
-use crate::layout::{Field, Layout, flag};
-use crate::{Destination, Error, Host, Rules};
+use crate::layout::{Field, Kind, Layout, flag};
+use crate::place::sets::Host;
+use crate::plan::{Check, JobType, Read, Update, Write};
+use crate::unbounded::{always_copy, plain_data};
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::ops::Range;
@@ -48,13 +50,18 @@ pub struct SoaLayout<T, R> {
     types: PhantomData<fn(T) -> (T, R)>,
 }
 
+plain_data!(SoaLayout<T, R> { len, align, size });
+
 /// Rows to write: an array of structs, or a [`Soa`] or a slice of one. Pass a reference to either.
+#[non_exhaustive]
 pub enum Rows<'a, T> {
     /// An array of structs.
     Structs(&'a [T]),
     /// A structure of arrays.
     Columns(SoaSlice<'a, T>),
 }
+
+always_copy!([T] Rows<'_, T>);
 
 struct OnDevice<T, R>(PhantomData<(T, R)>);
 
@@ -72,9 +79,7 @@ impl<T: Columnar, R: Rules> SoaLayout<T, R> {
             require_valid(Of::<T, Host>::LAYOUT, "");
             require_columns(Self::ROW, Trail::of(Self::ROW))
         };
-        if !alignment.is_power_of_two() {
-            return Err(Error::BadAlignment(alignment));
-        }
+        require_alignment(alignment)?;
         let (align, mut size) = (alignment.max(least), Some(0_usize));
         each_leaf(Self::ROW, &mut |field| {
             if let Some(stride) = stride_of(field, false) {
@@ -98,14 +103,8 @@ impl<T: Columnar, R: Rules> SoaLayout<T, R> {
     }
 
     fn places(&self, base: *const u8) -> Places {
-        Places {
-            base: base.cast_mut(),
-            end: 0,
-            capacity: self.len,
-            first: 0,
-            align: self.align,
-            gap: 0,
-        }
+        let base = base.cast_mut();
+        Places { base, end: 0, capacity: self.len, first: 0, align: self.align, gap: 0 }
     }
 
     /// Calls `visit` with the index among the leaves, the field and the bytes of each column.
@@ -139,7 +138,8 @@ impl<T: Columnar, R: Rules> SoaLayout<T, R> {
 
     /// Returns each column's address, for a buffer at the device address `base`.
     ///
-    /// `base` must be aligned as the columns' elements are.
+    /// `base` must be aligned as the columns' elements are. A field that holds no data, such as
+    /// a `()`, has no column, and its address is null.
     pub fn ptrs(&self, base: u64) -> Result<T::Ptrs, Error> {
         let align = const { require_columns(Self::ROW, Trail::of(Self::ROW)) };
         if !base.is_multiple_of(align as u64) {
@@ -147,13 +147,10 @@ impl<T: Columnar, R: Rules> SoaLayout<T, R> {
         }
         base.checked_add(self.size as u64).ok_or(Error::Overflow)?;
         let mut starts = self.ranges().into_iter().map(|range| base + range.start as u64);
-        let count = const { Of::<T::Ptrs, Host>::LAYOUT.size() / 8 };
-        assert_eq!(starts.len(), count, "mark fields that hold no data with `#[gpu(skip)]`");
-        Ok(T::ptrs(&mut || starts.next().unwrap_or_default()))
-    }
-
-    fn require_rows(&self, given: usize) -> Result<(), Error> {
-        if given == self.len { Ok(()) } else { Err(Error::RowCount { expected: self.len, given }) }
+        let mut addresses = Vec::new();
+        list_addresses(Of::<T::Ptrs, Host>::LAYOUT, &mut starts, &mut addresses);
+        let mut addresses = addresses.into_iter();
+        Ok(T::ptrs(&mut || addresses.next().expect("each member is listed")))
     }
 
     /// Writes all columns at the start of `out`, and returns how many bytes that took.
@@ -166,23 +163,19 @@ impl<T: Columnar, R: Rules> SoaLayout<T, R> {
         T: 'a,
     {
         let rows = rows.into();
-        self.require_rows(rows.len())?;
+        require_rows(self.len, rows.len())?;
         let base = claim(out, self.size)?;
         let (places, mut end) = (self.places(base), 0);
         // SAFETY: `out` has `size` bytes, which hold the columns and the gaps, and both sides have
-        // `len` rows. A `WRITE` only reads the rows.
+        // `len` rows. A `Write` only reads the rows.
         unsafe {
             self.each_column(|_, _, range| {
                 base.add(end).write_bytes(0, range.start - end);
                 end = range.end;
             });
             match rows {
-                Rows::Structs(rows) => transpose::<OnDevice<T, R>, WRITE>(
-                    rows.as_ptr().cast_mut().cast(),
-                    places,
-                    self.len,
-                ),
-                Rows::Columns(soa) => _ = self.columns::<WRITE>(soa.raw, places),
+                Rows::Structs(rows) => self.structs::<Write>(rows.as_ptr().cast_mut(), places),
+                Rows::Columns(soa) => _ = self.columns::<Write>(soa.raw, places),
             }
         }
         Ok(self.size)
@@ -194,7 +187,7 @@ impl<T: Columnar, R: Rules> SoaLayout<T, R> {
         T: 'a,
     {
         let rows = rows.into();
-        self.require_rows(rows.len())?;
+        require_rows(self.len, rows.len())?;
         let mut bytes = try_with_capacity(self.size)?;
         let written = self.write(rows, bytes.spare_capacity_mut())?;
         // SAFETY: `write` has initialised that many bytes.
@@ -215,21 +208,15 @@ impl<T: Columnar, R: Rules> SoaLayout<T, R> {
         T: 'a,
     {
         let (rows, len) = (rows.into(), self.range(column).len());
-        self.require_rows(rows.len())?;
+        require_rows(self.len, rows.len())?;
         let device = claim(out, len)?;
         let source = match rows {
             Rows::Structs(rows) => Ok(rows.as_ptr().cast_mut().cast()),
             Rows::Columns(soa) => Err(soa.raw.places(0)),
         };
+        let mut visitor = OneColumn { index: column.index, source, device, count: self.len };
         // SAFETY: `out` has room for the column, and the source has `len` rows.
-        unsafe {
-            visit_all::<OnDevice<T, R>, _>(&mut OneColumn {
-                index: column.index,
-                source,
-                device,
-                count: self.len,
-            })
-        };
+        unsafe { visit_all::<OnDevice<T, R>, _>(&mut visitor) };
         Ok(len)
     }
 
@@ -245,17 +232,17 @@ impl<T: Columnar, R: Rules> SoaLayout<T, R> {
         const { require_defaults(Self::ROW) };
         let places = self.check(bytes)?;
         soa.try_reserve(self.len)?;
-        // SAFETY: the bytes are checked, the list has room, and a `READ` fills each of its columns.
-        unsafe { self.columns::<READ>(Raw { start: soa.raw.len, ..soa.raw }, places) };
+        // SAFETY: the bytes are checked, the list has room, and a `Read` fills each of its columns.
+        unsafe { self.columns::<Read>(Raw { start: soa.raw.len, ..soa.raw }, places) };
         soa.raw.len += self.len;
         Ok(())
     }
 
     /// Overwrites a [`Soa`] of the same length, and leaves its skipped fields alone.
     pub fn read_into(&self, bytes: &[u8], soa: &mut Soa<T>) -> Result<(), Error> {
-        self.require_rows(soa.len())?;
+        require_rows(self.len, soa.len())?;
         // SAFETY: the bytes are checked, and the list has `len` rows that are borrowed mutably.
-        unsafe { self.columns::<UPDATE>(soa.raw, self.check(bytes)?) };
+        unsafe { self.columns::<Update>(soa.raw, self.check(bytes)?) };
         Ok(())
     }
 
@@ -264,9 +251,9 @@ impl<T: Columnar, R: Rules> SoaLayout<T, R> {
         const { require_defaults(Self::ROW) };
         let places = self.check(bytes)?;
         let mut rows = try_with_capacity::<T>(self.len)?;
-        // SAFETY: the bytes are checked, `rows` has room, and a `READ` fills every field.
+        // SAFETY: the bytes are checked, `rows` has room, and a `Read` fills every field.
         unsafe {
-            transpose::<OnDevice<T, R>, READ>(rows.as_mut_ptr().cast(), places, self.len);
+            self.structs::<Read>(rows.as_mut_ptr(), places);
             rows.set_len(self.len);
         }
         Ok(rows)
@@ -274,25 +261,17 @@ impl<T: Columnar, R: Rules> SoaLayout<T, R> {
 
     /// Overwrites an array of structs of the same length, and leaves its skipped fields alone.
     pub fn read_into_rows(&self, bytes: &[u8], rows: &mut [T]) -> Result<(), Error> {
-        self.require_rows(rows.len())?;
+        require_rows(self.len, rows.len())?;
         // SAFETY: the bytes are checked, and there are `len` rows that are borrowed mutably.
-        unsafe {
-            transpose::<OnDevice<T, R>, UPDATE>(
-                rows.as_mut_ptr().cast(),
-                self.check(bytes)?,
-                self.len,
-            )
-        };
+        unsafe { self.structs::<Update>(rows.as_mut_ptr(), self.check(bytes)?) };
         Ok(())
     }
 
     fn check(&self, bytes: &[u8]) -> Result<Places, Error> {
-        if bytes.len() < self.size {
-            return Err(Error::TooShort { needed: self.size, available: bytes.len() });
-        }
+        require_len(self.size, bytes.len())?;
         let (places, mut outcome) = (self.places(bytes.as_ptr()), Ok(()));
-        // SAFETY: `bytes` holds every column, and a `CHECK` reads only those.
-        let is_valid = || unsafe { self.columns::<CHECK>(Raw::EMPTY, places) };
+        // SAFETY: `bytes` holds every column, and a `Check` reads only those.
+        let is_valid = || unsafe { self.columns::<Check>(Raw::EMPTY, places) };
         if const { Self::ROW.has(flag::ENUM) } && !is_valid() {
             self.each_column(|_, field, range| {
                 outcome = outcome.and_then(|()| invalid_in_column(field, bytes, range))
@@ -301,13 +280,36 @@ impl<T: Columnar, R: Rules> SoaLayout<T, R> {
         outcome.map(|()| places)
     }
 
-    /// Does `JOB` between the columns of `host` and those at `device`.
-    unsafe fn columns<const JOB: Job>(&self, host: Raw<T>, device: Places) -> bool {
-        let mut visitor =
-            EachColumn::<JOB> { host: host.places(0), device, count: self.len, valid: true };
+    /// Does the job between an array of structs and the columns at `device`.
+    #[inline(always)]
+    unsafe fn structs<J: JobType>(&self, rows: *mut T, device: Places) {
+        // SAFETY: the caller has `len` rows on both sides.
+        unsafe { transpose::<OnDevice<T, R>, J>(rows.cast(), device, self.len) }
+    }
+
+    /// Does the job between the columns of `host` and those at `device`.
+    unsafe fn columns<J: JobType>(&self, host: Raw<T>, device: Places) -> bool {
+        let (host, count) = (host.places(0), self.len);
+        let mut visitor = EachColumn::<J> { host, device, count, valid: true, job: PhantomData };
         // SAFETY: the caller has `len` rows on each side that the job touches.
         unsafe { visit_all::<OnDevice<T, R>, _>(&mut visitor) };
         visitor.valid
+    }
+}
+
+/// Gives each address in `ptrs` the next of the columns' `starts`, or null if it has no column.
+///
+/// The derive sees only the name of a field's type, so it gives an address to an empty one too.
+fn list_addresses(ptrs: &Layout, starts: &mut impl Iterator<Item = u64>, all: &mut Vec<u64>) {
+    match ptrs.kind {
+        Kind::Struct => ptrs.fields().iter().for_each(|it| list_addresses(it.layout, starts, all)),
+        Kind::Pointer(column) => {
+            let element = column().runtime_array().expect("a column is an array").element;
+            let has_data = element.host_size != 0 || element.has(flag::HOOKS);
+            all.push(if has_data { starts.next().expect("data has a column") } else { 0 });
+        }
+        Kind::Scalar(_) | Kind::Enum(..) | Kind::Vector(..) | Kind::Opaque => {}
+        Kind::Matrix { .. } | Kind::Array { .. } => {}
     }
 }
 
@@ -317,20 +319,20 @@ fn host_column<L: At>(host: &mut Places) -> *mut u8 {
     if const { L::LEAF.field.is_pad() } { ptr::dangling_mut() } else { host.next(L::SIZE) }
 }
 
-struct EachColumn<const JOB: Job> {
+struct EachColumn<J: JobType> {
     host: Places,
     device: Places,
     count: usize,
     valid: bool,
+    job: PhantomData<J>,
 }
 
-impl<const JOB: Job> Visitor for EachColumn<JOB> {
+impl<J: JobType> Visitor for EachColumn<J> {
     #[inline]
     unsafe fn visit<L: At>(&mut self) {
-        let device = L::STRIDE.map_or(ptr::dangling_mut(), |stride| self.device.next(stride));
+        let (host, device) = (host_column::<L>(&mut self.host), self.device.of::<L>());
         // SAFETY: the contract of `columns`.
-        self.valid &=
-            unsafe { column::<L, JOB>(host_column::<L>(&mut self.host), device, self.count) };
+        self.valid &= unsafe { column::<L, J>(host, device, self.count) };
     }
 }
 
@@ -350,9 +352,18 @@ impl Visitor for OneColumn {
         unsafe {
             match source {
                 _ if L::RANGE.0 != self.index => {}
-                Ok(rows) => strided::<L, WRITE>(*rows, self.device, 0, self.count),
-                Err(host) => _ = column::<L, WRITE>(host, self.device, self.count),
+                Ok(rows) => strided::<L, Write>(*rows, self.device, 0, self.count),
+                Err(host) => _ = column::<L, Write>(host, self.device, self.count),
             }
+        }
+    }
+}
+
+impl<T: Columnar + fmt::Debug> fmt::Debug for Rows<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Structs(rows) => rows.fmt(f),
+            Self::Columns(soa) => soa.fmt(f),
         }
     }
 }
@@ -391,23 +402,3 @@ into_rows! {
     [] &'a Soa<T> => |soa| Self::Columns(soa.slice(..));
     [] SoaSlice<'a, T> => |soa| Self::Columns(soa);
 }
-
-macro_rules! plain_data {
-    ($($name:ident<$($parameter:ident),+> { $($field:ident),+ })+) => {$(
-        impl<$($parameter),+> Clone for $name<$($parameter),+> {
-            fn clone(&self) -> Self {
-                *self
-            }
-        }
-
-        impl<$($parameter),+> Copy for $name<$($parameter),+> {}
-
-        impl<$($parameter),+> fmt::Debug for $name<$($parameter),+> {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.debug_struct(stringify!($name))$(.field(stringify!($field), &self.$field))+.finish()
-            }
-        }
-    )+};
-}
-
-plain_data!(SoaLayout<T, R> { len, align, size } Column<T> { index });

@@ -3,6 +3,7 @@
 use super::raw::{Columnar, Raw};
 use super::slice::{SoaSlice, SoaSliceMut};
 use super::vec::Soa;
+use core::fmt;
 use core::iter::FusedIterator;
 
 /// Copies of the rows of a [`Soa`].
@@ -49,8 +50,8 @@ impl<T> Raw<T> {
 
 /// Makes an iterator that hands out each range of `$step` rows once, as `$item`.
 macro_rules! iterators {
-    ($([$($life:lifetime)?] $ty:ty, |$this:ident| $step:expr, |$rows:ident| -> $item:ty { $make:expr })+) => {$(
-        impl<$($life,)? T: Columnar> Iterator for $ty {
+    ($([$($life:lifetime)?] $name:ident, |$this:ident| $step:expr, |$rows:ident| -> $item:ty { $make:expr })+) => {$(
+        impl<$($life,)? T: Columnar> Iterator for $name<$($life,)? T> {
             type Item = $item;
 
             #[inline]
@@ -85,7 +86,7 @@ macro_rules! iterators {
             }
         }
 
-        impl<$($life,)? T: Columnar> DoubleEndedIterator for $ty {
+        impl<$($life,)? T: Columnar> DoubleEndedIterator for $name<$($life,)? T> {
             #[inline]
             fn next_back(&mut self) -> Option<$item> {
                 let $this = self;
@@ -93,20 +94,26 @@ macro_rules! iterators {
             }
         }
 
-        impl<$($life,)? T: Columnar> ExactSizeIterator for $ty {}
-        impl<$($life,)? T: Columnar> FusedIterator for $ty {}
+        impl<$($life,)? T: Columnar> fmt::Debug for $name<$($life,)? T> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_struct(stringify!($name)).field("len", &self.len()).finish_non_exhaustive()
+            }
+        }
+
+        impl<$($life,)? T: Columnar> ExactSizeIterator for $name<$($life,)? T> {}
+        impl<$($life,)? T: Columnar> FusedIterator for $name<$($life,)? T> {}
     )+};
 }
 
 iterators! {
     // SAFETY: the range has one row, which the iterator borrows.
-    ['a] Iter<'a, T>, |this| 1, |row| -> T { unsafe { row.read(0) } }
+    ['a] Iter, |this| 1, |row| -> T { unsafe { row.read(0) } }
     // SAFETY: the range has one row, which the iterator owns.
-    [] IntoIter<T>, |this| 1, |row| -> T { unsafe { row.read(0) } }
+    [] IntoIter, |this| 1, |row| -> T { unsafe { row.read(0) } }
     // SAFETY: the range has one row, which the iterator borrows mutably and never reaches again.
-    ['a] IterMut<'a, T>, |this| 1, |row| -> T::Mut<'a> { unsafe { row.take(0) } }
-    ['a] Chunks<'a, T>, |this| this.1, |rows| -> SoaSlice<'a, T> { rows.shared() }
-    ['a] ChunksMut<'a, T>, |this| this.1, |rows| -> SoaSliceMut<'a, T> { rows.exclusive() }
+    ['a] IterMut, |this| 1, |row| -> T::Mut<'a> { unsafe { row.take(0) } }
+    ['a] Chunks, |this| this.1, |rows| -> SoaSlice<'a, T> { rows.shared() }
+    ['a] ChunksMut, |this| this.1, |rows| -> SoaSliceMut<'a, T> { rows.exclusive() }
 }
 
 macro_rules! into_iterators {
@@ -126,8 +133,8 @@ macro_rules! into_iterators {
 
 into_iterators! {
     [] Soa<T> => IntoIter<T>, |soa| IntoIter(soa);
-    ['a] &'a Soa<T> => Iter<'a, T>, |soa| soa.iter();
-    ['a] &'a mut Soa<T> => IterMut<'a, T>, |soa| soa.iter_mut();
+    ['a] &'a Soa<T> => Iter<'a, T>, |soa| Iter(soa.raw.shared());
+    ['a] &'a mut Soa<T> => IterMut<'a, T>, |soa| IterMut(soa.raw.exclusive());
     ['a] SoaSlice<'a, T> => Iter<'a, T>, |slice| Iter(slice);
     ['a] SoaSliceMut<'a, T> => IterMut<'a, T>, |slice| IterMut(slice);
 }

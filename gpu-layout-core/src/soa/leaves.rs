@@ -1,14 +1,15 @@
 //! Which fields of a row are columns on the device, and their names.
 
 use super::raw::Columnar;
-use crate::Host;
-use crate::bytes::columns::{count_leaves, is_split};
 use crate::check::clauses::MOST_LISTED;
 use crate::check::refusal::require_named_bytes;
+use crate::columns::{count_leaves, has_leaves, is_split};
 use crate::describe::Of;
 use crate::layout::text::{Text, Trail, append, fail, same_text};
-use crate::layout::{Field, Kind, Layout, Split, flag, larger};
+use crate::layout::{Field, Layout, flag, larger};
 use crate::place::arrays;
+use crate::place::sets::Host;
+use crate::unbounded::plain_data;
 use core::marker::PhantomData;
 
 /// One device column of `T`.
@@ -17,6 +18,8 @@ pub struct Column<T> {
     pub(super) index: usize,
     rows: PhantomData<fn(T) -> T>,
 }
+
+plain_data!(Column<T> { index });
 
 impl<T: Columnar> Column<T> {
     /// Returns the column of a field, such as `"mass"` or, in a split struct, `"motion.velocity"`.
@@ -86,20 +89,6 @@ const fn list(layout: &Layout, path: &Trail, mut count: usize, text: &mut Text) 
         }
     }
     count
-}
-
-/// Whether the leaves of `layout` are the fields that the host's columns hold.
-pub(super) const fn has_leaves(layout: &Layout) -> bool {
-    let (mut entries, mut whole) = (layout.entries, !layout.entries.is_empty());
-    while let [field, later @ ..] = entries {
-        whole &= match field.split {
-            Split::No => true,
-            Split::Columns => has_leaves(field.layout),
-            Split::Torn => false,
-        };
-        entries = later;
-    }
-    whole && matches!(layout.kind, Kind::Struct) && !(layout.rules.host && layout.has(flag::FAULT))
 }
 
 /// Stops the build unless every column is a valid array. Returns their largest alignment.

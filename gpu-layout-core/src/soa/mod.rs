@@ -8,6 +8,7 @@ mod declare;
 mod device;
 mod iter;
 mod leaves;
+mod methods;
 pub(crate) mod raw;
 mod slice;
 mod vec;

@@ -3,11 +3,12 @@
 //! Columns follow each other in written order. Each has room for `capacity` elements and is
 //! followed by a gap, so that columns of one size do not compete for the same cache sets.
 
-use crate::bytes::columns::{Places, Table, count_leaves, transpose};
-use crate::bytes::plan::{READ, WRITE};
+use crate::columns::{Places, Table, count_leaves, has_leaves, transpose};
 use crate::describe::{DevicePtr, GpuLayout, Of};
 use crate::layout::{Layout, larger, smaller};
 use crate::place::sets::Host;
+use crate::plan::{Read, Write};
+use crate::unbounded::always_copy;
 use core::marker::PhantomData;
 use core::ptr::NonNull;
 use core::{fmt, slice};
@@ -196,13 +197,7 @@ pub(super) struct Raw<T> {
     pub rows: PhantomData<T>,
 }
 
-impl<T> Clone for Raw<T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T> Copy for Raw<T> {}
+always_copy!([T] Raw<T>);
 
 /// The columns of a `Soa<T>`.
 struct InRust<T>(PhantomData<T>);
@@ -211,8 +206,7 @@ impl<T: Columnar> Table for InRust<T> {
     const ROW: &'static Layout = Of::<T, Host>::LAYOUT;
     const RAW: bool = true;
     // A table with no leaves is never used, and compiles to nothing.
-    const LEAVES: usize =
-        if super::leaves::has_leaves(Self::ROW) { count_leaves(Self::ROW) } else { 0 };
+    const LEAVES: usize = if has_leaves(Self::ROW) { count_leaves(Self::ROW) } else { 0 };
 }
 
 impl<T: Columnar> Raw<T> {
@@ -305,16 +299,13 @@ impl<T: Columnar> Raw<T> {
     /// As many rows from `index` on must be within the capacity, and not borrowed.
     #[inline]
     pub unsafe fn write_all(&self, index: usize, rows: &[T]) {
-        // SAFETY: passed on. A `WRITE` only reads the rows, and the leaves are the type's pieces.
+        // SAFETY: passed on. A `Write` only reads the rows, and the leaves are the type's pieces.
         unsafe {
             if const { InRust::<T>::LEAVES == 0 } || rows.len() < FEW_ROWS {
                 rows.iter().enumerate().for_each(|(offset, row)| self.write(index + offset, row));
             } else {
-                transpose::<InRust<T>, WRITE>(
-                    rows.as_ptr().cast_mut().cast(),
-                    self.places(index),
-                    rows.len(),
-                );
+                let start = rows.as_ptr().cast_mut().cast();
+                transpose::<InRust<T>, Write>(start, self.places(index), rows.len());
             }
         }
     }
@@ -323,12 +314,12 @@ impl<T: Columnar> Raw<T> {
     /// The rows must not be borrowed mutably, and `out` must have room for them.
     #[inline]
     pub unsafe fn read_all(&self, out: *mut T) {
-        // SAFETY: passed on. A `READ` fills every leaf, and the leaves are all of a row's fields.
+        // SAFETY: passed on. A `Read` fills every leaf, and the leaves are all of a row's fields.
         unsafe {
             if const { InRust::<T>::LEAVES == 0 } || self.len < FEW_ROWS {
                 (0..self.len).for_each(|index| out.add(index).write(self.read(index)));
             } else {
-                transpose::<InRust<T>, READ>(out.cast(), self.places(0), self.len);
+                transpose::<InRust<T>, Read>(out.cast(), self.places(0), self.len);
             }
         }
     }
@@ -336,3 +327,9 @@ impl<T: Columnar> Raw<T> {
 
 /// Fewer rows than this are quicker to move one by one.
 const FEW_ROWS: usize = 16;
+
+#[track_caller]
+#[inline]
+pub(super) fn require_row(index: usize, len: usize) {
+    assert!(index < len, "the index is {index}, but there are {len} rows");
+}

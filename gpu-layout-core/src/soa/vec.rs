@@ -1,8 +1,7 @@
 //! `Soa`: the allocation, and the methods that change the number of rows.
 
-use super::raw::{Columnar, Raw};
-use super::slice::require_row;
-use crate::Error;
+use super::raw::{Columnar, Raw, require_row};
+use crate::bytes::Error;
 use alloc::alloc::{Layout, alloc, dealloc, handle_alloc_error};
 use alloc::vec::Vec;
 use core::ptr::NonNull;
@@ -131,9 +130,9 @@ impl<T: Columnar> Soa<T> {
     /// Removes and returns the last row.
     #[inline]
     pub fn pop(&mut self) -> Option<T> {
-        let row = self.get(self.raw.len.checked_sub(1)?);
-        self.raw.len -= 1;
-        row
+        self.raw.len = self.raw.len.checked_sub(1)?;
+        // SAFETY: it was the last row, and `self` is borrowed mutably.
+        Some(unsafe { self.raw.read(self.raw.len) })
     }
 
     /// Adds a row at `index`, and moves the later ones up.
@@ -160,14 +159,11 @@ impl<T: Columnar> Soa<T> {
     pub fn remove(&mut self, index: usize) -> T {
         require_row(index, self.raw.len);
         self.raw.len -= 1;
+        let raw = self.raw;
         // SAFETY: the row and those after it are initialised, and `self` is borrowed mutably.
         unsafe {
-            let row = self.raw.read(index);
-            Raw::<T>::copy(
-                self.raw.places(index + 1),
-                self.raw.places(index),
-                self.raw.len - index,
-            );
+            let row = raw.read(index);
+            Raw::<T>::copy(raw.places(index + 1), raw.places(index), raw.len - index);
             row
         }
     }

@@ -1,11 +1,13 @@
 //! Device memory that knows its type.
 
-use super::CudaError;
 use super::driver::byte_len;
+use super::error::CudaError;
 use super::order::require_no_capture;
 use super::region::{Access, AccessMut, Use};
+use crate::bytes::layout;
+use crate::describe::{DevicePtr, GpuLayout};
+use crate::place::sets::Cuda;
 use crate::soa::{Columnar, SoaLayout};
-use crate::{Cuda, DevicePtr, GpuLayout, layout};
 use cudarc::driver::{CudaSlice, CudaStream, CudaView, CudaViewMut};
 use std::fmt;
 use std::marker::PhantomData;
@@ -49,7 +51,7 @@ impl<T: GpuLayout> DeviceArray<T> {
     /// Allocates `len` elements whose bytes are zero, for a kernel to fill.
     pub fn zeroed(stream: &Arc<CudaStream>, len: usize) -> Result<Self, CudaError> {
         let mut array = Self::unfilled(stream, len)?;
-        super::fill_bytes(stream, &mut array.bytes, 0)?;
+        super::copy::fill_bytes(stream, &mut array.bytes, 0)?;
         Ok(array)
     }
 

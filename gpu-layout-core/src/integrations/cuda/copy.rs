@@ -1,8 +1,10 @@
 //! Stream-ordered copies and fills of bytes.
 
 use super::driver::function;
+use super::error::CudaError;
 use super::order::{confirm_no_capture, require_no_capture, wait};
-use super::{CudaError, Region, RegionMut};
+use super::region::{Region, RegionMut};
+use crate::bytes::require_len;
 use cudarc::driver::CudaStream;
 use cudarc::driver::sys::{self, CUresult, CUstream};
 use std::ptr;
@@ -10,6 +12,7 @@ use std::sync::OnceLock;
 
 /// When a copy may read its source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum SourceOrder {
     /// After the work before it in the stream.
     #[default]
@@ -115,14 +118,15 @@ pub fn copy_bytes_with<'a>(
     config: CopyConfig,
 ) -> Result<(), CudaError> {
     static BATCH: OnceLock<(Option<Batch>, Option<OldBatch>)> = OnceLock::new();
+    const OLD: &str = "cuMemcpyBatchAsync";
+    let handle = stream.cu_stream();
     // The handles 0 and 1 both stand for the legacy default stream.
-    if stream.cu_stream().addr() <= 1 {
+    if handle.addr() <= 1 {
         return Err(CudaError::DefaultStream);
     }
     // SAFETY: a stream exists, so the driver is loaded, and these are the types in `cuda.h`.
-    let functions = *BATCH.get_or_init(|| unsafe {
-        (function("cuMemcpyBatchAsync_v2"), function("cuMemcpyBatchAsync"))
-    });
+    let functions =
+        *BATCH.get_or_init(|| unsafe { (function("cuMemcpyBatchAsync_v2"), function(OLD)) });
     let hint = |hint| match hint {
         None => [0, 0],
         Some(Location::Device(ordinal)) => [1, i32::from(ordinal)],
@@ -138,17 +142,10 @@ pub fn copy_bytes_with<'a>(
         // lets the driver use them. Each list has the one entry that the counts announce.
         let outcome = unsafe {
             match functions {
-                (Some(batch), _) => {
-                    batch(&to, &from, &len, 1, &attributes, &0, 1, stream.cu_stream())
-                }
-                (_, Some(batch)) => {
-                    batch(&to, &from, &len, 1, &attributes, &0, 1, &mut 0, stream.cu_stream())
-                }
-                _ => {
-                    return Err(CudaError::DriverTooOld {
-                        function: "cuMemcpyBatchAsync",
-                        since: "12.8",
-                    });
+                (Some(batch), _) => batch(&to, &from, &len, 1, &attributes, &0, 1, handle),
+                (_, Some(batch)) => batch(&to, &from, &len, 1, &attributes, &0, 1, &mut 0, handle),
+                (None, None) => {
+                    return Err(CudaError::DriverTooOld { function: OLD, since: "12.8" });
                 }
             }
         };
@@ -167,9 +164,8 @@ fn copy(
     let (of_source, of_destination) = (source.window?, destination.window?);
     let ((from_offset, needed), (to_offset, available)) =
         (of_source.bytes(), of_destination.bytes());
-    if available < needed {
-        return Err(crate::Error::TooShort { needed, available }.into());
-    } else if !of_source.corresponds_to(&of_destination) {
+    require_len(needed, available)?;
+    if !of_source.corresponds_to(&of_destination) {
         return Err(CudaError::ShapeMismatch);
     } else if needed == 0 {
         return Ok(());

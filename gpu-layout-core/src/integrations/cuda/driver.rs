@@ -1,9 +1,10 @@
 //! The few things that we need of the driver beyond cudarc's safe API.
 
-use super::CudaError;
+use super::error::CudaError;
 use crate::bytes::Root;
 use crate::check::clauses::require_exact_elements;
-use crate::{Cuda, GpuLayout};
+use crate::describe::GpuLayout;
+use crate::place::sets::Cuda;
 use bytemuck::Pod;
 use cudarc::driver::{CudaContext, DeviceRepr, PinnedHostSlice, ValidAsZeroBits};
 use libloading::Library;
@@ -35,7 +36,7 @@ pub fn pinned<T: GpuLayout + Pod + DeviceRepr + ValidAsZeroBits>(
 
 /// Stops the build unless a kernel finds each scalar of this slice where Rust has it.
 #[track_caller]
-pub(super) const fn require_exact(slice: &crate::Layout) {
+pub(super) const fn require_exact(slice: &crate::layout::Layout) {
     require_exact_elements(
         slice,
         "cudarc's slices hold Rust's memory, which is not what a kernel reads here; \
@@ -47,7 +48,7 @@ pub(super) fn byte_len(count: usize, stride: usize) -> Result<usize, CudaError> 
     Ok(count
         .checked_mul(stride)
         .filter(|&len| isize::try_from(len).is_ok())
-        .ok_or(crate::Error::Overflow)?)
+        .ok_or(crate::bytes::Error::Overflow)?)
 }
 
 /// cudarc lends its own handle only if it is not linked to the driver, which any crate may choose.

@@ -20,7 +20,7 @@ pub enum CudaError {
     /// The driver refused a call.
     Driver(DriverError),
     /// A length does not fit, or downloaded bytes are no valid value.
-    Bytes(crate::Error),
+    Bytes(crate::bytes::Error),
     /// The kernel has another number of parameters.
     ArgumentCount {
         /// The number that the kernel has.
@@ -62,8 +62,8 @@ impl From<DriverError> for CudaError {
     }
 }
 
-impl From<crate::Error> for CudaError {
-    fn from(error: crate::Error) -> Self {
+impl From<crate::bytes::Error> for CudaError {
+    fn from(error: crate::bytes::Error) -> Self {
         Self::Bytes(error)
     }
 }
@@ -107,4 +107,12 @@ impl fmt::Display for CudaError {
     }
 }
 
-impl std::error::Error for CudaError {}
+impl std::error::Error for CudaError {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self {
+            Self::Driver(error) => Some(error),
+            Self::Bytes(error) => Some(error),
+            _ => None,
+        }
+    }
+}

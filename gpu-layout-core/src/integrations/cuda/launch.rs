@@ -1,11 +1,14 @@
 //! Kernel launches with packed and checked arguments.
 
+use super::buffers::DeviceBuffer;
 use super::driver::{function, require_exact};
+use super::error::CudaError;
 use super::region::{Access, AccessMut, Use};
-use super::{CudaError, DeviceBuffer};
+use crate::bytes::{Rules, layout};
+use crate::describe::GpuLayout;
 use crate::layout::text::fail;
 use crate::layout::{Layout, flag};
-use crate::{Cuda, GpuLayout, Rules, layout};
+use crate::place::sets::Cuda;
 use cudarc::driver::sys::{CUfunction, CUresult};
 use cudarc::driver::{CudaFunction, CudaStream, LaunchConfig, result};
 use std::string::ToString;
@@ -184,6 +187,12 @@ impl<'a> Launch<'a> {
             )?
         };
         Ok(())
+    }
+}
+
+impl std::fmt::Debug for Launch<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Launch").field("arguments", &self.arguments.len()).finish_non_exhaustive()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Keeps memory alive until the work that is queued on it has ended.
 
-use super::CudaError;
+use super::error::CudaError;
 use cudarc::driver::sys::{self, CUstreamCaptureStatus};
 use cudarc::driver::{CudaEvent, CudaStream, DriverError};
 use std::sync::{Arc, Mutex, PoisonError};

@@ -1,10 +1,12 @@
 //! The memory that a copy reads or writes: any buffer, or a contiguous part of one.
 
-use super::CudaError;
 use super::driver::require_exact;
+use super::error::CudaError;
 use super::order::{Chained, Ordered};
 use crate::bytes::Root;
-use crate::{Cuda, GpuLayout, Layout};
+use crate::describe::GpuLayout;
+use crate::layout::Layout;
+use crate::place::sets::Cuda;
 use bytemuck::Pod;
 use cudarc::driver::{
     CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr, DevicePtrMut, DeviceSlice, HostSlice,
@@ -146,7 +148,7 @@ macro_rules! device {
 device!(CudaSlice<T>: AccessMut, CudaViewMut<'_, T>: AccessMut, CudaView<'_, T>);
 
 /// The part of a buffer that is meant, in elements.
-#[derive(Clone)]
+#[derive(Debug)]
 pub(super) struct Window {
     start: usize,
     len: usize,
@@ -243,6 +245,12 @@ macro_rules! regions {
         impl<'a, M: $bound + ?Sized> Open for $reference {
             fn open<'b>(&'b mut self, stream: &'b CudaStream) -> Use<'b> {
                 M::$open(self, stream)
+            }
+        }
+
+        impl std::fmt::Debug for $name<'_> {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_tuple(stringify!($name)).field(&self.window).finish()
             }
         }
 

@@ -1,6 +1,6 @@
 //! Chunks of pinned memory that are reused in turn, while the others are in flight.
 
-use super::CudaError;
+use super::error::CudaError;
 use super::order::{require_no_capture, wait};
 use cudarc::driver::{CudaEvent, CudaStream, result};
 use std::mem::MaybeUninit;
@@ -39,6 +39,12 @@ unsafe impl Send for Ring {}
 pub(super) struct Slot {
     pub memory: *mut [MaybeUninit<u8>],
     chunk: usize,
+}
+
+impl Slot {
+    pub fn at(&self, offset: usize) -> *mut std::ffi::c_void {
+        self.memory.wrapping_byte_add(offset).cast()
+    }
 }
 
 impl Ring {

@@ -1,16 +1,18 @@
 //! Uploads and downloads that pack one chunk while another is on the bus.
 
-use super::buffers::{COLUMN_ALIGNMENT, allocate};
+use super::buffers::{COLUMN_ALIGNMENT, DeviceArray, DeviceSoa, allocate};
+use super::copy::copy_bytes;
+use super::error::CudaError;
 use super::order::confirm_no_capture;
 use super::region::{Access, AccessMut};
 use super::ring::{CHUNKS, Ring, Slot};
-use super::{CudaError, DeviceArray, DeviceSoa, copy_bytes};
-use crate::bytes::plan::READ;
-use crate::bytes::{Root, try_with_capacity};
+use crate::bytes::{Error, Root, Rules, layout, require_rows, try_with_capacity};
 use crate::check::refusal::require_defaults;
+use crate::describe::GpuLayout;
 use crate::layout::flag;
+use crate::place::sets::Cuda;
+use crate::plan::Read;
 use crate::soa::{Columnar, Rows, Soa, SoaLayout};
-use crate::{Cuda, Error, GpuLayout, Rules, layout};
 use cudarc::driver::{CudaSlice, CudaStream, sys};
 use std::collections::VecDeque;
 use std::mem::MaybeUninit;
@@ -49,15 +51,11 @@ pub struct Stager {
 trait Shape {
     /// The bytes of one row, without gaps.
     fn row_bytes(&self) -> usize;
-    /// The bytes of a chunk that holds `count` rows.
-    fn chunk_len(&self, count: usize) -> Result<usize, Error>;
-    /// Calls `copy` with each run of bytes in the chunk, and the offset of that run on the device.
-    fn runs(
-        &self,
-        rows: &Range<usize>,
-        copy: impl FnMut(Range<usize>, usize) -> Result<(), CudaError>,
-    ) -> Result<(), CudaError>;
+    /// Each run of bytes in the chunk of these rows, in order, with its offset on the device.
+    fn runs(&self, rows: Range<usize>) -> Result<impl AsRef<[Run]>, Error>;
 }
+
+type Run = (Range<usize>, usize);
 
 /// An array with this stride.
 impl Shape for usize {
@@ -65,16 +63,8 @@ impl Shape for usize {
         *self
     }
 
-    fn chunk_len(&self, count: usize) -> Result<usize, Error> {
-        Ok(count * self)
-    }
-
-    fn runs(
-        &self,
-        rows: &Range<usize>,
-        mut copy: impl FnMut(Range<usize>, usize) -> Result<(), CudaError>,
-    ) -> Result<(), CudaError> {
-        copy(0..rows.len() * self, rows.start * self)
+    fn runs(&self, rows: Range<usize>) -> Result<impl AsRef<[Run]>, Error> {
+        Ok([(0..rows.len() * self, rows.start * self)])
     }
 }
 
@@ -87,24 +77,16 @@ impl<T: Columnar> Shape for SoaLayout<T, Cuda> {
         self.size() / self.rows().max(1)
     }
 
-    fn chunk_len(&self, count: usize) -> Result<usize, Error> {
-        Ok(chunk_layout::<T>(count)?.size())
-    }
-
-    fn runs(
-        &self,
-        rows: &Range<usize>,
-        mut copy: impl FnMut(Range<usize>, usize) -> Result<(), CudaError>,
-    ) -> Result<(), CudaError> {
-        let mut columns = chunk_layout::<T>(rows.len())?.ranges().into_iter().zip(self.ranges());
-        columns.try_for_each(|(in_chunk, whole)| {
-            copy(in_chunk, whole.start + whole.len() / self.rows() * rows.start)
-        })
+    fn runs(&self, rows: Range<usize>) -> Result<impl AsRef<[Run]>, Error> {
+        let first = |whole: Range<usize>| whole.start + whole.len() / self.rows() * rows.start;
+        let in_chunk = chunk_layout::<T>(rows.len())?.ranges();
+        Ok(in_chunk.into_iter().zip(self.ranges().into_iter().map(first)).collect::<Vec<_>>())
     }
 }
 
-fn require_len(expected: usize, given: usize) -> Result<(), Error> {
-    if expected == given { Ok(()) } else { Err(Error::RowCount { expected, given }) }
+/// The bytes of a chunk, which ends with its last run.
+fn chunk_len(runs: &[Run]) -> usize {
+    runs.last().map_or(0, |(run, _)| run.end)
 }
 
 impl Stager {
@@ -134,7 +116,7 @@ impl Stager {
         values: &[T],
         array: &mut DeviceArray<T>,
     ) -> Result<(), CudaError> {
-        require_len(array.len, values.len())?;
+        require_rows(array.len, values.len())?;
         self.send(&mut array.bytes, &DeviceArray::<T>::STRIDE, values.len(), |rows, out| {
             Cuda::write(&values[rows], out)
         })
@@ -148,13 +130,10 @@ impl Stager {
             self.receive(&array.bytes, &DeviceArray::<T>::STRIDE, array.len, |rows, bytes| {
                 Root::<[T], Cuda>::check(bytes, rows.len())?;
                 // SAFETY: the bytes are checked. Chunks come in order, so these rows are the next ones,
-                // there is room for them, and a `READ` initialises them.
+                // there is room for them, and a `Read` initialises them.
                 unsafe {
-                    Root::<[T], Cuda>::fill::<READ>(
-                        bytes,
-                        rows.len(),
-                        values.as_mut_ptr().add(rows.start).cast(),
-                    );
+                    let to = values.as_mut_ptr().add(rows.start);
+                    Root::<[T], Cuda>::fill::<Read>(bytes, rows.len(), to.cast());
                     values.set_len(rows.end);
                 }
                 Ok(())
@@ -172,7 +151,7 @@ impl Stager {
         array: &DeviceArray<T>,
         values: &mut [T],
     ) -> Result<(), CudaError> {
-        require_len(array.len, values.len())?;
+        require_rows(array.len, values.len())?;
         if const { layout::<T, Cuda>().has(flag::ENUM) } {
             // Every enum is checked before any value changes.
             return Ok(Cuda::read_into(&self.all_bytes(&array.bytes)?, values)?);
@@ -201,7 +180,7 @@ impl Stager {
         soa: &mut DeviceSoa<T>,
     ) -> Result<(), CudaError> {
         let all = rows.into();
-        require_len(soa.layout.rows(), all.len())?;
+        require_rows(soa.layout.rows(), all.len())?;
         self.send(&mut soa.bytes, &soa.layout, all.len(), |rows, out| {
             chunk_layout(rows.len())?.write(all.slice(rows), out)
         })
@@ -250,27 +229,20 @@ impl Stager {
     ) -> Result<(), CudaError> {
         self.ring.begin()?;
         let stream = self.ring.stream.clone();
-        let device = buffer.write(&stream);
+        let (device, handle) = (buffer.write(&stream), stream.cu_stream());
         stream.context().bind_to_thread()?;
         for rows in self.chunks(shape, count) {
-            let slot = self.ring.take(shape.chunk_len(rows.len())?)?;
+            let runs = shape.runs(rows.clone())?;
+            let slot = self.ring.take(chunk_len(runs.as_ref()))?;
             // SAFETY: the slot is ours, and no queued copy uses it.
-            pack(rows.clone(), unsafe { &mut *slot.memory })?;
-            shape.runs(&rows, |run, offset| {
-                let from = slot.memory.cast::<u8>().wrapping_add(run.start).cast();
+            pack(rows, unsafe { &mut *slot.memory })?;
+            for (run, offset) in runs.as_ref() {
+                let (from, to) = (slot.at(run.start), device.address + *offset as u64);
                 // SAFETY: the run lies in the slot, which the ring keeps until the copy has ended,
                 // and its place lies in the buffer.
-                unsafe {
-                    sys::cuMemcpyHtoDAsync_v2(
-                        device.address + offset as u64,
-                        from,
-                        run.len(),
-                        stream.cu_stream(),
-                    )
-                }
-                .result()?;
-                confirm_no_capture(&stream)
-            })?;
+                unsafe { sys::cuMemcpyHtoDAsync_v2(to, from, run.len(), handle) }.result()?;
+                confirm_no_capture(&stream)?;
+            }
         }
         Ok(())
     }
@@ -285,7 +257,7 @@ impl Stager {
     ) -> Result<(), CudaError> {
         self.ring.begin()?;
         let stream = self.ring.stream.clone();
-        let device = buffer.read(&stream);
+        let (device, handle) = (buffer.read(&stream), stream.cu_stream());
         stream.context().bind_to_thread()?;
         let (mut chunks, mut in_flight) =
             (self.chunks(shape, count), VecDeque::<(Range<usize>, Slot)>::new());
@@ -294,21 +266,14 @@ impl Stager {
             while in_flight.len() < CHUNKS
                 && let Some(rows) = chunks.next()
             {
-                let slot = self.ring.take(shape.chunk_len(rows.len())?)?;
-                shape.runs(&rows, |run, offset| {
-                    let to = slot.memory.cast::<u8>().wrapping_add(run.start).cast();
+                let runs = shape.runs(rows.clone())?;
+                let slot = self.ring.take(chunk_len(runs.as_ref()))?;
+                for (run, offset) in runs.as_ref() {
+                    let (from, to) = (device.address + *offset as u64, slot.at(run.start));
                     // SAFETY: as in `send`.
-                    unsafe {
-                        sys::cuMemcpyDtoHAsync_v2(
-                            to,
-                            device.address + offset as u64,
-                            run.len(),
-                            stream.cu_stream(),
-                        )
-                    }
-                    .result()?;
-                    confirm_no_capture(&stream)
-                })?;
+                    unsafe { sys::cuMemcpyDtoHAsync_v2(to, from, run.len(), handle) }.result()?;
+                    confirm_no_capture(&stream)?;
+                }
                 self.ring.mark(slot)?;
                 in_flight.push_back((rows, slot));
             }

@@ -6,6 +6,18 @@
 //!
 //! A read may instead scatter, which is a write run backwards: it loads each vector of device bytes
 //! once, permutes it, and stores a window of Rust memory under the mask. That halves the loads.
+//!
+//! # Example
+//!
+//! Take vectors of 16 bytes, and elements of 12 bytes that the device pads to 16. An element is one
+//! [`Run`], of 12 bytes from 0 to 0. A block is two elements, so its runs go from 0 to 0 and from
+//! 12 to 16. A [`Deal`] hands each to the vector that it ends up in, by opening a [`Window`] on the
+//! source: one at 0 for the first vector, and one at 12 for the second. A run that crossed the end
+//! of a vector or a window would be cut there; here each is a single [`Piece`].
+//!
+//! The [`Draft`] then makes a [`Shuffle`] of each window. Both load 12 bytes, and have the index
+//! `0, 1, .. 11, 12, 12, 12, 12`: lane 12 is not loaded, so it gives the padding. A draft has room
+//! for the most shuffles there can be, and the [`Program`] keeps only those that are used.
 
 use crate::layout::{larger, smaller};
 
@@ -20,7 +32,7 @@ const MOVE_COST: usize = 6;
 
 /// The vectors of a back end.
 #[derive(Clone, Copy)]
-pub(super) struct Shape {
+pub(crate) struct Shape {
     /// The bytes in a vector.
     pub width: usize,
     /// The bytes in the smallest unit that it can mask and permute: 1 or 4.
@@ -34,7 +46,7 @@ pub(super) struct Shape {
 
 /// Bytes of an element that move together, `from` a window `to` a vector; back, in a scatter.
 #[derive(Clone, Copy)]
-pub(super) struct Run {
+pub(crate) struct Run {
     pub from: usize,
     pub to: usize,
     pub len: usize,
@@ -48,7 +60,7 @@ impl Run {
 
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-pub(super) struct Shuffle {
+pub(crate) struct Shuffle {
     /// The window's lane for each lane of output. Lanes of 4 bytes also have their bit of `mask`
     /// here, as the sign.
     pub index: [u8; MAX_WIDTH],
@@ -64,7 +76,7 @@ pub(super) struct Shuffle {
 
 /// What a kernel runs for each block.
 #[derive(Clone, Copy)]
-pub(super) struct Program {
+pub(crate) struct Program {
     pub shuffles: &'static [Shuffle],
     pub elements: usize,
     /// The bytes of a block, on the side of the windows and on that of the vectors.
@@ -80,13 +92,13 @@ pub(super) struct Program {
 }
 
 /// A program whose shuffles are not yet cut to size.
-pub(super) struct Draft {
+pub(crate) struct Draft {
     shuffles: [Shuffle; MAX_SHUFFLES],
     len: usize,
     program: Program,
 }
 
-pub(super) const NO_SHUFFLE: Shuffle =
+pub(crate) const NO_SHUFFLE: Shuffle =
     Shuffle { index: [0; MAX_WIDTH], mask: 0, bools: 0, offset: 0, last: false };
 
 /// The index table of a permutation that changes nothing, for lanes of 1 byte and of 4.
@@ -346,3 +358,7 @@ impl Deal {
         true
     }
 }
+
+#[cfg(test)]
+#[path = "../../tests/unit/program.rs"]
+mod tests;

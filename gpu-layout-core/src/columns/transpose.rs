@@ -9,8 +9,8 @@
 //! that is named, of the rows and elements that the network was made for. Loads from rows, and
 //! stores to them, touch only the bytes of those columns.
 
-use super::backend::Backend;
 use super::network::{Network, Node};
+use crate::simd::backend::{Backend, Kernel};
 use core::marker::PhantomData;
 
 /// How many bytes ahead the rows are fetched. A column is fetched a quarter as far ahead.
@@ -37,40 +37,43 @@ impl<N: NodeAt, const CHILD: bool> NodeAt for Next<N, CHILD> {
 type Vectors<N> = [<<N as NodeAt>::Backend as Backend>::Vector; 16];
 
 /// One block of rows and of each column.
-pub(super) struct Block<'a> {
-    pub rows: *mut u8,
-    pub columns: &'a [*mut u8],
-    pub index: usize,
-    pub streaming: bool,
+struct Block<'a> {
+    rows: *mut u8,
+    columns: &'a [*mut u8],
+    index: usize,
+    streaming: bool,
 }
 
-/// Chooses between two functions at compile time, and instantiates only that one.
-macro_rules! either {
-    ($condition:expr, $then:expr, $otherwise:expr, $($argument:ty),+) => {
-        const {
-            let functions: [unsafe fn($($argument),+); 2] = [$then, $otherwise];
-            functions[if $condition { 0 } else { 1 }]
-        }
-    };
-}
+/// The rest of a walk through a tree. Only the one that a const block picks is instantiated.
+type Walk<N> = unsafe fn(&Block<'_>, &mut Vectors<N>);
 
 /// The rows in a block: as many as there are lanes of four bytes.
 pub(super) const fn block_rows<B: Backend>() -> usize {
     B::SHAPE.width / 4
 }
 
-/// Moves `blocks` blocks, starting with `block`. `N` is the first root.
-#[inline(always)]
-pub(super) unsafe fn run<N: NodeAt, const TO_COLUMNS: bool>(mut block: Block<'_>, blocks: usize) {
-    // SAFETY: the module's contract.
-    unsafe {
-        while block.index < blocks {
-            trees::<N, TO_COLUMNS>(&block);
-            block.rows = block.rows.add(const { block_rows::<N::Backend>() * N::NETWORK.row_size });
-            block.index += 1;
-        }
-        if block.streaming {
-            N::Backend::fence();
+/// Moves blocks through the network whose first root is `N`.
+pub(super) struct Transposer<N, const TO_COLUMNS: bool>(PhantomData<N>);
+
+impl<N: NodeAt, const TO_COLUMNS: bool> Kernel for Transposer<N, TO_COLUMNS> {
+    /// Where each column starts.
+    type Table = [*mut u8];
+    /// The rows, and whether stores may bypass the cache.
+    type Memory = (*mut u8, bool);
+
+    #[inline(always)]
+    unsafe fn run(columns: &[*mut u8], (rows, streaming): Self::Memory, blocks: usize) {
+        let mut block = Block { rows, columns, index: 0, streaming };
+        let len = const { block_rows::<N::Backend>() * N::NETWORK.row_size };
+        // SAFETY: the module's contract.
+        unsafe {
+            while block.index < blocks {
+                trees::<N, TO_COLUMNS>(&block);
+                (block.rows, block.index) = (block.rows.add(len), block.index + 1);
+            }
+            if streaming {
+                N::Backend::fence();
+            }
         }
     }
 }
@@ -100,7 +103,9 @@ unsafe fn trees<N: NodeAt, const TO_COLUMNS: bool>(block: &Block<'_>) {
         if const { TO_COLUMNS } {
             split::<Next<N, true>>(block, &mut vectors);
         }
-        either!(N::NODE.is_last, |_| {}, trees::<Next<N, false>, TO_COLUMNS>, &Block<'_>)(block);
+        let later: unsafe fn(&Block<'_>) =
+            const { if N::NODE.is_last { |_| {} } else { trees::<Next<N, false>, TO_COLUMNS> } };
+        later(block);
     }
 }
 
@@ -120,12 +125,12 @@ unsafe fn split<N: NodeAt>(block: &Block<'_>, parent: &mut Vectors<N>) {
             };
             at += 1;
         }
-        either!(N::NODE.size == 1, store::<N>, split::<Next<N, true>>, &Block<'_>, &mut Vectors<N>)(
-            block, &mut own,
-        );
-        either!(N::NODE.is_last, |_, _| {}, split::<Next<N, false>>, &Block<'_>, &mut Vectors<N>)(
-            block, parent,
-        );
+        let below: Walk<N> =
+            const { if N::NODE.size == 1 { store::<N> } else { split::<Next<N, true>> } };
+        below(block, &mut own);
+        let later: Walk<N> =
+            const { if N::NODE.is_last { |_, _| {} } else { split::<Next<N, false>> } };
+        later(block, parent);
     }
 }
 
@@ -135,9 +140,9 @@ unsafe fn merge<N: NodeAt>(block: &Block<'_>, parent: &mut Vectors<N>) {
     // SAFETY: the module's contract.
     unsafe {
         let (mut own, mut at) = ([N::Backend::zero(); 16], 0);
-        either!(N::NODE.size == 1, load::<N>, merge::<Next<N, true>>, &Block<'_>, &mut Vectors<N>)(
-            block, &mut own,
-        );
+        let below: Walk<N> =
+            const { if N::NODE.size == 1 { load::<N> } else { merge::<Next<N, true>> } };
+        below(block, &mut own);
         let (first, _) = N::Backend::decode(const { &N::NODE.shuffles[0] });
         let (second, _) = N::Backend::decode(const { &N::NODE.shuffles[1] });
         while at < const { N::NODE.vectors } {
@@ -145,9 +150,9 @@ unsafe fn merge<N: NodeAt>(block: &Block<'_>, parent: &mut Vectors<N>) {
             parent[2 * at + 1] = N::Backend::permute_two(parent[2 * at + 1], own[at], second);
             at += 1;
         }
-        either!(N::NODE.is_last, |_, _| {}, merge::<Next<N, false>>, &Block<'_>, &mut Vectors<N>)(
-            block, parent,
-        );
+        let later: Walk<N> =
+            const { if N::NODE.is_last { |_, _| {} } else { merge::<Next<N, false>> } };
+        later(block, parent);
     }
 }
 

@@ -6,35 +6,42 @@
 //! one, of the elements that the program was made for. Loads touch only the bytes of its runs, and
 //! stores only those of the blocks; a pointer that may lie outside is made by wrapping arithmetic.
 
-use super::backend::{Backend, CACHED, Mode, SCATTERING, STREAMING};
+use super::backend::{Backend, Kernel};
 use super::lines::Lines;
 use super::program::{Program, Shuffle};
+use crate::unbounded::always_copy;
+use core::marker::PhantomData;
 
-pub(super) type Kernel = unsafe fn(&Program, *const u8, *mut u8, usize);
+/// The source and the destination.
+pub(super) type Ends = (*const u8, *mut u8);
+pub(super) type Entry = unsafe fn(&Program, Ends, usize);
 
 /// How far ahead of the loads the source is fetched when it is not in the cache.
 const PREFETCH: usize = 2048;
 
 /// Picks the kernel for a program. Types share kernels, and only those picked are compiled.
-pub(super) const fn choose<B: Backend, const MODE: Mode>(program: &Program) -> Kernel {
+pub(super) const fn choose<B: Backend, const SCATTERS: bool>(
+    program: &Program,
+    streaming: bool,
+) -> Entry {
     match program.bool_size {
-        0 => choose_grid::<B, 0, MODE>(program),
-        1 => choose_grid::<B, 1, MODE>(program),
-        _ => choose_grid::<B, 4, MODE>(program),
+        0 => choose_grid::<B, 0, SCATTERS>(program, streaming),
+        1 => choose_grid::<B, 1, SCATTERS>(program, streaming),
+        _ => choose_grid::<B, 4, SCATTERS>(program, streaming),
     }
 }
 
-const fn choose_grid<B: Backend, const BOOLS: usize, const MODE: Mode>(
+const fn choose_grid<B: Backend, const BOOLS: usize, const SCATTERS: bool>(
     program: &Program,
-) -> Kernel {
+    streaming: bool,
+) -> Entry {
     macro_rules! grids {
         ($($each:literal: $($vectors:literal)+;)+) => {
             match (program.each, program.to_len.div_ceil(B::SHAPE.width)) {
-                // Memory is then the limit, whatever the kernel.
-                _ if MODE == STREAMING => B::enter::<0, 0, BOOLS, MODE>,
-                $($(($each, $vectors) => B::enter::<$vectors, $each, BOOLS, MODE>,)+
-                ($each, _) => B::enter::<0, $each, BOOLS, MODE>,)+
-                _ => B::enter::<0, 0, BOOLS, MODE>,
+                _ if streaming => B::enter::<Streaming<B, BOOLS>>,
+                $($(($each, $vectors) => B::enter::<Grid<B, $vectors, $each, BOOLS, SCATTERS>>,)+
+                ($each, _) => B::enter::<Grid<B, 0, $each, BOOLS, SCATTERS>>,)+
+                _ => B::enter::<Grid<B, 0, 0, BOOLS, SCATTERS>>,
             }
         };
     }
@@ -46,28 +53,44 @@ const fn choose_grid<B: Backend, const BOOLS: usize, const MODE: Mode>(
     }
 }
 
+/// Gathers with stores that bypass the cache. The destination must be aligned to a lane.
+///
+/// Memory is then the limit, so one kernel serves every grid.
+struct Streaming<B, const BOOLS: usize>(PhantomData<B>);
+
+impl<B: Backend, const BOOLS: usize> Kernel for Streaming<B, BOOLS> {
+    type Table = Program;
+    type Memory = Ends;
+
+    #[inline(always)]
+    unsafe fn run(program: &Program, ends: Ends, blocks: usize) {
+        // SAFETY: the module's contract.
+        unsafe { gather_by_table::<B, 0, BOOLS, true>(program, ends, blocks) }
+    }
+}
+
 /// A block has `VECTORS` vectors of `EACH` shuffles, where zero stands for any number.
-#[inline(always)]
-pub(super) unsafe fn run<
-    B: Backend,
-    const VECTORS: usize,
-    const EACH: usize,
-    const BOOLS: usize,
-    const MODE: Mode,
->(
-    program: &Program,
-    from: *const u8,
-    to: *mut u8,
-    blocks: usize,
-) {
-    // SAFETY: the module's contract.
-    unsafe {
-        if const { MODE == SCATTERING } {
-            scatter::<B, VECTORS, EACH, BOOLS>(program, from, to, blocks);
-        } else if const { VECTORS != 0 } {
-            gather_in_registers::<B, VECTORS, EACH, BOOLS>(program, from, to, blocks);
-        } else {
-            gather_by_table::<B, EACH, BOOLS, MODE>(program, from, to, blocks);
+struct Grid<B, const VECTORS: usize, const EACH: usize, const BOOLS: usize, const SCATTERS: bool>(
+    PhantomData<B>,
+);
+
+impl<B: Backend, const VECTORS: usize, const EACH: usize, const BOOLS: usize, const SCATTERS: bool>
+    Kernel for Grid<B, VECTORS, EACH, BOOLS, SCATTERS>
+{
+    type Table = Program;
+    type Memory = Ends;
+
+    #[inline(always)]
+    unsafe fn run(program: &Program, ends: Ends, blocks: usize) {
+        // SAFETY: the module's contract.
+        unsafe {
+            if SCATTERS {
+                scatter::<B, VECTORS, EACH, BOOLS>(program, ends, blocks);
+            } else if const { VECTORS != 0 } {
+                gather::<B, VECTORS, EACH, BOOLS>(program, ends, blocks);
+            } else {
+                gather_by_table::<B, EACH, BOOLS, false>(program, ends, blocks);
+            }
         }
     }
 }
@@ -80,13 +103,7 @@ struct Loaded<B: Backend> {
     offset: usize,
 }
 
-impl<B: Backend> Clone for Loaded<B> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<B: Backend> Copy for Loaded<B> {}
+always_copy!([B: Backend] Loaded<B>);
 
 impl<B: Backend> Loaded<B> {
     #[inline(always)]
@@ -117,17 +134,13 @@ impl<B: Backend> Loaded<B> {
     }
 
     #[inline(always)]
-    unsafe fn permute<const BOOLS: usize>(&self, vector: B::Vector) -> B::Vector {
+    unsafe fn permute<const BOOLS: usize>(&self, mut vector: B::Vector) -> B::Vector {
         // SAFETY: the module's contract.
         unsafe {
-            B::permute(
-                if const { BOOLS == 0 } {
-                    vector
-                } else {
-                    B::normalize::<BOOLS>(vector, self.bools)
-                },
-                self.index,
-            )
+            if const { BOOLS != 0 } {
+                vector = B::normalize::<BOOLS>(vector, self.bools);
+            }
+            B::permute(vector, self.index)
         }
     }
 
@@ -146,22 +159,16 @@ impl<B: Backend> Loaded<B> {
 ///
 /// If a block ends inside a vector, the rotation would change with each, so lines are not aligned.
 #[inline(always)]
-unsafe fn gather_in_registers<
-    B: Backend,
-    const VECTORS: usize,
-    const EACH: usize,
-    const BOOLS: usize,
->(
+unsafe fn gather<B: Backend, const VECTORS: usize, const EACH: usize, const BOOLS: usize>(
     program: &Program,
-    mut from: *const u8,
-    to: *mut u8,
+    (mut from, to): Ends,
     mut blocks: usize,
 ) {
     let (from_len, part) = (program.from_len, program.to_len % B::SHAPE.width);
     // SAFETY: the module's contract. Each block is `VECTORS` vectors, of which the last is cut to
     // `part` bytes unless that is zero.
     unsafe {
-        let mut lines = Lines::<B, CACHED>::new(to, part == 0);
+        let mut lines = Lines::<B, false>::new(to, part == 0);
         let (grid, last_lanes) =
             (Loaded::<B>::grid::<VECTORS, EACH>(program, lines.filled), B::lanes(0, part));
         while blocks > 0 {
@@ -189,10 +196,9 @@ unsafe fn gather_in_registers<
 
 /// Reads each shuffle from the table.
 #[inline(always)]
-unsafe fn gather_by_table<B: Backend, const EACH: usize, const BOOLS: usize, const MODE: Mode>(
+unsafe fn gather_by_table<B: Backend, const EACH: usize, const BOOLS: usize, const STREAM: bool>(
     program: &Program,
-    mut from: *const u8,
-    to: *mut u8,
+    (mut from, to): Ends,
     mut blocks: usize,
 ) {
     let Program { shuffles, from_len, to_len, .. } = *program;
@@ -200,7 +206,7 @@ unsafe fn gather_by_table<B: Backend, const EACH: usize, const BOOLS: usize, con
     // SAFETY: the module's contract. A block has at least one whole vector, and the table has
     // shuffles for each of its vectors.
     unsafe {
-        let mut lines = Lines::<B, MODE>::new(to, true);
+        let mut lines = Lines::<B, STREAM>::new(to, true);
         let mut rotation = B::rotation(lines.filled);
         while blocks > 0 {
             let mut table = Table::<EACH>(shuffles.as_ptr());
@@ -232,10 +238,8 @@ impl<const EACH: usize> Table<EACH> {
         unsafe {
             let shuffle = &*self.0;
             self.0 = self.0.add(1);
-            (
-                Loaded::new(shuffle),
-                if const { EACH == 0 } { shuffle.last } else { turn + 1 == EACH },
-            )
+            let is_last = if const { EACH == 0 } { shuffle.last } else { turn + 1 == EACH };
+            (Loaded::new(shuffle), is_last)
         }
     }
 
@@ -261,8 +265,7 @@ impl<const EACH: usize> Table<EACH> {
 #[inline(always)]
 unsafe fn scatter<B: Backend, const VECTORS: usize, const EACH: usize, const BOOLS: usize>(
     program: &Program,
-    mut from: *const u8,
-    mut to: *mut u8,
+    (mut from, mut to): Ends,
     mut blocks: usize,
 ) {
     let Program { shuffles, from_len: host_len, to_len: device_len, .. } = *program;
@@ -288,11 +291,8 @@ unsafe fn scatter<B: Backend, const VECTORS: usize, const EACH: usize, const BOO
                     } else {
                         (grid[vector][turn], turn + 1 == EACH)
                     };
-                    B::store_lanes(
-                        to.add(shuffle.offset),
-                        shuffle.mask,
-                        shuffle.permute::<BOOLS>(input),
-                    );
+                    let output = shuffle.permute::<BOOLS>(input);
+                    B::store_lanes(to.add(shuffle.offset), shuffle.mask, output);
                     turn += 1;
                 }
                 vector += 1;

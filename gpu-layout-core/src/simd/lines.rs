@@ -4,10 +4,10 @@
 //! on a line, so it is rotated until its bytes lie in the lanes that they have in memory; a line
 //! is then the end of one rotated vector blended with the start of the next.
 
-use super::backend::{Backend, Mode, STREAMING};
+use super::backend::Backend;
 
 /// The destination, as a sequence of lines.
-pub(super) struct Lines<B: Backend, const MODE: Mode> {
+pub(super) struct Lines<B: Backend, const STREAM: bool> {
     /// The line that is being filled.
     pub at: *mut u8,
     /// The bytes at its start that lie before the destination. Zero after the first line.
@@ -18,7 +18,7 @@ pub(super) struct Lines<B: Backend, const MODE: Mode> {
     held: B::Vector,
 }
 
-impl<B: Backend, const MODE: Mode> Lines<B, MODE> {
+impl<B: Backend, const STREAM: bool> Lines<B, STREAM> {
     const WIDTH: usize = B::SHAPE.width;
 
     /// Unless they are to be `aligned`, and can be, lines simply start at `to`.
@@ -30,15 +30,8 @@ impl<B: Backend, const MODE: Mode> Lines<B, MODE> {
             0
         };
         // SAFETY: the kernel's contract.
-        unsafe {
-            Self {
-                at: to.wrapping_sub(skip),
-                skip,
-                filled: skip,
-                held_lanes: B::lanes(0, skip),
-                held: B::zero(),
-            }
-        }
+        let (held_lanes, held) = unsafe { (B::lanes(0, skip), B::zero()) };
+        Self { at: to.wrapping_sub(skip), skip, filled: skip, held_lanes, held }
     }
 
     /// Adds a whole vector that is rotated by `filled`. `first` must hold until a line is stored.
@@ -50,10 +43,8 @@ impl<B: Backend, const MODE: Mode> Lines<B, MODE> {
             if first && self.skip != 0 {
                 B::store_lanes(self.at, B::lanes(self.skip, Self::WIDTH), line);
                 self.skip = 0;
-            } else if const { MODE == STREAMING } {
-                B::store::<true>(self.at, line);
             } else {
-                B::store::<false>(self.at, line);
+                B::store::<STREAM>(self.at, line);
             }
         }
         self.at = self.at.wrapping_add(Self::WIDTH);
@@ -81,7 +72,7 @@ impl<B: Backend, const MODE: Mode> Lines<B, MODE> {
             // SAFETY: these are the last bytes of the destination.
             unsafe { B::store_lanes(self.at, B::lanes(self.skip, self.filled), self.held) };
         }
-        if const { MODE == STREAMING } {
+        if STREAM {
             // SAFETY: the kernel's contract.
             unsafe { B::fence() };
         }

@@ -1,12 +1,12 @@
 //! Fields whose type stands in for another: `#[gpu(pod = T)]`, `#[gpu(via = T)]` and the like.
 
-use super::plan::{READ, WRITE};
-use super::run::{Inner, one};
+use crate::bytes::run::one;
 use crate::describe::{GpuLayout, Of, describe};
 use crate::layout::{Footprint, Hooks, Kind, Layout, Problem, Role, flag};
 use crate::place::sets::{HasRules, Host};
 use crate::place::view::View;
 use crate::place::{Memory, arrays, leaves};
+use crate::plan::{Inner, Members, Read, Write};
 use bytemuck::Pod;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
@@ -72,10 +72,7 @@ unsafe fn send<C: Conversion, R: HasRules, V: View>(host: *const u8, device: *mu
     // SAFETY: a hook gets a valid field and room for its layout's extent, which is that of `Sent`.
     unsafe {
         let sent = C::send(host.cast::<C::Field>().read_unaligned());
-        one::<Inner<<C::Sent as GpuLayout>::In<R, V>, R, V>, WRITE>(
-            (&raw const sent).cast(),
-            device,
-        );
+        one::<Inner<C::Sent, R, V>, Write>((&raw const sent).cast(), device);
     }
 }
 
@@ -83,12 +80,9 @@ unsafe fn send<C: Conversion, R: HasRules, V: View>(host: *const u8, device: *mu
 unsafe fn receive<C: Conversion, R: HasRules, V: View>(device: *const u8, host: *mut u8) {
     let mut sent = MaybeUninit::<C::Sent>::uninit();
     // SAFETY: a hook gets checked bytes of its layout, which is that of `Sent`, and room for the
-    // field. `converted` has refused a `Sent` that a `READ` would not initialise.
+    // field. `converted` has refused a `Sent` that a `Read` would not initialise.
     unsafe {
-        one::<Inner<<C::Sent as GpuLayout>::In<R, V>, R, V>, READ>(
-            device,
-            sent.as_mut_ptr().cast(),
-        );
+        one::<Inner<C::Sent, R, V>, Read>(device, sent.as_mut_ptr().cast());
         host.cast::<C::Field>().write_unaligned(C::receive(sent.assume_init()));
     }
 }
@@ -128,13 +122,13 @@ describe!(unsafe impl [F: Pod, S: GpuLayout, Lengths: GpuLayout] AsPod<F, S, Len
 
 /// Whether each index into `sent` names the same element in a Rust array of these `lengths`.
 const fn has_same_indices(sent: &Layout, lengths: &Layout) -> bool {
-    match (sent.kind, lengths.kind) {
+    match (Members::of(sent), Members::of(lengths)) {
         (
-            Kind::Array { element, len: Some(len), .. },
-            Kind::Array { element: rest, len: Some(in_rust), .. },
+            Members::Elements { element, len: Some(len), .. },
+            Members::Elements { element: rest, len: Some(in_rust), .. },
         ) => len == in_rust && has_same_indices(element, rest),
-        (Kind::Array { .. }, _) => false,
-        _ => true,
+        (Members::Elements { .. }, _) => false,
+        (Members::Fields | Members::None, _) => true,
     }
 }
 

@@ -3,13 +3,36 @@
 //! A block of rows is loaded into vectors of a few rows each. Each level of a tree then permutes
 //! pairs of vectors into one that has twice the rows and fewer of the columns, until a leaf has
 //! one column. Going back runs the same tree from the leaves to the root.
+//!
+//! # Example
+//!
+//! Take vectors of 16 bytes, and rows of four `u32`: `a`, `b`, `c` and `d`. Each column is a
+//! [`Strand`], which says where the bytes of its element lie in a row. Strands that one load can
+//! reach share a *window* of the row, and each window is the root of a tree; a row of 32 bytes
+//! would have two. A block is four rows, so the tree is:
+//!
+//! ```text
+//! root        a0 b0 c0 d0 | a1 b1 c1 d1 | a2 b2 c2 d2 | a3 b3 c3 d3
+//!   a, b      a0 b0 a1 b1 | a2 b2 a3 b3
+//!     a       a0 a1 a2 a3
+//!     b       b0 b1 b2 b3
+//!   c, d      c0 d0 c1 d1 | c2 d2 c3 d3
+//!     c       c0 c1 c2 c3
+//!     d       d0 d1 d2 d3
+//! ```
+//!
+//! Each line is a [`Node`], in the order of the table. Its one permutation serves all its vectors:
+//! `a, b` takes the words 0, 1, 4 and 5 of each pair above it, and `a` takes 0, 2, 4 and 6.
+//!
+//! Slices of whole elements need no tree. [`program`](crate::simd::program) builds their shuffles,
+//! and its example explains `Deal`, `Draft`, `Window` and `Piece`.
 
-use super::program::{NO_SHUFFLE, Shape, Shuffle};
-use crate::bytes::plan::{Action, Job, Part, WRITE};
 use crate::layout::{flag, larger};
+use crate::plan::{Action, Job, Part};
+use crate::simd::program::{NO_SHUFFLE, Shape, Shuffle};
 
 /// The most columns that a network can carry; later ones are moved one by one.
-pub(crate) const MAX_COLUMNS: usize = 64;
+pub(super) const MAX_COLUMNS: usize = 64;
 const MAX_NODES: usize = 112;
 /// The widest element of a column. A leaf holds at least two.
 const MAX_STRIDE: usize = 32;
@@ -61,13 +84,13 @@ pub(super) struct Network {
 
 /// How the bytes of one element of a column lie in a row.
 #[derive(Clone, Copy)]
-pub(crate) struct Strand {
+pub(super) struct Strand {
     column: usize,
     stride: usize,
     /// For each byte of the element, its offset in the row; `NONE` for padding.
     sources: [usize; MAX_STRIDE],
     /// The bytes of the row that are loaded or stored, from `start` on, and where they end.
-    start: usize,
+    pub start: usize,
     end: usize,
     mask: u64,
     /// The bytes of the element that hold data, and the first byte of each `bool` there.
@@ -145,14 +168,14 @@ impl Network {
         bool_size: usize,
         job: Job,
     ) -> Self {
-        let (nodes, to_columns) = ([NO_NODE; MAX_NODES], job == WRITE);
+        let (nodes, to_columns) = ([NO_NODE; MAX_NODES], matches!(job, Job::Write));
         let mut network =
             Self { nodes, len: 0, root: None, covered: 0, row_size, bool_size, shape, to_columns };
         let (mut group, mut count, mut start) = ([Strand::NONE; MAX_COLUMNS], 0, 0);
         while let [strand, later @ ..] = strands {
             strands = later;
             // Where lanes are wide, masked stores may be slow, so leaves must be whole vectors.
-            let is_whole = shape.lane == 1 || strand.stride.is_power_of_two() || job != WRITE;
+            let is_whole = shape.lane == 1 || strand.stride.is_power_of_two() || !to_columns;
             if !(strand.grain | row_size).is_multiple_of(shape.lane)
                 || 2 * strand.stride > shape.width
                 || !is_whole
@@ -301,3 +324,7 @@ impl Network {
         if index < self.len { &self.nodes[index] } else { &NO_NODE }
     }
 }
+
+#[cfg(test)]
+#[path = "../../tests/unit/network.rs"]
+mod tests;

@@ -1,14 +1,13 @@
 //! Types that keep their data on the heap: a trailing `Vec`, and `Box`.
 
 use super::convert::{AsPod, Conversion, Converted, hooked};
-use super::plan::{Job, READ, UPDATE, WRITE};
-use super::run::{Element, Inner, one};
-use super::slices::many;
+use crate::bytes::run::{many, one};
 use crate::describe::{GpuLayout, Of, describe};
-use crate::layout::{Hooks, Kind, Layout, Tail};
+use crate::layout::{Hooks, Layout, Tail};
 use crate::place::sets::HasRules;
 use crate::place::view::{self, FLATTEN, View};
 use crate::place::{Memory, arrays};
+use crate::plan::{Element, Inner, Members, Read, Update, Write};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
@@ -56,7 +55,11 @@ const fn vec<T, S: GpuLayout, R: HasRules, V: View>() -> Layout {
     let layout =
         Layout { host_size: size_of::<Vec<T>>(), tail: Some(tail), ..arrays::runtime(element) };
     // A struct leaves `flatten` to its holder, and a `Vec` has no members to put its own among.
-    if let Kind::Struct = element.kind { view::only(layout, V::BITS, !FLATTEN) } else { layout }
+    if let Members::Fields = Members::of(element) {
+        view::only(layout, V::BITS, !FLATTEN)
+    } else {
+        layout
+    }
 }
 
 #[inline]
@@ -73,10 +76,10 @@ unsafe fn read_vec<T, S: GpuLayout, R: HasRules, V: View>(
     count: usize,
 ) {
     let mut vec = Vec::<T>::with_capacity(count);
-    // SAFETY: `device` holds `count` checked elements and `vec` has room for them. A `READ`
+    // SAFETY: `device` holds `count` checked elements and `vec` has room for them. A `Read`
     // initialises each, and `host` has room for a `Vec<T>`.
     unsafe {
-        many::<Element<S::In<R, V>, R, V>, READ>(device, vec.as_mut_ptr().cast(), count);
+        many::<Element<S, R, V>, Read>(device, vec.as_mut_ptr().cast(), count);
         vec.set_len(count);
         host.cast::<Vec<T>>().write_unaligned(vec);
     }
@@ -100,11 +103,11 @@ unsafe fn update_vec<T, S: GpuLayout, R: HasRules, V: View>(
     vec.reserve(count - kept);
     let stride = const { Of::<S, R, V>::LAYOUT.stride() };
     // SAFETY: `device` holds `count` checked elements. The first `kept` in `vec` are initialised,
-    // it has room for the rest, and a `READ` initialises those. The empty `Vec` needs no drop.
+    // it has room for the rest, and a `Read` initialises those. The empty `Vec` needs no drop.
     unsafe {
         let to = vec.as_mut_ptr();
-        many::<Element<S::In<R, V>, R, V>, UPDATE>(device, to.cast(), kept);
-        many::<Element<S::In<R, V>, R, V>, READ>(
+        many::<Element<S, R, V>, Update>(device, to.cast(), kept);
+        many::<Element<S, R, V>, Read>(
             device.add(kept * stride),
             to.add(kept).cast(),
             count - kept,
@@ -121,31 +124,24 @@ describe!(unsafe impl [T: GpuLayout] Box<T> = &hooked(
     &Hooks { write: write_box::<T, R, V>, read: read_box::<T, R, V>, update: update_box::<T, R, V> },
 ), key = [T::__KEY]);
 
-/// Runs the plan of the boxed value.
-#[inline(always)]
-unsafe fn boxed<T: GpuLayout, R: HasRules, V: View, const JOB: Job>(from: *const u8, to: *mut u8) {
-    // SAFETY: the callers pass a `T` and its device bytes, as a hook gets them for the `Box`.
-    unsafe { one::<Inner<T::In<R, V>, R, V>, JOB>(from, to) };
-}
-
 #[inline]
 unsafe fn write_box<T: GpuLayout, R: HasRules, V: View>(host: *const u8, device: *mut u8) {
     // SAFETY: `host` holds a `Box<T>`, which for a sized `T` is a pointer to it.
-    unsafe { boxed::<T, R, V, WRITE>(host.cast::<*const u8>().read_unaligned(), device) }
+    unsafe { one::<Inner<T, R, V>, Write>(host.cast::<*const u8>().read_unaligned(), device) };
 }
 
 #[inline]
 unsafe fn update_box<T: GpuLayout, R: HasRules, V: View>(device: *const u8, host: *mut u8) {
     // SAFETY: as above, and the `Box` is borrowed mutably.
-    unsafe { boxed::<T, R, V, UPDATE>(device, host.cast::<*mut u8>().read_unaligned()) }
+    unsafe { one::<Inner<T, R, V>, Update>(device, host.cast::<*mut u8>().read_unaligned()) };
 }
 
 #[inline]
 unsafe fn read_box<T: GpuLayout, R: HasRules, V: View>(device: *const u8, host: *mut u8) {
     let mut value = Box::<T>::new_uninit();
-    // SAFETY: a `READ` initialises the `T`, and `host` has room for a `Box<T>`.
+    // SAFETY: a `Read` initialises the `T`, and `host` has room for a `Box<T>`.
     unsafe {
-        boxed::<T, R, V, READ>(device, value.as_mut_ptr().cast());
+        one::<Inner<T, R, V>, Read>(device, value.as_mut_ptr().cast());
         host.cast::<Box<T>>().write_unaligned(value.assume_init());
     }
 }

@@ -8,7 +8,7 @@ pub(super) const PLAN_STEPS: usize = 16;
 /// An upper bound on the steps that move a value, counting a loop's body once.
 ///
 /// Any number above `limit` stands for all of them, so the cost is bounded by the limit.
-pub(super) const fn of(layout: &Layout, limit: usize) -> usize {
+pub(crate) const fn of(layout: &Layout, limit: usize) -> usize {
     let spare_lanes = if layout.flags & flag::SPARE_LANE == 0 { 0 } else { layout.host_size / 16 };
     spare_lanes
         + match layout.kind {
