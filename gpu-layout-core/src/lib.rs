@@ -40,6 +40,9 @@ mod vertex;
 #[cfg(feature = "alloc")]
 mod declare;
 
+#[cfg(feature = "std")]
+mod stored;
+
 pub mod bindings;
 mod dispatch;
 #[cfg(feature = "alloc")]
@@ -59,14 +62,14 @@ pub use declare::{Constant, DeclareError, ShaderFile, declare};
 pub use describe::{Annotations, DevicePtr, GpuLayout, Matrix, Vector};
 pub use dispatch::{Dispatch, DispatchKey, DispatchTable, NoVariant, Unsupported};
 pub use gpu_layout_model::rules::sets::markers::*;
+#[cfg(feature = "reflect")]
+pub use gpu_layout_reflect::{Error as ReadError, ErrorKind as ReadErrorKind};
 #[cfg(feature = "ash")]
 pub use integrations::ash;
 pub use integrations::cuda;
 #[cfg(feature = "wgpu-types")]
 pub use integrations::wgpu;
 pub use layout::{Field, Kind, Layout, RuleSet, Scalar, Variant};
-#[cfg(feature = "std")]
-pub use report::GoldenError;
 #[cfg(feature = "reflect")]
 pub use shader::{
     difference::DifferenceKind,
@@ -75,6 +78,8 @@ pub use shader::{
 };
 #[cfg(feature = "alloc")]
 pub use soa::Soa;
+#[cfg(feature = "std")]
+pub use stored::StoredFileError;
 pub use vertex::{VertexAttribute, VertexFormat, VertexLayout, vertex_layout};
 
 /// What the macros expand to. It may change in any release.

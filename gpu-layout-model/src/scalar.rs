@@ -64,3 +64,9 @@ impl Scalar {
         1 << self as u16
     }
 }
+
+impl core::fmt::Display for Scalar {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.name())
+    }
+}

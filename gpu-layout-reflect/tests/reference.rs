@@ -1,4 +1,4 @@
-//! Reference layouts, in the format that `Layout::check_golden` writes.
+//! Reference layouts, in the format that `Layout::check_reference` writes.
 
 #[path = "spirv/support.rs"]
 mod support;

@@ -15,7 +15,7 @@
 /// | `same_bytes(A, B, ..)` | those rule sets agree in the same way |
 /// | `same_as(Other)` | both types have the same names, types, offsets, size and alignment |
 /// | `shader("path", name = "S", ..)` | the struct in a WGSL or SPIR-V file has the same scalars and names in the same places |
-/// | `reference("path")` | so does a golden file |
+/// | `reference("path")` | so does a reference layout |
 /// | `under(R, ..)` | the type is valid under `R`, and the clauses hold there |
 ///
 /// ```

@@ -1,7 +1,7 @@
-//! The inspector: fields, reports, comparisons and golden files.
+//! The inspector: fields, reports, comparisons and reference layouts.
 
 use gpu_layout::prelude::*;
-use gpu_layout::{GoldenError, Layout};
+use gpu_layout::{Layout, StoredFileError};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -32,7 +32,7 @@ struct Scene {
 }
 
 const SCENE: &Layout = layout::<Scene, Std140>();
-const FORMAT_1: &str = include_str!("golden/format_1.layout");
+const FORMAT_1: &str = include_str!("reference/format_1.layout");
 
 fn names(layout: &Layout) -> Vec<&'static str> {
     layout.fields().iter().map(|field| field.name()).collect()
@@ -51,6 +51,63 @@ fn fields_have_a_name_type_place_and_doc_comment() {
             ("color", "vec3<f32>".into(), 16, 12, 16, "")
         ]
     );
+}
+
+#[test]
+fn layouts_are_equal_if_their_rules_fields_and_places_are() {
+    macro_rules! variants {
+        ($($name:ident { $($fields:tt)* })*) => { $(#[derive(GpuLayout)] struct $name { $($fields)* })* };
+}
+    variants! {
+        Lamp { power: f32, color: Vector<f32, 3> }
+        Renamed { #[gpu(rename = "watts")] power: f32, color: Vector<f32, 3> }
+        Retyped { power: u32, color: Vector<f32, 3> }
+        Moved { power: f32, #[gpu(align = 32)] color: Vector<f32, 3> }
+    }
+    let light = layout::<Light, Std430>();
+    assert_eq!(light, layout::<Lamp, Std430>());
+    assert_eq!(light.fields(), layout::<Lamp, Std430>().fields());
+    for other in [
+        layout::<Renamed, Std430>(),
+        layout::<Retyped, Std430>(),
+        layout::<Moved, Std430>(),
+        layout::<Light, Std140>(),
+    ] {
+        assert_ne!(light, other);
+        assert_ne!(light.fields(), other.fields());
+    }
+}
+
+#[test]
+fn layouts_that_lead_back_to_themselves_can_be_compared() {
+    #[derive(GpuLayout)]
+    struct List {
+        next: DevicePtr<List>,
+    }
+    #[derive(GpuLayout)]
+    struct Head {
+        next: DevicePtr<Light>,
+    }
+    let (list, head) = (layout::<List, Cuda>(), layout::<Head, Cuda>());
+    let next = |holder: &Layout| holder.fields()[0].layout().kind();
+    assert_ne!(list, head);
+    assert_eq!(next(list), layout::<DevicePtr<List>, Cuda>().kind());
+    assert_ne!(next(list), next(head));
+}
+
+#[test]
+fn kinds_fields_and_scalars_compare_and_print() {
+    use gpu_layout::{Kind, Scalar};
+    let color = &layout::<Light, Std430>().fields()[1];
+    assert_eq!(color.layout().kind(), Kind::Vector(Scalar::F32, 3));
+    assert_ne!(color.layout().kind(), Kind::Vector(Scalar::F32, 4));
+    assert_ne!(layout::<[f32; 5], Std430>().kind(), layout::<[f32; 6], Std430>().kind());
+    assert_ne!(
+        layout::<Matrix<f32, 2, 2>, Std430>().kind(),
+        layout::<Matrix<f32, 2, 2>, Std140>().kind()
+    );
+    assert_eq!(color.to_string(), "color: vec3<f32> at byte 16");
+    assert_eq!(format!("{} of {:>4}", color.layout().kind(), Scalar::F32), "vector of  f32");
 }
 
 #[test]
@@ -162,26 +219,34 @@ fn side_by_side_lists_fields_that_only_one_type_has() {
 
 /// An empty folder for one test.
 fn folder(test: &str) -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("golden").join(test);
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("reference").join(test);
     _ = fs::remove_dir_all(&folder);
     fs::create_dir_all(&folder).unwrap();
     folder
 }
 
 /// Checks `SCENE` against a copy of `text`, so that the update switch cannot reach the original.
-fn check(test: &str, text: &str) -> Result<(), GoldenError> {
+fn check(test: &str, text: &str) -> Result<(), StoredFileError> {
     let path = folder(test).join("scene.layout");
     fs::write(&path, text).unwrap();
-    SCENE.check_golden(path)
+    SCENE.check_reference(path)
 }
 
 #[test]
-fn a_golden_file_of_format_1_opens() {
+fn a_reference_layout_of_format_1_opens() {
     check("format_1", FORMAT_1).unwrap();
 }
 
 #[test]
-fn a_golden_file_survives_editors() {
+fn the_method_has_a_second_name() {
+    let path = folder("second_name").join("scene.layout");
+    fs::write(&path, FORMAT_1).unwrap();
+    SCENE.check_golden(&path).unwrap();
+    assert!(layout::<Scene, Std430>().check_golden(&path).is_err());
+}
+
+#[test]
+fn a_reference_layout_survives_editors() {
     check("bom", &format!("\u{FEFF}{FORMAT_1}")).unwrap();
     check("crlf", &FORMAT_1.replace('\n', "\r\n")).unwrap();
     check("comments", &FORMAT_1.replace('\n', " # reviewed\n# twice\n\n")).unwrap();
@@ -193,7 +258,7 @@ fn a_golden_file_survives_editors() {
 fn a_changed_layout_gives_a_diff() {
     let old = FORMAT_1.replace("time: offset 112", "time: offset 116").replace("Mode.On = 1", "");
     let error = check("changed", &old).unwrap_err();
-    let GoldenError::Changed(_, diff) = &error else { panic!("{error}") };
+    let StoredFileError::Changed(_, diff) = &error else { panic!("{error}") };
     assert_eq!(
         diff,
         "\n- Scene.time: offset 116, size 4, f32\n+ Mode.On = 1\n+ Scene.time: offset 112, size 4, f32"
@@ -204,14 +269,17 @@ fn a_changed_layout_gives_a_diff() {
 #[test]
 fn another_format_or_an_empty_file_is_an_error() {
     for text in [&FORMAT_1.replace("reference 1", "reference 2"), ""] {
-        assert!(matches!(check("format", text), Err(GoldenError::Format(..))), "{text}");
+        assert!(matches!(check("format", text), Err(StoredFileError::Format(..))), "{text}");
     }
 }
 
 #[test]
-fn a_missing_golden_file_is_an_error_that_names_the_switch() {
+fn a_missing_reference_layout_is_an_error_that_names_the_switch() {
     let path = folder("missing").join("scene.layout");
-    let message = SCENE.check_golden(&path).unwrap_err().to_string();
+    let error = SCENE.check_reference(&path).unwrap_err();
+    let cause: &std::io::Error = std::error::Error::source(&error).unwrap().downcast_ref().unwrap();
+    assert_eq!(cause.kind(), std::io::ErrorKind::NotFound);
+    let message = error.to_string();
     assert!(
         message.contains("scene.layout") && message.contains("GPU_LAYOUT_UPDATE=1"),
         "{message}"
@@ -222,14 +290,14 @@ fn a_missing_golden_file_is_an_error_that_names_the_switch() {
 #[test]
 fn the_update_switch_writes_the_file() {
     // The switch is read from the environment, so the test runs itself as a child to set it.
-    if let Some(path) = env::var_os("GOLDEN_OF_CHILD") {
-        return SCENE.check_golden(path).unwrap();
+    if let Some(path) = env::var_os("REFERENCE_OF_CHILD") {
+        return SCENE.check_reference(path).unwrap();
     }
     let path = folder("update").join("new/scene.layout");
     let passes = |switch: &str| {
         let mut child = Command::new(env::current_exe().unwrap());
         child.args(["--exact", "the_update_switch_writes_the_file"]);
-        child.env("GOLDEN_OF_CHILD", &path).env("GPU_LAYOUT_UPDATE", switch);
+        child.env("REFERENCE_OF_CHILD", &path).env("GPU_LAYOUT_UPDATE", switch);
         child.output().unwrap().status.success()
     };
     let without_comment = FORMAT_1.split_once('\n').unwrap().1;

@@ -1,5 +1,6 @@
 //! What can go wrong when bytes are written or read.
 
+use crate::layout::path::descend;
 use crate::layout::text::Trail;
 use crate::layout::{Kind, Layout, flag};
 use crate::plan::Allowed;
@@ -79,22 +80,14 @@ impl FieldPath {
     }
 
     fn follow(&self) -> (Trail, &'static Layout) {
-        let (mut layout, mut offset) = (self.root, self.offset);
+        let (layout, mut offset) = (self.root, self.offset);
         let mut path = Trail::new(layout.name);
         if let Some((name, start)) = self.column {
             path = Trail::new(name).index((offset - start) / layout.stride());
             offset = (offset - start) % layout.stride();
         }
-        loop {
-            let mut data = layout.fields().iter().filter(|field| field.is_data());
-            if let Kind::Array { element, stride, .. } = layout.kind {
-                (layout, path, offset) = (element, path.index(offset / stride), offset % stride);
-            } else if let Some(field) = data.rfind(|field| field.offset <= offset) {
-                (layout, path, offset) = (field.layout, path.field(field), offset - field.offset);
-            } else {
-                return (path, layout);
-            }
-        }
+        let (layout, _) = descend(layout, offset as u64, Some(&mut path));
+        (path, layout)
     }
 }
 

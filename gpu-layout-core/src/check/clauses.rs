@@ -3,12 +3,13 @@
 //! Each takes the type's layout and its name as written, and stops the build if it does not hold.
 #![allow(missing_docs)]
 
+use super::padding::{add_pad, ends_in_pad, first_gap, has_gap, host_end, host_end_before};
 use super::refusal::require_valid;
-use super::{padding, same_as as types, same_bytes as bytes};
-use crate::layout::path::{self, Place};
+use super::{same_as as types, same_bytes as bytes};
+use crate::layout::path::{self, Nesting, Place};
 use crate::layout::pointee::Pointees;
-use crate::layout::text::{Text, Trail, append, fail, text};
-use crate::layout::{Kind, Layout, RuleSet, flag};
+use crate::layout::text::{Text, Trail, append, fail, text, under};
+use crate::layout::{Layout, flag};
 
 /// The most fields that a message offers in place of an unknown one.
 pub(crate) const MOST_LISTED: usize = 16;
@@ -26,14 +27,14 @@ pub const fn valid(layout: &Layout, name: &str) {
 #[track_caller]
 pub const fn size(layout: &Layout, name: &str, expected: usize) {
     if require_valid(layout, name) && layout.room.size != expected {
-        wrong_size(layout, name, "size", expected).fail();
+        wrong_size(layout, name, SizeClause::Size, expected).fail();
     }
 }
 
 #[track_caller]
 pub const fn max_size(layout: &Layout, name: &str, most: usize) {
     if require_valid(layout, name) && layout.min_binding_size() > most {
-        wrong_size(layout, name, "max_size", most).fail();
+        wrong_size(layout, name, SizeClause::MaxSize, most).fail();
     }
 }
 
@@ -118,11 +119,9 @@ pub const fn offset(layout: &Layout, name: &str, path: &str, hint: usize, expect
             } else if expected < place.offset {
                 text.push("move the field up, or ");
             } else if field.offset >= field.host_offset {
-                let bytes = (
-                    padding::host_end_before(parent, field),
-                    field.offset.saturating_add(distance),
-                );
-                append!(text, "{}, or ", [padding::add_pad(parent, bytes, "before", field)]);
+                let (start, end) =
+                    (host_end_before(parent, field), field.offset.saturating_add(distance));
+                append!(text, "{}, or ", [add_pad(parent, (start, end), "before", field)]);
             }
         }
         None => text.push("fix: "),
@@ -133,8 +132,8 @@ pub const fn offset(layout: &Layout, name: &str, path: &str, hint: usize, expect
 
 #[track_caller]
 pub const fn no_padding(layout: &Layout, name: &str) {
-    if require_valid(layout, name) && padding::has_gap(layout) {
-        padding::first_gap(layout, Trail::new(name), layout.rules.host).fail();
+    if require_valid(layout, name) && has_gap(layout) {
+        first_gap(layout, Trail::new(name), layout.rules.host).fail();
     }
 }
 
@@ -188,9 +187,9 @@ pub(crate) const fn require_exact_elements<'a>(
     if !require_valid(root, "") {
         return None;
     }
-    let (layout, stride) = match root.kind {
-        Kind::Array { element, len: None, stride } => (element, stride),
-        _ => (root, root.room.size),
+    let (layout, stride) = match root.nesting() {
+        Nesting::Elements { element, len: None, stride } => (element, stride),
+        Nesting::Elements { .. } | Nesting::Fields | Nesting::Leaf => (root, root.room.size),
     };
     let reason = if !layout.is_exact() {
         bytes::from_rust(layout, Trail::of(layout))
@@ -210,10 +209,10 @@ pub(crate) const fn require_verbatim(root: &Layout) {
     let reason = match require_exact_elements(root, CONSEQUENCE) {
         Some(layout) if layout.has(flag::SKIP) => text!(
             "`{}` is skipped, and its memory must not be sent\nfix: use `to_vec` or `write`",
-            [super::refusal::innermost(layout, flag::SKIP).1],
+            [path::innermost(layout, flag::SKIP).1],
         ),
         Some(layout) if !layout.is_verbatim(flag::BEFOREHAND | flag::BOOL | flag::PAD) => {
-            padding::first_gap(layout, Trail::of(layout), true)
+            first_gap(layout, Trail::of(layout), true)
         }
         _ => return,
     };
@@ -231,33 +230,29 @@ pub(crate) const fn require_field<'a>(
     if let Some(place) = path::find(layout, path, hint) {
         return place;
     }
-    let root = super::refusal::trail(layout, name);
-    let mut text = text!("`{}` has no field `{}` {}\n", [root, path, under(layout.rules)],);
+    let root = Trail::named(layout, name);
+    let mut text = text!("`{}` has no field `{}` {}\n", [root, path, under(layout.rules)]);
     let (known, part) = path::longest_start(layout, path);
     let at = if known.is_empty() { root } else { root.name(known) };
-    match part.kind() {
-        Kind::Struct => {
-            let mut fields = part.fields();
+    match part.nesting() {
+        Nesting::Fields => {
             append!(text, "fix: name a field of `{}`:", [at]);
-            let mut listed = 0;
+            let (mut fields, mut listed) = (part.fields(), 0);
             while let [field, later @ ..] = fields
                 && listed < MOST_LISTED
             {
-                append!(
-                    text,
-                    "{} `{}`",
-                    [if listed == 0 { "" } else { "," }, Trail::new("").field(field)],
-                );
+                let comma = if listed == 0 { "" } else { "," };
+                append!(text, "{} `{}`", [comma, Trail::new("").field(field)]);
                 (fields, listed) = (later, listed + 1);
             }
             if !fields.is_empty() {
                 append!(text, " and {} more", [fields.len()]);
             }
         }
-        Kind::Array { len: Some(len), .. } => {
-            append!(text, "`{}` is `{}`\nfix: give it an index below {}", [at, part, len],);
+        Nesting::Elements { len: Some(len), .. } => {
+            append!(text, "`{}` is `{}`\nfix: give it an index below {}", [at, part, len]);
         }
-        _ => {
+        Nesting::Elements { len: None, .. } | Nesting::Leaf => {
             append!(
                 text,
                 "`{}` is `{}`, and a path goes only into structs and arrays of fixed length\nfix: end the path there",
@@ -271,14 +266,16 @@ pub(crate) const fn require_field<'a>(
     text.fail()
 }
 
-/// "in Rust" or "under Std140".
-pub(crate) const fn under(rules: &RuleSet) -> Text {
-    if rules.host { text!("in Rust") } else { text!("under {}", [rules.name]) }
+enum SizeClause {
+    Size,
+    MaxSize,
 }
 
-const fn wrong_size(layout: &Layout, name: &str, clause: &str, expected: usize) -> Text {
-    let size =
-        if clause.len() > "size".len() { layout.min_binding_size() } else { layout.room.size };
+const fn wrong_size(layout: &Layout, name: &str, clause: SizeClause, expected: usize) -> Text {
+    let (clause, size) = match clause {
+        SizeClause::Size => ("size", layout.room.size),
+        SizeClause::MaxSize => ("max_size", layout.min_binding_size()),
+    };
     let mut text = text!(
         "`{}` is {} bytes {}, but `{} = {}` is asserted\n",
         [name, size, under(layout.rules), clause, expected],
@@ -298,11 +295,11 @@ const fn wrong_size(layout: &Layout, name: &str, clause: &str, expected: usize) 
         && !layout.has(flag::TAIL)
     {
         let last = layout.declared(layout.entries.len() - 1);
-        if !layout.rules.no_language() && !padding::ends_in_pad(layout) {
+        if !layout.rules.no_language() && !ends_in_pad(layout) {
             append!(text, "add `#[gpu(size = {})]` to the struct, or ", [expected]);
         } else if layout.host_size <= expected {
-            let bytes = (padding::host_end(last), expected);
-            append!(text, "{}, or ", [padding::add_pad(layout, bytes, "after", last)]);
+            let bytes = (host_end(last), expected);
+            append!(text, "{}, or ", [add_pad(layout, bytes, "after", last)]);
         }
     }
     append!(text, "assert `{} = {}`", [clause, size]);

@@ -1,7 +1,8 @@
 //! What WGSL's `immediate` address space refuses.
 
+use crate::layout::path::Nesting;
 use crate::layout::text::{Text, Trail, fail, text};
-use crate::layout::{Kind, Language, Layout, flag};
+use crate::layout::{Language, Layout, flag};
 
 /// The most bytes that wgpu allows, on any device.
 pub(crate) const LARGEST_IMMEDIATE: usize = 256;
@@ -27,19 +28,22 @@ pub(crate) const fn require_immediate(layout: &Layout) {
 
 /// <https://www.w3.org/TR/WGSL/#immediate-data>
 const fn forbidden_part(layout: &Layout, path: &Trail) -> Option<Text> {
-    let (what, fix) = match layout.kind {
-        Kind::Array { element, .. } if layout.has(flag::LOOSE) => {
+    let (what, fix) = match layout.nesting() {
+        Nesting::Elements { element, .. } if layout.has(flag::LOOSE) => {
             return forbidden_part(element, &path.index(0));
         }
-        Kind::Array { element, .. } if path.has_field && element.plain_scalar().is_some() => (
-            "an array",
-            "add `#[gpu(flatten)]` to the field, and give the shader a member for each element",
-        ),
-        Kind::Array { .. } => {
+        Nesting::Elements { element, .. } if path.has_field && element.plain_scalar().is_some() => {
+            (
+                "an array",
+                "add `#[gpu(flatten)]` to the field, and give the shader a member for each element",
+            )
+        }
+        Nesting::Elements { .. } => {
             ("an array", "use a struct with a field for each element, or a uniform")
         }
-        _ if layout.is_atomic() => ("atomic", "remove `atomic` from the field"),
-        _ => {
+        Nesting::Leaf if layout.flags & flag::ATOMIC == 0 => return None,
+        Nesting::Leaf => ("atomic", "remove `atomic` from the field"),
+        Nesting::Fields => {
             let mut fields = layout.fields();
             while let [field, later @ ..] = fields {
                 if let found @ Some(_) = forbidden_part(field.layout, &path.field(field)) {

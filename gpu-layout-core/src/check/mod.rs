@@ -6,6 +6,7 @@ pub(crate) mod clauses;
 pub(crate) mod immediates;
 mod padding;
 pub(crate) mod placement;
+mod problems;
 pub(crate) mod refusal;
 mod same_as;
 pub(crate) mod same_bytes;

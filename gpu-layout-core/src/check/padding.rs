@@ -1,8 +1,8 @@
 //! Finds and explains bytes that no scalar or `pad` field covers.
 
-use super::clauses::under;
-use crate::layout::text::{Text, Trail, append, text};
-use crate::layout::{Field, Kind, Layout, flag};
+use crate::layout::path::Nesting;
+use crate::layout::text::{Text, Trail, append, text, under};
+use crate::layout::{Field, Layout, flag};
 
 pub(super) const fn has_gap(layout: &Layout) -> bool {
     layout.filled != layout.room.size
@@ -56,7 +56,7 @@ pub(super) const fn add_pad(
 /// Explains the first gap in a layout that has one. With `in_rust`, the gap is in Rust's memory.
 pub(super) const fn first_gap(mut layout: &Layout, mut path: Trail, in_rust: bool) -> Text {
     'inward: loop {
-        if let Kind::Array { element, stride, .. } = layout.kind
+        if let Nesting::Elements { element, stride, .. } = layout.nesting()
             && (element.filled != element.used || element.room.size == stride && is_struct(element))
         {
             (layout, path) = (element, path.index(0));
@@ -96,13 +96,15 @@ pub(super) const fn first_gap(mut layout: &Layout, mut path: Trail, in_rust: boo
 }
 
 const fn is_struct(layout: &Layout) -> bool {
-    matches!(layout.kind, Kind::Struct)
+    matches!(layout.nesting(), Nesting::Fields)
 }
 
 const fn padding_inside(layout: &Layout) -> usize {
-    match layout.kind {
-        Kind::Array { element, len: None, stride } => stride - element.filled,
-        _ => layout.room.size - layout.filled,
+    match layout.nesting() {
+        Nesting::Elements { element, len: None, stride } => stride - element.filled,
+        Nesting::Elements { .. } | Nesting::Fields | Nesting::Leaf => {
+            layout.room.size - layout.filled
+        }
     }
 }
 

@@ -1,9 +1,9 @@
 //! Explains the first difference between two types under one rule set.
 
-use super::clauses::under;
+use crate::layout::path::Nesting;
 use crate::layout::pointee::{self, MAX_POINTEES, Pointees};
-use crate::layout::text::{Text, Trail, append, same_text, text};
-use crate::layout::{Field, Kind, Layout, Variant};
+use crate::layout::text::{Text, Trail, same_text, text, under};
+use crate::layout::{Field, Kind, Layout, Variant, flag};
 
 type Named<'a> = (&'a Layout, &'a Trail);
 
@@ -28,7 +28,7 @@ pub(super) const fn with_pointees(
         };
         let (x, y) = (x.layouts[0], y.layouts[0]);
         if let Some(text) = both((x, &title(x)), (y, &title(y)), &mut pairs) {
-            found = Some(text!("behind the addresses in `{}` and `{}`, {}", [a.1, b.1, text],));
+            found = Some(text!("behind the addresses in `{}` and `{}`, {}", [a.1, b.1, text]));
         }
         next += 1;
     }
@@ -36,7 +36,7 @@ pub(super) const fn with_pointees(
 }
 
 const fn title(pointee: &Layout) -> Trail {
-    if let Kind::Struct = pointee.kind { Trail::of(pointee) } else { Trail::new("pointee") }
+    if let Nesting::Fields = pointee.nesting() { Trail::of(pointee) } else { Trail::new("pointee") }
 }
 
 const fn both(a: Named<'_>, b: Named<'_>, pairs: &mut Pairs) -> Option<Text> {
@@ -62,11 +62,11 @@ const fn addresses(
     if x == y || seen[at].0 == x && seen[at].1 == y {
         return None;
     }
-    match (a.0.kind, b.0.kind) {
-        (Kind::Array { element: of_a, .. }, Kind::Array { element: of_b, .. }) => {
+    match (a.0.nesting(), b.0.nesting()) {
+        (Nesting::Elements { element: of_a, .. }, Nesting::Elements { element: of_b, .. }) => {
             return addresses((of_a, &a.1.index(0)), (of_b, &b.1.index(0)), pairs, seen);
         }
-        (Kind::Struct, Kind::Struct) => {
+        (Nesting::Fields, Nesting::Fields) => {
             let (mut of_a, mut of_b) = (a.0.fields(), b.0.fields());
             while let ([x, later_a @ ..], [y, later_b @ ..]) = (of_a, of_b) {
                 if x.layout.targets != y.layout.targets
@@ -78,7 +78,7 @@ const fn addresses(
                 (of_a, of_b) = (later_a, later_b);
             }
         }
-        (Kind::Pointer(_), Kind::Pointer(_)) => {
+        _ if matches!((a.0.kind, b.0.kind), (Kind::Pointer(_), Kind::Pointer(_))) => {
             let mut index = 0;
             while index < pairs.len
                 && !matches!(pairs.list[index], Some(pair) if pair.0 == x && pair.1 == y)
@@ -113,32 +113,16 @@ const fn too_far(path: &Trail) -> Text {
 
 /// Compares names, types, offsets, sizes and alignments. The names of the types may differ.
 const fn difference(a: Named<'_>, b: Named<'_>) -> Option<Text> {
-    let inside = match (a.0.kind(), b.0.kind()) {
-        (Kind::Struct, Kind::Struct) => fields((a.0.fields(), a.1), (b.0.fields(), b.1)),
-        (Kind::Enum(repr_a, of_a), Kind::Enum(repr_b, of_b)) if repr_a.is(repr_b) => {
-            variants((of_a, a.1), (of_b, b.1))
-        }
+    let inside = match (a.0.nesting(), b.0.nesting()) {
+        (Nesting::Fields, Nesting::Fields) => fields((a.0.fields(), a.1), (b.0.fields(), b.1)),
         (
-            Kind::Array { element: of_a, len: len_a, .. },
-            Kind::Array { element: of_b, len: len_b, .. },
-        ) if same_len(len_a, len_b) && of_a.identity != of_b.identity => {
-            difference((of_a, &a.1.index(0)), (of_b, &b.1.index(0)))
+            Nesting::Elements { element: x, len, .. },
+            Nesting::Elements { element: y, len: other, .. },
+        ) if same_len(len, other) && x.identity != y.identity => {
+            difference((x, &a.1.index(0)), (y, &b.1.index(0)))
         }
         _ if a.0.identity == b.0.identity => None,
-        // Rust's own layout has no order, so the types would read the same.
-        (Kind::Matrix { .. }, Kind::Matrix { .. })
-            if a.0.rules.host && same_text(type_of(a.0).as_str(), type_of(b.0).as_str()) =>
-        {
-            Some(text!(
-                "`{}` and `{}` are both `{}`, but only one is `row_major` or has gaps between its columns\n\
-                 `same_as` needs equal types\nfix: give both the same type and attributes",
-                [a.1, b.1, a.0],
-            ))
-        }
-        _ => Some(text!(
-            "`{}` is {}, but `{}` is {}\n`same_as` needs equal types\nfix: give both the same type",
-            [a.1, type_of(a.0), b.1, type_of(b.0)],
-        )),
+        _ => retyped(a, b),
     };
     if inside.is_some() {
         return inside;
@@ -158,6 +142,30 @@ const fn difference(a: Named<'_>, b: Named<'_>) -> Option<Text> {
     ))
 }
 
+/// Explains why two types with unequal identities, and no unequal parts, differ.
+const fn retyped(a: Named<'_>, b: Named<'_>) -> Option<Text> {
+    let (x, y) = (type_of(a.0), type_of(b.0));
+    if let (Kind::Enum(repr, of_a), Kind::Enum(other, of_b)) = (a.0.kind, b.0.kind)
+        && repr.is(other)
+    {
+        return variants((of_a, a.1), (of_b, b.1));
+    }
+    // Rust's own layout has no order, so the types would read the same.
+    if let (Kind::Matrix { .. }, true) = (a.0.kind, a.0.rules.host)
+        && same_text(x.as_str(), y.as_str())
+    {
+        return Some(text!(
+            "`{}` and `{}` are both `{}`, but only one is `row_major` or has gaps between its columns\n\
+             `same_as` needs equal types\nfix: give both the same type and attributes",
+            [a.1, b.1, a.0],
+        ));
+    }
+    Some(text!(
+        "`{}` is {}, but `{}` is {}\n`same_as` needs equal types\nfix: give both the same type",
+        [a.1, x, b.1, y],
+    ))
+}
+
 const fn same_len(a: Option<usize>, b: Option<usize>) -> bool {
     match (a, b) {
         (Some(a), Some(b)) => a == b,
@@ -167,12 +175,13 @@ const fn same_len(a: Option<usize>, b: Option<usize>) -> bool {
 
 const fn type_of(layout: &Layout) -> Text {
     match layout.kind {
-        _ if layout.has(crate::layout::flag::SUB_WORD) => {
+        _ if layout.has(flag::SUB_WORD) => {
             text!("`{}` with `words`", [layout])
         }
-        Kind::Enum(repr, _) => text!("an enum of `{}`", [repr.name()]),
+        Kind::Enum(repr, _) => text!("an enum of `{}`", [repr]),
         Kind::Opaque => text!("`{}` ({} bytes in Rust)", [layout, layout.host_size]),
-        _ => text!("`{}`", [layout]),
+        Kind::Scalar(_) | Kind::Pointer(_) | Kind::Vector(..) => text!("`{}`", [layout]),
+        Kind::Matrix { .. } | Kind::Array { .. } | Kind::Struct => text!("`{}`", [layout]),
     }
 }
 
@@ -188,20 +197,12 @@ const fn fields(mut a: (&[Field], &Trail), mut b: (&[Field], &Trail)) -> Option<
             }
         };
         if !same_text(x.shader_name(), y.shader_name()) {
+            let (ours, theirs) = (placed(a.1, x), placed(b.1, y));
             return Some(text!(
-                "`{}` (`{}` at byte {}) stands where `{}` (`{}` at byte {}) does\n\
+                "{} stands where {} does\n\
                  `same_as` needs equal names in equal order\n\
                  fix: reorder the fields, or add `#[gpu(rename = \"{}\")]` to `{}`",
-                [
-                    a.1.field(x),
-                    x.layout,
-                    x.offset,
-                    b.1.field(y),
-                    y.layout,
-                    y.offset,
-                    y.shader_name(),
-                    x.name()
-                ],
+                [ours, theirs, y.shader_name(), x.name()],
             ));
         }
         if x.layout.identity != y.layout.identity
@@ -220,6 +221,10 @@ const fn fields(mut a: (&[Field], &Trail), mut b: (&[Field], &Trail)) -> Option<
     }
 }
 
+const fn placed(path: &Trail, field: &Field) -> Text {
+    text!("`{}` (`{}` at byte {})", [path.field(field), field.layout, field.offset])
+}
+
 const fn variants(mut a: (&[Variant], &Trail), mut b: (&[Variant], &Trail)) -> Option<Text> {
     loop {
         match (a.0, b.0) {
@@ -232,14 +237,11 @@ const fn variants(mut a: (&[Variant], &Trail), mut b: (&[Variant], &Trail)) -> O
                 (a.0, b.0) = (later_a, later_b);
             }
             ([x, ..], [y, ..]) => {
-                let mut text = text!("`{}` has `{} = ", [a.1, x.name]);
-                text.push_number(x.value);
-                append!(text, "` where `{}` has `{} = ", [b.1, y.name]);
-                text.push_number(y.value);
-                text.push(
-                    "`\n`same_as` needs equal variants\nfix: give both the same names and values",
-                );
-                return Some(text);
+                return Some(text!(
+                    "`{}` has `{} = {}` where `{}` has `{} = {}`\n\
+                     `same_as` needs equal variants\nfix: give both the same names and values",
+                    [a.1, x.name, x.value, b.1, y.name, y.value],
+                ));
             }
         }
     }

@@ -1,8 +1,8 @@
 //! Explains the first difference between two layouts of one type.
 
-use super::clauses::under;
 use super::padding::{add_pad, ends_in_pad, host_end, host_end_before};
-use crate::layout::text::{Text, Trail, append, text};
+use crate::layout::path::Nesting;
+use crate::layout::text::{Text, Trail, append, text, under};
 use crate::layout::{Kind, Layout, flag, larger, round_up};
 
 /// One side of the comparison. Every layout also knows Rust's offsets, which `rust` selects.
@@ -35,16 +35,22 @@ impl Side<'_> {
     }
 
     const fn stride(&self) -> usize {
-        match self.layout.kind {
-            Kind::Array { stride, .. } | Kind::Matrix { stride, .. } if !self.rust => stride,
-            _ => self.layout.host_stride,
+        match (self.layout.nesting(), self.layout.kind) {
+            (Nesting::Elements { stride, .. }, _) | (_, Kind::Matrix { stride, .. })
+                if !self.rust =>
+            {
+                stride
+            }
+            (Nesting::Elements { .. } | Nesting::Fields | Nesting::Leaf, _) => {
+                self.layout.host_stride
+            }
         }
     }
 
     const fn width(&self) -> usize {
-        let scalar = match self.layout.kind {
-            Kind::Array { element, .. } => element.scalar(),
-            _ => self.layout.scalar(),
+        let scalar = match self.layout.nesting() {
+            Nesting::Elements { element, .. } => element.scalar(),
+            Nesting::Fields | Nesting::Leaf => self.layout.scalar(),
         };
         match scalar {
             Some(scalar) if self.rust => scalar.host_size(),
@@ -67,11 +73,8 @@ pub(super) const fn from_rust(layout: &Layout, path: Trail) -> Text {
 }
 
 pub(crate) const fn between(a: &Layout, b: &Layout, path: Trail) -> Text {
-    explain(
-        Side { layout: a, rust: false, start: 0 },
-        Side { layout: b, rust: false, start: 0 },
-        path,
-    )
+    let side = Side { layout: a, rust: false, start: 0 };
+    explain(side, Side { layout: b, ..side }, path)
 }
 
 const fn explain(mut a: Side<'_>, mut b: Side<'_>, mut path: Trail) -> Text {
@@ -83,8 +86,8 @@ const fn explain(mut a: Side<'_>, mut b: Side<'_>, mut path: Trail) -> Text {
                 [path, b.name()],
             );
         }
-        match (a.layout.kind, b.layout.kind) {
-            (Kind::Struct, Kind::Struct) => {
+        match (a.layout.nesting(), b.layout.nesting()) {
+            (Nesting::Fields, Nesting::Fields) => {
                 let mut index = 0;
                 while index < b.layout.entries.len() {
                     let field = b.layout.declared(index);
@@ -103,14 +106,14 @@ const fn explain(mut a: Side<'_>, mut b: Side<'_>, mut path: Trail) -> Text {
                 }
                 break;
             }
-            (Kind::Array { element: of_a, .. }, Kind::Array { element: of_b, .. }) => {
+            (Nesting::Elements { element: of_a, .. }, Nesting::Elements { element: of_b, .. }) => {
                 let (inner_a, inner_b) = (Side { layout: of_a, ..a }, Side { layout: of_b, ..b });
-                if !inner_a.differs_inside(&inner_b) && !matches!(of_b.kind, Kind::Struct) {
+                if !inner_a.differs_inside(&inner_b) && !matches!(of_b.nesting(), Nesting::Fields) {
                     return spread(&a, &b, &path, "elements");
                 }
                 (a, b, path) = (inner_a, inner_b, path.index(0));
             }
-            (_, Kind::Matrix { row_major: true, .. }) if a.rust => {
+            _ if a.rust && matches!(b.layout.kind, Kind::Matrix { row_major: true, .. }) => {
                 return text!(
                     "`{}` is stored by columns in Rust, but by rows {}\n\
                      fix: remove `row_major` and store the transposed matrix, or let `write` pack it",
@@ -119,19 +122,15 @@ const fn explain(mut a: Side<'_>, mut b: Side<'_>, mut path: Trail) -> Text {
             }
             _ if a.width() != b.width() => {
                 return text!(
-                    "`{}` holds a `bool`, which takes {} {}, but {} {}\n\
+                    "`{}` holds a `bool`, which takes {} bytes {}, but {} bytes {}\n\
                      each language has its own size of `bool`\nfix: use `u32`",
-                    [path, bytes(a.width()), a.name(), bytes(b.width()), b.name()],
+                    [path, a.width(), a.name(), b.width(), b.name()],
                 );
             }
             _ => return spread(&a, &b, &path, "columns"),
         }
     }
     resized(&a, &b, &path)
-}
-
-const fn bytes(count: usize) -> Text {
-    text!("{} bytes", [count])
 }
 
 /// The `index`th field of two structs starts at different offsets.
@@ -188,11 +187,11 @@ const fn push_rule(text: &mut Text, layout: &Layout, index: usize) {
     if end == field.offset {
         append!(
             text,
-            "it follows `{}`, which takes {} under {}",
-            [before.name(), bytes(before.size), rules],
+            "it follows `{}`, which takes {} bytes under {}",
+            [before.name(), before.size, rules],
         );
     } else if round_up(end, field.align()) == field.offset {
-        append!(text, "`{}` aligns to {} bytes under {}", [field.layout, field.align(), rules],);
+        append!(text, "`{}` aligns to {} bytes under {}", [field.layout, field.align(), rules]);
     } else if layout.rules.registers {
         append!(text, "a vector may not cross a 16-byte register under {}", [rules]);
     } else {
@@ -203,22 +202,12 @@ const fn push_rule(text: &mut Text, layout: &Layout, index: usize) {
 /// The elements or columns of two arrays or matrices lie at different distances.
 const fn spread(a: &Side<'_>, b: &Side<'_>, path: &Trail, parts: &str) -> Text {
     let ruling = if !a.rust && a.stride() > b.stride() { a } else { b };
+    let (align, rules) = (ruling.layout.room.align, ruling.name());
     text!(
-        "the {} of `{}` are {} apart {}, but {} apart {}\n\
+        "the {} of `{}` are {} bytes apart {}, but {} bytes apart {}\n\
          the distance is the size of one, rounded up to the alignment of `{}`, which is {} {}\n\
          fix: use {} that fill that distance, such as vectors of 4 lanes",
-        [
-            parts,
-            path,
-            bytes(a.stride()),
-            a.name(),
-            bytes(b.stride()),
-            b.name(),
-            b.layout,
-            ruling.layout.room.align,
-            ruling.name(),
-            parts
-        ],
+        [parts, path, a.stride(), a.name(), b.stride(), b.name(), b.layout, align, rules, parts],
     )
 }
 
@@ -226,16 +215,8 @@ const fn spread(a: &Side<'_>, b: &Side<'_>, path: &Trail, parts: &str) -> Text {
 const fn resized(a: &Side<'_>, b: &Side<'_>, path: &Trail) -> Text {
     let ruling = if !a.rust && a.size() > b.size() { a } else { b };
     let mut text = text!(
-        "`{}` is {} {}, but {} {}\nits size covers its data and is a multiple of its alignment, which is {} {}\nfix: ",
-        [
-            path,
-            bytes(a.size()),
-            a.name(),
-            bytes(b.size()),
-            b.name(),
-            ruling.layout.room.align,
-            ruling.name()
-        ],
+        "`{}` is {} bytes {}, but {} bytes {}\nits size covers its data and is a multiple of its alignment, which is {} {}\nfix: ",
+        [path, a.size(), a.name(), b.size(), b.name(), ruling.layout.room.align, ruling.name()],
     );
     let align = larger(a.layout.room.align, b.layout.room.align);
     let size = round_up(larger(a.size(), b.size()), align);

@@ -208,20 +208,6 @@ impl<R: Rules> ShaderFile<R> {
         text.extend(self.writer.requirements.iter().map(|line| format!("{line}\n")));
         Ok(text + "\n" + &self.writer.text)
     }
-
-    /// Compares the text with the checked-in file at `path`, for use in a test.
-    ///
-    /// With the environment variable `GPU_LAYOUT_UPDATE=1` it writes the file instead.
-    #[cfg(feature = "std")]
-    pub fn check_golden(
-        &self,
-        path: impl AsRef<std::path::Path>,
-    ) -> Result<(), crate::GoldenError> {
-        crate::report::check_source(
-            path.as_ref(),
-            &self.build().map_err(crate::GoldenError::Declare)?,
-        )
-    }
 }
 
 impl<R: Rules> Default for ShaderFile<R> {

@@ -1,6 +1,7 @@
 //! What a [`Field`] tells, and the facts that make one.
 
 use super::types::{Field, Layout, Role, Split, VertexUse};
+use core::fmt;
 use gpu_layout_model::rules::Asked;
 
 impl Field {
@@ -80,6 +81,24 @@ impl Field {
                 ..
             }
         )
+    }
+}
+
+/// Two fields are equal if they have the same names, layout, place, `location` and `constant_id`.
+impl PartialEq for Field {
+    fn eq(&self, other: &Self) -> bool {
+        let named = |it: &Self| (it.name(), it.shader_name(), it.location, it.constant_id);
+        let placed = |it: &Self| (it.layout, it.offset, it.size, it.align(), it.is_pad());
+        named(self) == named(other) && placed(self) == placed(other)
+    }
+}
+
+impl Eq for Field {}
+
+/// As in `color: vec3<f32> at byte 16`.
+impl fmt::Display for Field {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {} at byte {}", self.name(), self.layout.type_name(), self.offset)
     }
 }
 

@@ -1,6 +1,6 @@
 //! What users read from a [`Layout`].
 
-use super::text::Text;
+use super::text::type_name;
 use super::types::{Field, Kind, Layout};
 use super::{flag, path};
 use core::fmt;
@@ -88,9 +88,7 @@ impl Layout {
 
     /// Returns the type's name, such as `Particle`, `vec3<f32>` or `array<u32, 8>`.
     pub fn type_name(&self) -> impl fmt::Display + use<> {
-        let mut text = Text::new();
-        text.push_type(self);
-        text
+        type_name(self)
     }
 
     /// Returns the doc comment of a struct or enum, or `""`.
@@ -124,5 +122,54 @@ impl fmt::Debug for Layout {
             .field("size", &self.size())
             .field("align", &self.align())
             .finish_non_exhaustive()
+    }
+}
+
+/// Two layouts are equal if they have one rule set, size and alignment, the same fields in the same
+/// places at every depth, and addresses of the same types. Names of types and docs do not count.
+///
+/// It compares hashes, so it takes constant time, even for types that lead back to themselves.
+impl PartialEq for Layout {
+    fn eq(&self, other: &Self) -> bool {
+        let facts = |it: &Self| (it.identity, it.targets, it.size(), it.align(), it.rules);
+        facts(self) == facts(other)
+    }
+}
+
+impl Eq for Layout {}
+
+impl PartialEq for Kind {
+    fn eq(&self, other: &Self) -> bool {
+        match *self {
+            Self::Scalar(a) => matches!(*other, Self::Scalar(b) if a == b),
+            Self::Enum(a, x) => matches!(*other, Self::Enum(b, y) if (a, x) == (b, y)),
+            Self::Pointer(a) => matches!(*other, Self::Pointer(b) if a() == b()),
+            Self::Vector(a, x) => matches!(*other, Self::Vector(b, y) if (a, x) == (b, y)),
+            Self::Matrix { scalar, columns, rows, row_major, stride } => matches!(*other,
+                Self::Matrix { scalar: a, columns: b, rows: c, row_major: d, stride: e }
+                    if (scalar, columns, rows, row_major, stride) == (a, b, c, d, e)),
+            Self::Array { element, len, stride } => matches!(*other,
+                Self::Array { element: a, len: b, stride: c } if (element, len, stride) == (a, b, c)),
+            Self::Struct => matches!(other, Self::Struct),
+            Self::Opaque => matches!(other, Self::Opaque),
+        }
+    }
+}
+
+impl Eq for Kind {}
+
+/// One word, such as `vector`. [`Layout::type_name`] spells the whole type.
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Scalar(_) => "scalar",
+            Self::Enum(..) => "enum",
+            Self::Pointer(_) => "pointer",
+            Self::Vector(..) => "vector",
+            Self::Matrix { .. } => "matrix",
+            Self::Array { .. } => "array",
+            Self::Struct => "struct",
+            Self::Opaque => "opaque",
+        })
     }
 }

@@ -1,8 +1,32 @@
-//! Finds what a path such as `lights[2].color` names.
+//! Finds a part of a type: by a path such as `lights[2].color`, by an offset, or by its flags.
 
 use super::flag;
-use super::text::same_text;
-use super::types::{Field, Kind, Layout};
+use super::text::{Trail, same_text};
+use super::types::{Field, Kind, Layout, Role};
+
+/// How a type holds others. What walks a layout asks for this, and so needs no arm for each `Kind`.
+#[derive(Clone, Copy)]
+pub(crate) enum Nesting {
+    /// It is a struct.
+    Fields,
+    Elements {
+        element: &'static Layout,
+        len: Option<usize>,
+        stride: usize,
+    },
+    Leaf,
+}
+
+impl Layout {
+    pub(crate) const fn nesting(&self) -> Nesting {
+        match self.kind {
+            Kind::Struct => Nesting::Fields,
+            Kind::Array { element, len, stride } => Nesting::Elements { element, len, stride },
+            Kind::Scalar(_) | Kind::Enum(..) | Kind::Pointer(_) | Kind::Opaque => Nesting::Leaf,
+            Kind::Vector(..) | Kind::Matrix { .. } => Nesting::Leaf,
+        }
+    }
+}
 
 /// A part of a type.
 #[derive(Clone, Copy)]
@@ -73,12 +97,96 @@ pub(crate) const fn find<'a>(
                 place.size = element.room.extent;
                 path = rest;
             }
-            _ => return None,
+            Kind::Scalar(_) | Kind::Enum(..) | Kind::Pointer(_) | Kind::Opaque => return None,
+            Kind::Vector(..) | Kind::Matrix { .. } | Kind::Array { len: None, .. } => return None,
         }
         if path.is_empty() {
             return Some(place);
         }
     }
+}
+
+/// Goes from the byte at `offset` to the innermost part that starts at or before it, and extends
+/// `path` on the way. If a `pad` has the byte, that is returned too, with its end.
+pub(crate) const fn descend<'a>(
+    mut layout: &'a Layout,
+    offset: u64,
+    mut path: Option<&mut Trail>,
+) -> (&'a Layout, Option<(&'static Field, u64)>) {
+    let mut start = 0;
+    loop {
+        if let Nesting::Elements { element, len, stride } = layout.nesting() {
+            let index = (offset - start) / stride as u64;
+            if matches!(len, Some(len) if index >= len as u64) {
+                return (layout, None);
+            }
+            if let Some(path) = &mut path {
+                **path = path.index(index as usize);
+            }
+            (layout, start) = (element, start + index * stride as u64);
+            continue;
+        }
+        let Some(field) = field_at(layout, offset - start) else { return (layout, None) };
+        if let Some(path) = &mut path {
+            **path = path.field(field);
+        }
+        (layout, start) = (field.layout, start + field.offset as u64);
+        if let Role::Pad = field.role {
+            return (layout, Some((field, start + field.size as u64)));
+        }
+    }
+}
+
+/// The pad that has the byte at `offset`, or else the last field with data that starts no later.
+const fn field_at(layout: &Layout, offset: u64) -> Option<&'static Field> {
+    let (mut low, mut high) = (0, layout.placed);
+    while low < high {
+        let middle = (low + high) / 2;
+        if layout.entries[middle].offset as u64 <= offset {
+            low = middle + 1
+        } else {
+            high = middle
+        }
+    }
+    while low > 0 {
+        low -= 1;
+        let field = &layout.entries[low];
+        match field.role {
+            Role::Data => return Some(field),
+            Role::Pad if offset < (field.offset + field.size) as u64 => return Some(field),
+            Role::Pad | Role::Skip => {}
+        }
+    }
+    None
+}
+
+/// Steps into the first part of `layout` that has one of the `flags`.
+pub(crate) const fn part_with(
+    layout: &Layout,
+    flags: u32,
+    path: Trail,
+) -> Option<(&'static Layout, Trail)> {
+    if let Nesting::Elements { element, .. } = layout.nesting() {
+        return if element.has(flags) { Some((element, path.index(0))) } else { None };
+    }
+    let mut index = 0;
+    while index < layout.entries.len() {
+        let field = layout.declared(index);
+        if field.layout.has(flags) {
+            return Some((field.layout, path.field(field)));
+        }
+        index += 1;
+    }
+    None
+}
+
+/// The first part that has one of the `flags` of its own, and its path.
+pub(crate) const fn innermost(mut layout: &Layout, flags: u32) -> (&Layout, Trail) {
+    let mut path = Trail::of(layout);
+    while let Some(part) = part_with(layout, flags, path) {
+        (layout, path) = part;
+    }
+    (layout, path)
 }
 
 /// Returns the longest start of a wrong `path` that names a part of `root`, and that part.

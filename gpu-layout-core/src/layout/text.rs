@@ -5,6 +5,7 @@ use super::types::{Field, Kind, Layout};
 use core::fmt;
 use gpu_layout_model::Scalar;
 use gpu_layout_model::math::smaller;
+use gpu_layout_model::rules::RuleSet;
 
 const CAPACITY: usize = 2048;
 
@@ -92,7 +93,7 @@ arguments! {
     Scalar: |scalar| Arg::Str(scalar.name());
     &Layout: |layout| Arg::Type(layout);
     usize: |number| Arg::Num(*number as i128);
-    u8: |number| Arg::Num(*number as i128);
+
     u32: |number| Arg::Num(*number as i128);
     u64: |number| Arg::Num(*number as i128);
     i128: |number| Arg::Num(*number);
@@ -101,6 +102,12 @@ arguments! {
 impl Text {
     pub const fn new() -> Self {
         Self { bytes: [0; CAPACITY], len: 0 }
+    }
+
+    pub const fn of(string: &str) -> Self {
+        let mut text = Self::new();
+        text.push(string);
+        text
     }
 
     pub const fn from(message: (&str, &[Arg<'_>])) -> Self {
@@ -145,7 +152,7 @@ impl Text {
             match *arg {
                 Arg::Str(text) => self.push(text),
                 Arg::Num(number) => self.push_number(number),
-                Arg::Type(layout) => self.push_type(layout),
+                Arg::Type(layout) => self.push(type_name(layout).as_str()),
             }
             (template, args, at) = (template.split_at(at + 2).1, later, 0);
             if let (Arg::Num(1), [b' ', b'b', b'y', b't', b'e', b's', ..]) =
@@ -168,7 +175,7 @@ impl Text {
         self.len += len;
     }
 
-    pub const fn push_number(&mut self, number: i128) {
+    const fn push_number(&mut self, number: i128) {
         if number < 0 {
             self.push("-");
         }
@@ -178,42 +185,68 @@ impl Text {
         }
         self.push("0123456789".split_at((magnitude % 10) as usize).1.split_at(1).0);
     }
+}
 
-    /// Appends a type in WGSL's spelling; a bare array, whose meaning is open, in Rust's.
-    pub const fn push_type(&mut self, layout: &Layout) {
-        let bare = layout.has(flag::IS_BARE);
-        match layout.kind {
-            Kind::Scalar(scalar) if layout.is_atomic() => {
-                append!(self, "atomic<{}>", [scalar]);
-            }
-            Kind::Scalar(scalar) => self.push(scalar.name()),
-            Kind::Pointer(_) => self.push("DevicePtr"),
-            Kind::Vector(scalar, lanes) if bare => {
-                append!(self, "[{}; {}]", [scalar, lanes]);
-            }
-            Kind::Vector(scalar, lanes) => {
-                append!(self, "vec{}<{}>", [lanes, scalar])
-            }
-            Kind::Matrix { scalar, columns, rows, .. } if bare && layout.depth == 1 => {
-                append!(self, "[{}; {}]", [scalar, columns * rows]);
-            }
-            Kind::Matrix { scalar, columns, rows, .. } if bare => {
-                append!(self, "[[{}; {}]; {}]", [scalar, rows, columns]);
-            }
-            Kind::Matrix { scalar, columns, rows, row_major, .. } => {
-                self.push(if row_major { "row_major " } else { "" });
-                append!(self, "mat{}x{}<{}>", [columns, rows, scalar]);
-            }
-            Kind::Array { element, len: Some(len), .. } if layout.has(flag::LOOSE) => {
-                append!(self, "{} x {}", [len, element]);
-            }
-            Kind::Array { element, len: Some(len), .. } => {
-                append!(self, "array<{}, {}>", [element, len]);
-            }
-            Kind::Array { element, len: None, .. } => append!(self, "array<{}>", [element]),
-            Kind::Enum(..) | Kind::Struct | Kind::Opaque => self.push(layout.name),
+/// The types that Rust, shaders and reference layouts have in common.
+pub(crate) enum Form<'a> {
+    /// A scalar, or a vector of it.
+    Lanes(Scalar, u64),
+    Matrix {
+        scalar: Scalar,
+        columns: u64,
+        rows: u64,
+        row_major: bool,
+    },
+    /// With the name of its element.
+    Array(&'a str, Option<u64>),
+    Address,
+}
+
+/// Spells a type as WGSL does, for every message, report and reference layout.
+pub(crate) const fn spell(form: Form<'_>) -> Text {
+    match form {
+        Form::Lanes(scalar, 1) => text!("{}", [scalar]),
+        Form::Lanes(scalar, lanes) => text!("vec{}<{}>", [lanes, scalar]),
+        Form::Matrix { scalar, columns, rows, row_major } => {
+            let order = if row_major { "row_major " } else { "" };
+            text!("{}mat{}x{}<{}>", [order, columns, rows, scalar])
         }
+        Form::Array(element, Some(len)) => text!("array<{}, {}>", [element, len]),
+        Form::Array(element, None) => text!("array<{}>", [element]),
+        Form::Address => text!("DevicePtr"),
     }
+}
+
+/// The name of a layout. A bare array, whose meaning is open, keeps Rust's spelling.
+pub(crate) const fn type_name(layout: &Layout) -> Text {
+    let bare = layout.flags & flag::IS_BARE != 0;
+    match layout.kind {
+        Kind::Scalar(scalar) if layout.flags & flag::ATOMIC != 0 => text!("atomic<{}>", [scalar]),
+        Kind::Scalar(scalar) => spell(Form::Lanes(scalar, 1)),
+        Kind::Pointer(_) => spell(Form::Address),
+        Kind::Vector(scalar, lanes) if bare => text!("[{}; {}]", [scalar, lanes]),
+        Kind::Vector(scalar, lanes) => spell(Form::Lanes(scalar, lanes as u64)),
+        Kind::Matrix { scalar, columns, rows, .. } if bare => match layout.depth {
+            1 => text!("[{}; {}]", [scalar, columns * rows]),
+            _ => text!("[[{}; {}]; {}]", [scalar, rows, columns]),
+        },
+        Kind::Matrix { scalar, columns, rows, row_major, .. } => {
+            spell(Form::Matrix { scalar, columns: columns as u64, rows: rows as u64, row_major })
+        }
+        Kind::Array { element, len: Some(len), .. } if layout.flags & flag::LOOSE != 0 => {
+            text!("{} x {}", [len, element])
+        }
+        Kind::Array { element, len, .. } => {
+            let len = if let Some(len) = len { Some(len as u64) } else { None };
+            spell(Form::Array(type_name(element).as_str(), len))
+        }
+        Kind::Enum(..) | Kind::Struct | Kind::Opaque => Text::of(layout.name),
+    }
+}
+
+/// "in Rust" or "under Std140".
+pub(crate) const fn under(rules: &RuleSet) -> Text {
+    if rules.host { Text::of("in Rust") } else { text!("under {}", [rules.name]) }
 }
 
 /// A path into a type, such as `Scene::lights[0].color`.
@@ -228,14 +261,18 @@ pub(crate) struct Trail {
 impl Trail {
     /// Starts a path at the type `root`, which may be empty.
     pub const fn new(root: &str) -> Self {
-        let mut text = Text::new();
-        text.push(root);
-        Self { text, separator: if root.is_empty() { "" } else { "::" }, has_field: false }
+        let separator = if root.is_empty() { "" } else { "::" };
+        Self { text: Text::of(root), separator, has_field: false }
     }
 
     /// Starts a path at a type that has no better name than its layout's.
     pub const fn of(root: &Layout) -> Self {
-        Self { text: text!("{}", [root]), separator: "::", has_field: false }
+        Self { text: type_name(root), separator: "::", has_field: false }
+    }
+
+    /// Starts a path at `name`, or at the layout's name if that is empty.
+    pub const fn named(root: &Layout, name: &str) -> Self {
+        if name.is_empty() { Self::of(root) } else { Self::new(name) }
     }
 
     pub const fn as_str(&self) -> &str {

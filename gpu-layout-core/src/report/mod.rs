@@ -1,13 +1,8 @@
-//! Layouts as text: reports, comparisons and golden files.
+//! Layouts as text: reports, comparisons and reference layouts.
 
 #[cfg(feature = "std")]
-mod golden;
+pub(crate) mod reference;
 mod reorder;
 mod rows;
 mod side_by_side;
 mod table;
-
-#[cfg(feature = "std")]
-pub use golden::GoldenError;
-#[cfg(feature = "std")]
-pub(crate) use golden::check_source;

@@ -1,5 +1,6 @@
 //! Lists a layout's fields and padding, depth first.
 
+use crate::layout::path::Nesting;
 use crate::layout::text::Trail;
 use crate::layout::{Field, Kind, Layout, flag};
 use alloc::collections::BTreeSet;
@@ -32,7 +33,7 @@ pub(super) fn rows(layout: &Layout) -> Vec<Row> {
 
 /// A field's name in its struct, with any flattened structs before it.
 pub(super) fn name(field: &Field) -> String {
-    Trail::new("").field(field).text.as_str().into()
+    Trail::new("").field(field).as_str().into()
 }
 
 /// A type's name, and the distance between its elements or columns.
@@ -41,7 +42,14 @@ pub(super) fn type_and_stride(layout: &Layout) -> String {
         Kind::Array { stride, .. } | Kind::Matrix { stride, .. } if !layout.has(flag::LOOSE) => {
             format!("{}, stride {stride}", layout.type_name())
         }
-        _ => format!("{}", layout.type_name()),
+        Kind::Scalar(_)
+        | Kind::Enum(..)
+        | Kind::Pointer(_)
+        | Kind::Vector(..)
+        | Kind::Matrix { .. }
+        | Kind::Array { .. }
+        | Kind::Struct
+        | Kind::Opaque => format!("{}", layout.type_name()),
     }
 }
 
@@ -53,7 +61,7 @@ struct List {
 impl List {
     /// Lists what lies inside `layout`, which has `room` bytes at `start`.
     fn open(&mut self, layout: &Layout, start: usize, room: usize, path: &str, depth: usize) {
-        if let Kind::Array { element, len, stride } = layout.kind {
+        if let Nesting::Elements { element, len, stride } = layout.nesting() {
             let room = if len == Some(1) { room.min(stride) } else { stride };
             return self.open(element, start, room, &format!("{path}[0]"), depth);
         }
@@ -71,12 +79,8 @@ impl List {
             let dot = if path.is_empty() { "" } else { "." };
             let path = format!("{path}{dot}{}", name(field));
             let offset = start + field.offset;
-            self.rows.push(Row {
-                offset,
-                size,
-                depth,
-                content: Content::Field(field, path.clone()),
-            });
+            let content = Content::Field(field, path.clone());
+            self.rows.push(Row { offset, size, depth, content });
             self.open(field.layout, offset, size, &path, depth + 1);
             end = end.max(field.offset + size);
         }

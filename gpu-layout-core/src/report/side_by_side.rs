@@ -2,8 +2,8 @@
 
 use super::rows::{Content, rows, type_and_stride};
 use super::table::write_columns;
-use crate::check::clauses::under;
 use crate::layout::Layout;
+use crate::layout::text::under;
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};

@@ -2,8 +2,9 @@
 
 use super::reorder::better_order;
 use super::rows::{Content, name, rows, type_and_stride};
-use crate::check::clauses::under;
-use crate::layout::{Field, Kind, Layout};
+use crate::layout::path::Nesting;
+use crate::layout::text::under;
+use crate::layout::{Field, Layout};
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -24,25 +25,22 @@ impl fmt::Display for Layout {
         let mut lines =
             Vec::from([["offset", "size", "align", "field", "type", ""].map(String::from)]);
         for row in rows(self) {
-            let (align, label, ty, note) = match row.content {
-                Content::Field(field, _) if field.is_pad() => {
-                    (String::new(), name(field), "pad".into(), note(field))
+            let [mut align, mut ty, mut remark] = [const { String::new() }; 3];
+            let label = match row.content {
+                Content::Field(field, _) => {
+                    (align, ty) = if field.is_pad() {
+                        (String::new(), "pad".into())
+                    } else {
+                        (field.align().to_string(), type_and_stride(field.layout))
+                    };
+                    remark = note(field);
+                    name(field)
                 }
-                Content::Field(field, _) => (
-                    field.align().to_string(),
-                    name(field),
-                    type_and_stride(field.layout),
-                    note(field),
-                ),
-                Content::Padding => {
-                    (String::new(), "(padding)".into(), String::new(), String::new())
-                }
-                Content::TailPadding => {
-                    (String::new(), "(tail padding)".into(), String::new(), String::new())
-                }
+                Content::Padding => "(padding)".into(),
+                Content::TailPadding => "(tail padding)".into(),
             };
             let label = format!("{:indent$}{label}", "", indent = 2 * row.depth);
-            lines.push([row.offset.to_string(), row.size.to_string(), align, label, ty, note]);
+            lines.push([row.offset.to_string(), row.size.to_string(), align, label, ty, remark]);
         }
         if lines.len() > 1 {
             write_columns(f, &lines, [true, true, true, false, false, false])?;
@@ -55,7 +53,7 @@ impl fmt::Display for Layout {
         if let Some(width) = self.load_width().filter(|_| self.runtime_array().is_none()) {
             write!(f, "\nload width {width}: a value takes {}", loads(size / width))?;
             let wider = size.next_power_of_two().min(16);
-            if wider > width && matches!(self.kind, Kind::Struct) {
+            if wider > width && matches!(self.nesting(), Nesting::Fields) {
                 let grown = size.next_multiple_of(wider);
                 write!(f, "; `#[repr(align({wider}))]` would make it {}", loads(grown / wider))?;
                 if grown > size {
@@ -80,7 +78,7 @@ fn note(field: &Field) -> String {
     let layout = field.layout;
     let inside = field.size.min(layout.room.extent).saturating_sub(layout.filled);
     let mut innermost = layout;
-    while let Kind::Array { element, .. } = innermost.kind {
+    while let Nesting::Elements { element, .. } = innermost.nesting() {
         innermost = element;
     }
     let mut note = String::new();

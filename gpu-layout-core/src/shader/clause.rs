@@ -1,8 +1,9 @@
 //! Runs a comparison for the `shader(..)` and `reference(..)` clauses.
 
-use super::compare::{Buffer, Comparison};
+use super::compare::state::{Buffer, Comparison};
 use super::difference::{At, DifferenceKind, Finding, Findings};
-use super::ignore::{Marks, Search};
+use super::ignore::Search;
+use super::marks::Marks;
 use super::memo::{Memo, Slot};
 use crate::layout::pointee::Pointees;
 use crate::layout::text::text;
@@ -89,11 +90,8 @@ impl<'a> Clause<'a> {
         let mut paths = if layout.has(flag::FAULT | flag::REPORTED) { &[] } else { self.ignored };
         while let [path, later @ ..] = paths {
             if !search.both(&mut marks, (layout, ty), path) {
-                self.unused(
-                    &mut comparison,
-                    path,
-                    "a member by its path from the checked type, such as `fog.spare`",
-                );
+                let wanted = "a member by its path from the checked type, such as `fog.spare`";
+                self.unused(&mut comparison, path, wanted);
             }
             paths = later;
         }

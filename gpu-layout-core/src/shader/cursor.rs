@@ -74,7 +74,7 @@ impl<'a> Cursor<'a> {
     pub const fn descend(&mut self) {
         match self.parts[self.head].shape {
             Shape::Struct | Shape::Row(Row { class: Class::Array, .. }) => self.open(),
-            Shape::Scalar(_) | Shape::Row(_) => self.advance_in_struct(),
+            Shape::Scalar(..) | Shape::Row(_) => self.advance_in_struct(),
         }
     }
 
@@ -117,7 +117,7 @@ impl<'a> Cursor<'a> {
         while let Some(inner) = self.tree.inside(&part, 0) {
             part = inner;
         }
-        if let Shape::Scalar(scalar) = part.shape { scalar } else { Scalar::Bool }
+        if let Shape::Scalar(scalar, _) = part.shape { scalar } else { Scalar::Bool }
     }
 
     /// The position of the head, or of the vector or matrix that it is a piece of.
@@ -166,13 +166,13 @@ impl<'a> Cursor<'a> {
         let mut depth = self.head + 1;
         while depth > 0 {
             depth -= 1;
-            match (self.parts[depth].origin.location(), self.parts[depth].node) {
+            match (self.parts[depth].origin, self.parts[depth].node) {
                 (_, Node::Shader(Type::Struct { location, .. }, _))
                     if self.is_done || depth == 0 =>
                 {
                     return Some(location);
                 }
-                (found @ Some(_), _) => return found,
+                (Origin::Member(member), _) => return Some(&member.location),
                 _ => {}
             }
         }

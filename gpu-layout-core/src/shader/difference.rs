@@ -58,6 +58,13 @@ pub(crate) struct Sighting {
     pub offset: Option<u64>,
 }
 
+impl Sighting {
+    /// What a side has, if that has no bytes.
+    pub const fn of(name: &str, ty: Text) -> Option<Self> {
+        Some(Self { path: Text::of(name), ty, offset: None })
+    }
+}
+
 /// A file, and perhaps a line in it.
 #[derive(Clone, Copy)]
 pub(crate) struct At<'a>(pub &'a str, pub Option<u32>);
@@ -70,7 +77,7 @@ impl<'a> At<'a> {
     pub const fn text(&self) -> Text {
         match self.1 {
             Some(line) => text!("{}:{}", [self.0, line]),
-            None => text!("{}", [self.0]),
+            None => Text::of(self.0),
         }
     }
 }
@@ -105,7 +112,7 @@ impl<'m> Findings<'m> {
         if !self.is_trial && (self.replaces_last || !self.is_full) {
             self.len -= self.replaces_last as usize;
             self.list[self.len] =
-                Some(Finding { kind, rust, shader, file: text!("{}", [file]), line, message });
+                Some(Finding { kind, rust, shader, file: Text::of(file), line, message });
             self.len += 1;
             self.is_full = self.len == self.list.len();
         }

@@ -1,6 +1,7 @@
 //! What a check at run time returns.
 
 use super::difference::{DifferenceKind, Finding, Sighting};
+use gpu_layout_reflect::Error as ReadError;
 use std::fmt;
 use std::ops::Deref;
 use std::string::{String, ToString};
@@ -10,8 +11,8 @@ use std::vec::Vec;
 #[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ShaderError {
-    /// The check could not run. The text says why.
-    Unreadable(String),
+    /// The check could not run. The error says why.
+    Unreadable(ReadError),
     /// One difference for each cause, in the order of the offsets.
     Differences(Vec<Difference>),
 }
@@ -106,7 +107,7 @@ impl ShaderError {
 impl fmt::Display for ShaderError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Unreadable(reason) => f.write_str(reason),
+            Self::Unreadable(reason) => reason.fmt(f),
             Self::Differences(all) => {
                 f.write_str(&all.iter().map(Deref::deref).collect::<Vec<_>>().join("\n\n"))
             }
@@ -120,4 +121,13 @@ impl fmt::Debug for ShaderError {
     }
 }
 
-impl std::error::Error for ShaderError {}
+impl std::error::Error for ShaderError {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self {
+            Self::Unreadable(error) => Some(error),
+            Self::Differences(_) => None,
+        }
+    }
+}
+
+impl std::error::Error for Difference {}

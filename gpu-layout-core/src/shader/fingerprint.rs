@@ -46,6 +46,7 @@ const fn hash(layout: &Layout, fields_left: &mut usize) -> Option<u128> {
             }
             all
         }
-        _ => return None,
+        Kind::Scalar(_) | Kind::Enum(..) | Kind::Pointer(_) | Kind::Matrix { .. } => return None,
+        Kind::Struct | Kind::Opaque => return None,
     })
 }

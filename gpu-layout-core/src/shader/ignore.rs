@@ -1,72 +1,12 @@
-//! Finds the members that `ignore` names, on each side.
-//!
-//! A part that holds an ignored member has a *mark*, a hash of the way to it. Other parts have
-//! none, so they cost no look-up, and compare the same wherever they are.
+//! Finds the members that `ignore` names, on each side, and marks the way to them.
 
+use super::marks::{HOLDS, IGNORED, Marks, Root};
 use super::memo::{Memo, key};
-use super::tree::{Node, Origin, Part, Shape, Tree};
+use super::tree::{Meaning, Node, Origin, Part, Shape, Tree};
 use crate::layout::pointee::{self, Pointees};
-use crate::layout::{Field, Kind, Layout};
+use crate::layout::{Field, Layout};
 use gpu_layout_model::names::{Keys, Likeness, likeness};
 use gpu_layout_model::shader::Type;
-
-pub(crate) type Mark = Option<u64>;
-
-const HOLDS: [u64; 4] = [0; 4];
-const IGNORED: [u64; 4] = [1; 4];
-
-/// The marks of a comparison.
-#[derive(Clone, Copy)]
-pub(crate) struct Marks<'a>(pub Option<&'a Memo<'a>>);
-
-impl Marks<'_> {
-    /// The mark of a member of the part marked `holder`, or `None` if the member is ignored.
-    pub const fn of(&self, holder: u64, member: Origin<'_>) -> Option<Mark> {
-        self.at(inner(holder, member))
-    }
-
-    /// The mark of an outermost type in the buffer `seed`.
-    pub const fn of_root(&self, seed: u64, root: Root) -> Mark {
-        if let Some(mark) = self.at(root.mark(seed)) { mark } else { None }
-    }
-
-    const fn at(&self, mark: u64) -> Option<Mark> {
-        let Some(memo) = self.0 else { return Some(None) };
-        match memo.get(mark) {
-            Some(HOLDS) => Some(Some(mark)),
-            Some(_) => None,
-            None => Some(None),
-        }
-    }
-}
-
-/// An outermost type.
-#[derive(Clone, Copy)]
-pub(crate) enum Root {
-    Rust,
-    /// The Rust type with this key, behind an address.
-    Pointee(u64),
-    Shader(usize),
-}
-
-impl Root {
-    const fn mark(self, seed: u64) -> u64 {
-        match self {
-            Self::Rust => key(seed, 0),
-            Self::Pointee(pointee) => key(key(seed, 1), pointee),
-            Self::Shader(index) => key(key(seed, 2), index as u64),
-        }
-    }
-}
-
-/// A field's place in Rust is the same under every rule set.
-const fn inner(holder: u64, member: Origin<'_>) -> u64 {
-    match member {
-        Origin::Field(field) => key(holder, field.host_offset as u64),
-        Origin::Member(member) => key(holder, member.offset),
-        Origin::Other => holder,
-    }
-}
 
 /// Splits a path at its first dot.
 pub(crate) const fn split(path: &str) -> (&str, Option<&str>) {
@@ -108,13 +48,13 @@ impl<'a> Search<'a> {
         let tree = Tree { types: self.types, marks: Marks(None) };
         let (name, rest) = split(path);
         let (member, rest) = match (part.shape, member(&tree, part, name), tree.wrapped(part)) {
-            (Shape::Scalar(_), ..) => return self.pointee(memo, part.node, path),
+            (Shape::Scalar(_, meaning), ..) => return self.pointee(memo, meaning, path),
             (Shape::Row(_), ..) => (tree.inside(part, 0), Some(path)),
             (Shape::Struct, found @ Some(_), _) => (found, rest),
             (Shape::Struct, None, only) => (only, Some(path)),
         };
         let Some(member) = member else { return false };
-        let inner = inner(mark, member.origin);
+        let inner = member.origin.mark(mark);
         match rest {
             None => memo.set(inner, IGNORED),
             Some(rest) if self.mark(memo, &member, inner, rest) => {}
@@ -127,18 +67,21 @@ impl<'a> Search<'a> {
     }
 
     /// The member is then ignored wherever an address leads to that type.
-    const fn pointee(&self, memo: &mut Memo<'_>, address: Node<'a>, path: &str) -> bool {
+    const fn pointee(&self, memo: &mut Memo<'_>, address: Meaning<'a>, path: &str) -> bool {
         let (node, root) = match address {
-            Node::Rust(layout @ Layout { kind: Kind::Pointer(_), .. }) => {
-                let Some(found) = pointee::find(self.pointees, layout.targets) else {
+            Meaning::Address(target) => {
+                let Some(found) = pointee::find(self.pointees, target) else {
                     return false;
                 };
                 (Node::Rust(found.layouts[found.layouts.len() - 1]), Root::Pointee(found.key))
             }
-            Node::Shader(&Type::Pointer { pointee: Some(ty), .. }, _) => {
+            Meaning::Pointer { pointee: Some(ty), .. } => {
                 (Node::Shader(&self.types[ty], ty), Root::Shader(ty))
             }
-            _ => return false,
+            Meaning::Number
+            | Meaning::Variants(_)
+            | Meaning::Values(_)
+            | Meaning::Pointer { .. } => return false,
         };
         // A cycle of wrappers would never use up the path.
         let visit = key(root.mark(self.seed), Keys::of(path).exact);

@@ -22,6 +22,27 @@ pub(crate) struct Memo<'m> {
     room: usize,
 }
 
+/// Sets apart keys that are made of the same number.
+#[derive(Clone, Copy)]
+pub(crate) enum Tag {
+    ShaderType,
+    Lanes,
+    RustRoot,
+    PointeeRoot,
+    ShaderRoot,
+    /// The room that a rule set gives a shader's struct.
+    Room,
+    /// What is noted in a table of bindings.
+    Note,
+}
+
+impl Tag {
+    /// Makes a key of any number.
+    pub const fn key(self, value: u64) -> u64 {
+        mix(mix(self as u128, (value as u128 & 7) << 32), value as u128 >> 3) as u64
+    }
+}
+
 /// Makes a key of `first` and `second`, one of which is a key or a hash already.
 pub(crate) const fn key(first: u64, second: u64) -> u64 {
     mix(first as u128 >> 3, mix(first as u128 & 7, second as u128 >> 3) + (second as u128 & 7))

@@ -12,6 +12,7 @@ pub(crate) mod difference;
 pub(crate) mod error;
 mod fingerprint;
 pub(crate) mod ignore;
+pub(crate) mod marks;
 pub(crate) mod memo;
 mod natural;
 #[cfg(feature = "reflect")]

@@ -1,6 +1,6 @@
 //! Tells whether a shader's type lies as a rule set would lay it out, with no attributes.
 
-use super::memo::{Memo, key};
+use super::memo::{Memo, Tag, key};
 use crate::layout::{Asked, Footprint, MAX_SIZE, RuleSet, Scalar};
 use gpu_layout_model::names::Keys;
 use gpu_layout_model::rules::Cursor;
@@ -52,7 +52,7 @@ const fn structure<'a>(
     rules: &'static RuleSet,
     memo: &mut Memo<'_>,
 ) -> Result<Footprint, Misplaced<'a>> {
-    let known = key(Keys::of("room").then(rules.name).exact, index as u64);
+    let known = key(Tag::Room.key(Keys::of(rules.name).exact), index as u64);
     if let Some([size, extent, align, _]) = memo.get(known) {
         let solid = Footprint::solid(size as usize, align as usize);
         return Ok(Footprint { extent: extent as usize, ..solid });

@@ -3,8 +3,9 @@
 use super::clause::{Clause, SCRATCH, Scratch};
 use super::difference::Finding;
 use super::error::{Difference, ShaderError};
+use crate::layout::Layout;
+use crate::layout::path::Nesting;
 use crate::layout::pointee::{self, Pointee};
-use crate::layout::{Kind, Layout};
 use gpu_layout_reflect as reflect;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -140,7 +141,7 @@ impl Shader {
         compare: impl Fn(&Clause<'_>, &mut [Scratch], &mut [Option<Finding>]),
     ) -> Result<(), ShaderError> {
         let read = self.reader.read(&self.input, query);
-        let shader = &read.map_err(|error| ShaderError::Unreadable(error.to_string()))?;
+        let shader = &read.map_err(ShaderError::Unreadable)?;
         let ignored: &Vec<_> = &self.ignored.iter().map(String::as_str).collect();
         let clause = Clause { shader, any_names: self.any_names, ignored, fingerprints: &[] };
         let mut found = vec![None; 8];
@@ -173,7 +174,7 @@ pub(crate) fn pointees(root: &Layout) -> Vec<Option<Pointee>> {
             found.push(pointee);
             pending.extend(pointee.layouts);
         }
-        if let Kind::Array { element, .. } = layout.kind {
+        if let Nesting::Elements { element, .. } = layout.nesting() {
             pending.push(element);
         }
         pending.extend(layout.entries.iter().map(|field| field.layout));

@@ -1,11 +1,11 @@
 //! A Rust type and a shader's in one form: scalars, rows of equal things, and structs.
 
-use super::ignore::{Mark, Marks};
-use super::memo::key;
-use crate::layout::text::{Text, text};
-use crate::layout::{Field, Kind, Layout, Role, Scalar, flag};
+use super::marks::{Mark, Marks};
+use super::memo::{Tag, key};
+use crate::layout::text::{Form, Text, spell, type_name};
+use crate::layout::{Field, Kind, Layout, Role, Scalar, Variant, flag};
 use gpu_layout_model::names::is_filler;
-use gpu_layout_model::shader::{Location, Member, Type};
+use gpu_layout_model::shader::{Constants, Member, Type};
 
 /// The end of an array whose length is known only at run time.
 pub(crate) const OPEN: u64 = 1 << 63;
@@ -23,9 +23,26 @@ pub(crate) enum Node<'a> {
 #[derive(Clone, Copy)]
 pub(crate) enum Shape<'a> {
     /// As a shader stores it, so never `Bool`.
-    Scalar(Scalar),
+    Scalar(Scalar, Meaning<'a>),
     Row(Row<'a>),
     Struct,
+}
+
+/// What there is to compare in a scalar besides its type.
+#[derive(Clone, Copy)]
+pub(crate) enum Meaning<'a> {
+    Number,
+    /// Of a Rust enum.
+    Variants(&'a [Variant]),
+    /// Of a shader's enum.
+    Values(&'a Constants),
+    /// In Rust, with the key of its pointee.
+    Address(u64),
+    /// In a shader.
+    Pointer {
+        pointee: Option<usize>,
+        stride: Option<u64>,
+    },
 }
 
 /// Things at a fixed distance.
@@ -35,6 +52,8 @@ pub(crate) struct Row<'a> {
     pub element: Node<'a>,
     pub len: Option<u64>,
     pub stride: u64,
+    /// Whether a matrix is stored by rows, if that is known. WGSL has no order.
+    pub by_rows: Option<bool>,
 }
 
 #[derive(Clone, Copy)]
@@ -82,57 +101,68 @@ impl<'a> Tree<'a> {
         Node::Shader(&self.types[index], index)
     }
 
+    /// The one place where the comparison tells the kinds of type apart.
     pub const fn shape(&self, node: Node<'a>) -> Shape<'a> {
         let (scalar, lanes) = match node {
             Node::Lanes(scalar, lanes) => (scalar, lanes),
             Node::Rust(layout) => match layout.kind {
                 Kind::Scalar(Scalar::Bool) => (stored_bool(layout), 1),
-                Kind::Scalar(scalar) | Kind::Enum(scalar, _) => (scalar, 1),
-                Kind::Pointer(_) => (Scalar::U64, 1),
+                Kind::Scalar(scalar) => (scalar, 1),
+                Kind::Enum(scalar, all) => return Shape::Scalar(scalar, Meaning::Variants(all)),
+                Kind::Pointer(_) => {
+                    return Shape::Scalar(Scalar::U64, Meaning::Address(layout.targets));
+                }
                 Kind::Vector(Scalar::Bool, lanes) => (stored_bool(layout), lanes as u64),
                 Kind::Vector(scalar, lanes) => (scalar, lanes as u64),
                 // Nine or sixteen floats with no attribute.
-                Kind::Matrix { scalar, columns, rows, .. }
+                Kind::Matrix { scalar, columns, rows, row_major, .. }
                     if layout.flags & flag::IS_BARE != 0 && layout.depth == 1 =>
                 {
                     let (len, stride) = (Some((columns * rows) as u64), scalar.host_size() as u64);
-                    return array(Node::Lanes(scalar, 1), len, stride);
+                    return array(Node::Lanes(scalar, 1), len, stride, Some(row_major));
                 }
                 Kind::Matrix { scalar, columns, rows, row_major, stride } => {
-                    return matrix(scalar, (columns as u64, rows as u64), row_major, stride as u64);
+                    return matrix(
+                        scalar,
+                        columns as u64,
+                        rows as u64,
+                        Some(row_major),
+                        stride as u64,
+                    );
                 }
                 Kind::Array { element, len, stride } => {
                     let len = if let Some(len) = len { Some(len as u64) } else { None };
-                    return array(Node::Rust(element), len, stride as u64);
+                    return array(Node::Rust(element), len, stride as u64, None);
                 }
                 Kind::Struct | Kind::Opaque => return Shape::Struct,
             },
             Node::Shader(ty, _) => match *ty {
                 Type::Lanes(scalar, lanes) => (scalar, lanes as u64),
-                Type::Enum(scalar, _) => (scalar, 1),
-                Type::Pointer { .. } => (Scalar::U64, 1),
+                Type::Enum(scalar, ref all) => return Shape::Scalar(scalar, Meaning::Values(all)),
+                Type::Pointer { pointee, stride } => {
+                    return Shape::Scalar(Scalar::U64, Meaning::Pointer { pointee, stride });
+                }
                 Type::Matrix { scalar, columns, rows, row_major, stride } => {
-                    let by_rows = matches!(row_major, Some(true));
-                    return matrix(scalar, (columns as u64, rows as u64), by_rows, stride);
+                    return matrix(scalar, columns as u64, rows as u64, row_major, stride);
                 }
                 Type::Array { element, len, stride } => {
-                    return array(self.node(element), len, stride);
+                    return array(self.node(element), len, stride, None);
                 }
                 Type::Struct { .. } => return Shape::Struct,
             },
         };
         if lanes == 1 {
-            return Shape::Scalar(scalar);
+            return Shape::Scalar(scalar, Meaning::Number);
         }
         let (element, stride) = (Node::Lanes(scalar, 1), scalar.host_size() as u64);
-        Shape::Row(Row { class: Class::Vector, element, len: Some(lanes), stride })
+        Shape::Row(Row { class: Class::Vector, element, len: Some(lanes), stride, by_rows: None })
     }
 
     /// Returns a `node` at `start`, unless it holds no data.
     pub const fn part(&self, node: Node<'a>, start: u64, mark: Mark) -> Option<Part<'a>> {
         let shape = self.shape(node);
         let (first, end) = match shape {
-            Shape::Scalar(scalar) => (0, scalar.host_size() as u64),
+            Shape::Scalar(scalar, _) => (0, scalar.host_size() as u64),
             Shape::Row(Row {
                 element: Node::Lanes(scalar, lanes), len: Some(len), stride, ..
             }) => (0, (len - 1) * stride + lanes * scalar.host_size() as u64),
@@ -142,23 +172,14 @@ impl<'a> Tree<'a> {
             },
         };
         let (first, end) = (start + first, if end < OPEN { start + end } else { OPEN });
-        Some(Part {
-            node,
-            shape,
-            origin: Origin::Other,
-            index: 0,
-            name: None,
-            start,
-            first,
-            end,
-            mark,
-        })
+        let origin = Origin::Other;
+        Some(Part { node, shape, origin, index: 0, name: None, start, first, end, mark })
     }
 
     /// The first byte of data in `node`, or the end of the `last`.
     const fn edge(&self, node: Node<'a>, mark: Mark, last: bool) -> Option<u64> {
         match self.shape(node) {
-            Shape::Scalar(scalar) => Some(if last { scalar.host_size() as u64 } else { 0 }),
+            Shape::Scalar(scalar, _) => Some(if last { scalar.host_size() as u64 } else { 0 }),
             Shape::Row(row) => match (self.edge(row.element, mark, last), row.len) {
                 (Some(end), Some(len)) if last => Some(end + (len - 1) * row.stride),
                 (Some(_), None) if last => Some(OPEN),
@@ -198,11 +219,11 @@ impl<'a> Tree<'a> {
                 member if is_filler(member.name.get()) => return None,
                 member => (Origin::Member(member), self.node(member.ty), member.offset),
             },
-            Node::Shader(..) | Node::Lanes(..) => return None,
+            Node::Shader(..) | Node::Lanes(..) => panic!("only a struct has members"),
         };
         match mark {
             None => Some((origin, node, offset, None)),
-            Some(holder) => match self.marks.of(holder, origin) {
+            Some(holder) => match self.marks.at(origin.mark(holder)) {
                 Some(mark) => Some((origin, node, offset, mark)),
                 None => None,
             },
@@ -246,34 +267,29 @@ impl<'a> Tree<'a> {
         }
     }
 
-    /// Spells a type as WGSL does.
     pub const fn type_name(&self, node: Node<'a>) -> Text {
         let ty = match node {
-            Node::Rust(layout) => return text!("{}", [layout]),
-            Node::Lanes(scalar, lanes) => return lanes_name(scalar, lanes),
+            Node::Rust(layout) => return type_name(layout),
+            Node::Lanes(scalar, lanes) => return spell(Form::Lanes(scalar, lanes)),
             Node::Shader(ty, _) => ty,
         };
         match *ty {
-            Type::Lanes(scalar, lanes) => lanes_name(scalar, lanes as u64),
-            Type::Enum(scalar, _) => lanes_name(scalar, 1),
-            Type::Matrix { scalar, columns, rows, row_major, .. } => text!(
-                "{}mat{}x{}<{}>",
-                [
-                    if let Some(true) = row_major { "row_major " } else { "" },
-                    columns,
-                    rows,
-                    scalar.name()
-                ],
-            ),
-            Type::Array { element, len, .. } => {
-                let element = self.type_name(self.node(element));
-                match len {
-                    Some(len) => text!("array<{}, {}>", [element, len]),
-                    None => text!("array<{}>", [element]),
-                }
+            Type::Lanes(scalar, lanes) => spell(Form::Lanes(scalar, lanes as u64)),
+            Type::Enum(scalar, _) => spell(Form::Lanes(scalar, 1)),
+            Type::Matrix { scalar, columns, rows, row_major, .. } => {
+                let row_major = matches!(row_major, Some(true));
+                spell(Form::Matrix {
+                    scalar,
+                    columns: columns as u64,
+                    rows: rows as u64,
+                    row_major,
+                })
             }
-            Type::Struct { ref name, .. } => text!("{}", [name.get()]),
-            Type::Pointer { .. } => text!("DevicePtr"),
+            Type::Array { element, len, .. } => {
+                spell(Form::Array(self.type_name(self.node(element)).as_str(), len))
+            }
+            Type::Struct { ref name, .. } => Text::of(name.get()),
+            Type::Pointer { .. } => spell(Form::Address),
         }
     }
 }
@@ -281,6 +297,11 @@ impl<'a> Tree<'a> {
 impl Row<'_> {
     pub const fn is_array(&self) -> bool {
         matches!(self.class, Class::Array)
+    }
+
+    /// False for two matrices of which one is stored by rows.
+    pub const fn has_order_of(&self, other: &Row<'_>) -> bool {
+        !matches!((self.by_rows, other.by_rows), (Some(own), Some(other)) if own != other)
     }
 
     pub const fn is_single(&self) -> bool {
@@ -293,7 +314,8 @@ impl Node<'_> {
         match self {
             Self::Rust(layout) => layout.placed,
             Self::Shader(Type::Struct { members, .. }, _) => members.get().len(),
-            Self::Shader(..) | Self::Lanes(..) => 0,
+            Self::Shader(Type::Lanes(..) | Type::Enum(..) | Type::Pointer { .. }, _) => 0,
+            Self::Shader(Type::Matrix { .. } | Type::Array { .. }, _) | Self::Lanes(..) => 0,
         }
     }
 
@@ -304,12 +326,17 @@ impl Node<'_> {
 }
 
 impl Part<'_> {
+    /// The bytes from its first of data to its last.
+    pub const fn size(&self) -> u64 {
+        if self.end == OPEN { OPEN } else { self.end - self.first }
+    }
+
     /// Is equal for two parts of one side and rule set that hold the same.
     pub const fn key(&self) -> u64 {
         let ty = match self.node {
             Node::Rust(layout) => layout.identity as u64 ^ layout.targets,
-            Node::Shader(_, index) => key(1, index as u64),
-            Node::Lanes(scalar, lanes) => key(key(2, scalar as u64), lanes),
+            Node::Shader(_, index) => Tag::ShaderType.key(index as u64),
+            Node::Lanes(scalar, lanes) => key(Tag::Lanes.key(scalar as u64), lanes),
         };
         if let Some(mark) = self.mark { key(ty, mark) } else { ty }
     }
@@ -326,8 +353,13 @@ impl<'a> Origin<'a> {
         }
     }
 
-    pub const fn location(self) -> Option<&'a Location> {
-        if let Self::Member(member) = self { Some(&member.location) } else { None }
+    /// The hash of the way to it through `holder`. A field's place in Rust is the same under every rule set.
+    pub const fn mark(self, holder: u64) -> u64 {
+        match self {
+            Self::Field(field) => key(holder, field.host_offset as u64),
+            Self::Member(member) => key(holder, member.offset),
+            Self::Other => holder,
+        }
     }
 }
 
@@ -335,28 +367,23 @@ const fn stored_bool(layout: &Layout) -> Scalar {
     if layout.rules.size_of(Scalar::Bool) == 1 { Scalar::U8 } else { Scalar::U32 }
 }
 
-const fn array(element: Node<'_>, len: Option<u64>, stride: u64) -> Shape<'_> {
-    Shape::Row(Row { class: Class::Array, element, len, stride })
+const fn array(
+    element: Node<'_>,
+    len: Option<u64>,
+    stride: u64,
+    by_rows: Option<bool>,
+) -> Shape<'_> {
+    Shape::Row(Row { class: Class::Array, element, len, stride, by_rows })
 }
 
 const fn matrix<'a>(
     scalar: Scalar,
-    (columns, rows): (u64, u64),
-    by_rows: bool,
+    columns: u64,
+    rows: u64,
+    by_rows: Option<bool>,
     stride: u64,
 ) -> Shape<'a> {
-    let (lines, lanes) = if by_rows { (rows, columns) } else { (columns, rows) };
-    Shape::Row(Row {
-        class: Class::Matrix,
-        element: Node::Lanes(scalar, lanes),
-        len: Some(lines),
-        stride,
-    })
-}
-
-const fn lanes_name(scalar: Scalar, lanes: u64) -> Text {
-    match lanes {
-        1 => text!("{}", [scalar]),
-        _ => text!("vec{}<{}>", [lanes, scalar.name()]),
-    }
+    let (lines, lanes) = if let Some(true) = by_rows { (rows, columns) } else { (columns, rows) };
+    let element = Node::Lanes(scalar, lanes);
+    Shape::Row(Row { class: Class::Matrix, element, len: Some(lines), stride, by_rows })
 }

@@ -241,7 +241,7 @@ fn a_type_that_naga_and_the_specification_lay_out_differently_is_refused() {
     ] {
         let outcome = check(outer);
         assert!(
-            matches!(&outcome, Err(ShaderError::Unreadable(text)) if text.contains(expected)),
+            matches!(&outcome, Err(ShaderError::Unreadable(error)) if error.message().contains(expected)),
             "{outcome:?}"
         );
     }

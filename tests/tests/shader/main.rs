@@ -347,7 +347,7 @@ fn a_matrix_in_the_other_order_and_a_wrong_pointee_are_caught() {
 fn a_check_that_cannot_run_fails() {
     let params = layout::<Params, WgslUniform>();
     let reason = |mut shader: Shader, name| match shader.check(params, Select::Name(name)) {
-        Err(ShaderError::Unreadable(reason)) => reason,
+        Err(ShaderError::Unreadable(reason)) => reason.to_string(),
         other => panic!("{other:?}"),
     };
     let sim = || {
@@ -363,7 +363,20 @@ fn a_check_that_cannot_run_fails() {
 }
 
 #[test]
-fn a_golden_file_is_a_reference_that_catches_drift() {
+fn an_unreadable_shader_keeps_its_cause() {
+    use std::error::Error;
+    let check =
+        |mut shader: Shader| shader.check(layout::<f32, Std430>(), Select::Name("S")).unwrap_err();
+    let error = check(Shader::from_file("tests/shaders/none.wgsl"));
+    let read: &gpu_layout::ReadError = error.source().unwrap().downcast_ref().unwrap();
+    assert_eq!(read.kind(), gpu_layout::ReadErrorKind::Io);
+    let io: &std::io::Error = read.source().unwrap().downcast_ref().unwrap();
+    assert_eq!(io.kind(), std::io::ErrorKind::NotFound);
+    assert!(check(Shader::from_source("s.wgsl", "struct S { a: u32 }")).source().is_none());
+}
+
+#[test]
+fn a_reference_layout_catches_drift() {
     let path = concat!(env!("CARGO_TARGET_TMPDIR"), "/no-such.layout");
     assert!(matches!(
         Shader::from_file(path).check(layout::<Blur, Std140>(), Select::Root),
@@ -371,7 +384,7 @@ fn a_golden_file_is_a_reference_that_catches_drift() {
     ));
 
     const FILE: &str = "tests/shaders/blur.layout";
-    layout::<Blur, Std140>().check_golden(FILE).unwrap();
+    layout::<Blur, Std140>().check_reference(FILE).unwrap();
     assert_layout!(Blur, reference("tests/shaders/blur.layout"));
     let error = Shader::from_file(FILE).check(layout::<Blur, Std430>(), Select::Root).unwrap_err();
     assert!(

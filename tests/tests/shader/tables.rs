@@ -57,6 +57,30 @@ fn a_bare_name_ignores_a_resource_and_a_path_a_member() {
 }
 
 #[test]
+fn what_is_ignored_in_one_buffer_leaves_the_others_alone() {
+    structs! { Front { a: u32, b: u32 } Back { x: f32, y: f32, z: f32 } }
+    #[derive(GpuBindings)]
+    struct Table {
+        #[gpu(binding = 0, storage(Front), readonly)]
+        _front: (),
+        #[gpu(binding = 16, storage(Back), readonly)]
+        _back: (),
+    }
+    // The shader's type of `front` gets each of several indices, and `back` loses each of its fields.
+    for extra in
+        ["f32", "array<f32, 1>", "array<array<f32, 1>, 1>", "array<array<array<f32, 1>, 1>, 1>"]
+    {
+        let source = format!(
+            "struct F {{ a: u32, b: {extra} }} struct B {{ x: u32, y: u32, z: f32 }}
+            @group(0) @binding(0) var<storage> front: F;
+            @group(0) @binding(16) var<storage> back: B;"
+        );
+        let shader = wgsl(&source).ignore("front.b").ignore("back.x").ignore("back.y");
+        assert_eq!(check::<Table>(shader), [], "{extra}");
+    }
+}
+
+#[test]
 fn what_is_ignored_does_not_hide_another_in_its_slot() {
     #[derive(GpuBindings)]
     struct Table {

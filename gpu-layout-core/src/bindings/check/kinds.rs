@@ -69,25 +69,21 @@ pub(super) const fn describe(kind: &ResourceKind) -> Text {
     match *kind {
         ResourceKind::Uniform => text!("a uniform buffer"),
         ResourceKind::Storage { read_only } => {
-            text!("a {} storage buffer", [if read_only { "read-only" } else { "writable" }],)
+            text!("a {} storage buffer", [if read_only { "read-only" } else { "writable" }])
         }
         ResourceKind::PushConstants => text!("a block of push constants"),
-        ResourceKind::Texture { dimension, sample, multisampled, combined } => text!(
-            "a {}{} texture of {}{}",
-            [
-                word(multisampled, "multisampled "),
-                dimension,
-                sample,
-                word(combined, " with a combined sampler")
-            ],
-        ),
+        ResourceKind::Texture { dimension, sample, multisampled, combined } => {
+            let combined = word(combined, " with a combined sampler");
+            text!(
+                "a {}{} texture of {}{}",
+                [word(multisampled, "multisampled "), dimension, sample, combined]
+            )
+        }
         ResourceKind::StorageTexture { dimension, format, reads, writes } => {
-            let access = if !writes {
-                "read-only"
-            } else if reads {
-                "read-write"
-            } else {
-                "write-only"
+            let access = match (reads, writes) {
+                (_, false) => "read-only",
+                (true, true) => "read-write",
+                (false, true) => "write-only",
             };
             text!(
                 "a {} {} storage texture{}{}",

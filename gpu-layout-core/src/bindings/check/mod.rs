@@ -2,19 +2,21 @@
 
 mod kinds;
 mod pairs;
+mod table;
 
 use super::{Binding, WorkgroupSize};
-use crate::layout::Kind;
+use crate::layout::path::Nesting;
 use crate::layout::pointee::Pointees;
 use crate::layout::text::{Text, same_text, text};
 use crate::shader::clause::{Clause, SCRATCH, Scratch, require_none};
-use crate::shader::compare::{Buffer, Comparison};
+use crate::shader::compare::state::{Buffer, Comparison};
 use crate::shader::difference::{At, DifferenceKind, Finding, Sighting};
-use crate::shader::ignore::Marks;
+use crate::shader::marks::Marks;
 use crate::shader::memo::Memo;
-use gpu_layout_model::shader::{Resource, ResourceKind};
+
 use kinds::{as_resource, describe, same_kind};
 use pairs::Note;
+use table::{Table, slot, slot_key, slot_of};
 
 /// The `shader(..)` clause of `derive(GpuBindings)`. `PARTS` also counts the bindings.
 #[track_caller]
@@ -30,11 +32,13 @@ pub const fn shader_bindings<const PARTS: usize>(
 }
 
 #[cfg(feature = "reflect")]
-impl crate::Shader {
+impl crate::shader::run_time::Shader {
     /// Compares the slots, kinds, access, buffer types and workgroup size of `B` with the shader's.
     ///
     /// A resource that only one side has is a difference, unless its name is [ignored](Self::ignore).
-    pub fn check_bindings<B: super::GpuBindings>(&mut self) -> Result<(), crate::ShaderError> {
+    pub fn check_bindings<B: super::GpuBindings>(
+        &mut self,
+    ) -> Result<(), crate::shader::error::ShaderError> {
         use crate::shader::run_time::pointees;
         use std::vec::Vec;
         let (bindings, size) = (B::BINDINGS, B::WORKGROUP_SIZE);
@@ -42,22 +46,11 @@ impl crate::Shader {
             bindings.iter().map(|binding| binding.layout().map(pointees).unwrap_or_default());
         let tables: Vec<_> = tables.collect();
         let pointees: &Vec<_> = &tables.iter().map(Vec::as_slice).collect();
-        self.compare(
-            &gpu_layout_reflect::Query::Resources,
-            bindings.len(),
-            |clause, scratch, found| {
-                Table { bindings, size, pointees, clause }.compare(scratch, found);
-            },
-        )
+        let query = gpu_layout_reflect::Query::Resources;
+        self.compare(&query, bindings.len(), |clause, scratch, found| {
+            Table { bindings, size, pointees, clause }.compare(scratch, found);
+        })
     }
-}
-
-struct Table<'a> {
-    bindings: &'a [Binding],
-    size: Option<WorkgroupSize>,
-    /// For each binding, unless the shader has no addresses.
-    pointees: &'a [&'a Pointees],
-    clause: &'a Clause<'a>,
 }
 
 impl<'a> Table<'a> {
@@ -94,10 +87,6 @@ impl<'a> Table<'a> {
         self.workgroups(&mut comparison, notes);
     }
 
-    const fn pointees(&self, index: usize) -> &'a Pointees {
-        if index < self.pointees.len() { self.pointees[index] } else { &[] }
-    }
-
     const fn resource<'c>(
         &self,
         comparison: &mut Comparison<'c, '_>,
@@ -108,20 +97,14 @@ impl<'a> Table<'a> {
     {
         let resource = &self.clause.shader.resources.get()[theirs];
         let (binding, at) = (&self.bindings[index], At::of(&resource.location));
-        let sides = (Some(binding), Some(resource));
+        let (name, sides) = (resource.name.get(), (Some(binding), Some(resource)));
         let ours = as_resource(binding.kind, &resource.kind);
         let count = if let Some(count) = binding.count { count } else { 1 };
         if !same_kind(&ours, &resource.kind) {
+            let (ours, theirs) = (describe(&ours), describe(&resource.kind));
             let text = text!(
                 "`{}` is {} in Rust, but the shader's `{}` at {} is {} ({})\nfix: give both the same kind and options",
-                [
-                    binding.name,
-                    describe(&ours),
-                    resource.name.get(),
-                    slot(resource.slot),
-                    describe(&resource.kind),
-                    at.text()
-                ],
+                [binding.name, ours, name, slot(resource.slot), theirs, at.text()],
             );
             self.report(comparison, DifferenceKind::Type, sides, text);
         } else if count != resource.count && (resource.count != 0 || binding.count.is_none()) {
@@ -140,16 +123,12 @@ impl<'a> Table<'a> {
             comparison.buffer(&Buffer {
                 layout,
                 // Only a struct's name says which buffer is meant.
-                name: if let Kind::Struct = layout.kind { "" } else { binding.name },
+                name: if let Nesting::Fields = layout.nesting() { "" } else { binding.name },
                 pointees: self.pointees(index),
                 ty,
                 fingerprint: self.clause.fingerprint(theirs),
                 at,
-                resource: Some(if resource.name.get().is_empty() {
-                    binding.name
-                } else {
-                    resource.name.get()
-                }),
+                resource: Some(if name.is_empty() { binding.name } else { name }),
                 least_size: binding.min_binding_size(),
                 strides: &[],
                 marks,
@@ -159,16 +138,11 @@ impl<'a> Table<'a> {
     }
 
     const fn missing(&self, comparison: &mut Comparison<'_, '_>, binding: &Binding) {
+        let unless = if self.clause.ignored.is_empty() { "" } else { " that is not ignored" };
         let text = text!(
             "`{}` is at {} in Rust, but the shader ({}) has nothing there{}; SPIR-V may lack unused resources\n\
              fix: remove the field, or add `ignore({})` if another shader uses it",
-            [
-                binding.name,
-                slot(slot_of(binding)),
-                self.clause.at().text(),
-                if self.clause.ignored.is_empty() { "" } else { " that is not ignored" },
-                binding.name
-            ],
+            [binding.name, slot(slot_of(binding)), self.clause.at().text(), unless, binding.name],
         );
         self.report(comparison, DifferenceKind::OnlyInRust, (Some(binding), None), text);
     }
@@ -198,57 +172,11 @@ impl<'a> Table<'a> {
                      fix: give both the same size, or add `ignore({})` if the struct is not for that entry point",
                     [ours, theirs, name, at.text(), name],
                 );
-                let path = text!("{}", [name]);
-                let sides = (
-                    Sighting { path, ty: ours, offset: None },
-                    Sighting { path, ty: theirs, offset: None },
-                );
-                comparison.findings.add(kind, (Some(sides.0), Some(sides.1)), at, text);
+                let sides = (Sighting::of(name, ours), Sighting::of(name, theirs));
+                comparison.findings.add(kind, sides, at, text);
             }
             index += 1;
         }
-    }
-
-    const fn report(
-        &self,
-        comparison: &mut Comparison<'_, '_>,
-        kind: DifferenceKind,
-        (binding, resource): (Option<&Binding>, Option<&Resource>),
-        message: Text,
-    ) {
-        const fn sighting(name: &str, kind: &ResourceKind) -> Option<Sighting> {
-            Some(Sighting { path: text!("{}", [name]), ty: describe(kind), offset: None })
-        }
-        let rust = match binding {
-            Some(binding) => {
-                sighting(binding.name, &as_resource(binding.kind, &ResourceKind::Uniform))
-            }
-            None => None,
-        };
-        let (shader, at) = match resource {
-            Some(resource) => {
-                (sighting(resource.name.get(), &resource.kind), At::of(&resource.location))
-            }
-            None => (None, self.clause.at()),
-        };
-        comparison.findings.add(kind, (rust, shader), at, message);
-    }
-}
-
-const fn slot_of(binding: &Binding) -> Option<(u32, u32)> {
-    if binding.is_push_constants() { None } else { Some((binding.set, binding.binding)) }
-}
-
-const fn slot_key(slot: Option<(u32, u32)>) -> u64 {
-    if let Some((set, binding)) = slot { (set as u64) << 32 | binding as u64 } else { u64::MAX }
-}
-
-const fn slot(slot: Option<(u32, u32)>) -> Text {
-    match slot {
-        Some((set, binding)) => {
-            text!("set {}, binding {}", [set, binding])
-        }
-        None => text!("the push constants"),
     }
 }
 

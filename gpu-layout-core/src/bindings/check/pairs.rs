@@ -1,12 +1,12 @@
 //! Pairs each resource with a binding, by slot and by name, and applies `ignore`.
 
 use super::kinds::describe;
-use super::{Table, slot, slot_key, slot_of};
+use super::table::{Table, slot, slot_key, slot_of};
 use crate::layout::text::text;
-use crate::shader::compare::Comparison;
+use crate::shader::compare::state::Comparison;
 use crate::shader::difference::{At, DifferenceKind};
 use crate::shader::ignore::{Search, split};
-use crate::shader::memo::{Memo, key};
+use crate::shader::memo::{Memo, Tag, key};
 use gpu_layout_model::names::{Keys, Likeness, likeness};
 
 /// The keys of what is noted of bindings, resources and entry points.
@@ -28,14 +28,14 @@ pub(super) enum Note {
 
 impl Note {
     pub const fn get(self, notes: &Memo<'_>, of: u64) -> Option<usize> {
-        match notes.get(key(key(u64::MAX, self as u64), of)) {
+        match notes.get(key(Tag::Note.key(self as u64), of)) {
             Some([value, ..]) => Some(value as usize),
             None => None,
         }
     }
 
     const fn set(self, notes: &mut Memo<'_>, of: u64, value: usize) {
-        notes.set(key(key(u64::MAX, self as u64), of), [value as u64; 4]);
+        notes.set(key(Tag::Note.key(self as u64), of), [value as u64; 4]);
     }
 }
 
@@ -196,12 +196,8 @@ impl Table<'_> {
                     "`{}` is at {} in Rust, but at {} in the shader ({})\nfix: give both the same slot",
                     [binding.name, slot(slot_of(binding)), theirs, at],
                 );
-                self.report(
-                    comparison,
-                    DifferenceKind::Slot,
-                    (Some(binding), Some(resource)),
-                    text,
-                );
+                let sides = (Some(binding), Some(resource));
+                self.report(comparison, DifferenceKind::Slot, sides, text);
             }
             None => {
                 let text = text!(

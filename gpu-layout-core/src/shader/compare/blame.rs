@@ -3,8 +3,7 @@
 //! Names tell a member that is missing from one that has moved or is called otherwise. What follows
 //! is then compared without its offsets, so that it is not reported for having moved too.
 
-use super::Walk;
-use super::groups::size;
+use super::state::Walk;
 use crate::shader::cursor::Cursor;
 use crate::shader::tree::{Node, Origin, Part, Shape};
 use gpu_layout_model::names::same_name;
@@ -41,16 +40,15 @@ impl<'a> Walk<'a, '_, '_> {
                 };
                 if ours.name.is_some()
                     && theirs.name.is_some()
-                    && (are_alike || size(ours) == size(theirs))
+                    && (are_alike || ours.size() == theirs.size())
                 {
-                    let is_resized = size(ours) != size(theirs);
+                    let is_resized = ours.size() != theirs.size();
                     self.renamed();
                     self.is_shifted |= is_resized;
                 } else {
                     self.retyped()
                 }
-                self.rust.advance();
-                self.shader.advance();
+                self.pass_both();
             }
             (None, _) if self.comes_first(true) || self.is_displaced(true) => {
                 self.extra(true, &in_rust)

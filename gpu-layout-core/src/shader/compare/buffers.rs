@@ -1,38 +1,17 @@
 //! The outermost types: a value against an array of it, and the length of a buffer.
 
-use super::pointees::Addresses;
-use super::{Comparison, Walk};
+use super::state::{Addresses, Buffer, Comparison, Walk};
 use crate::check::refusal::refusal_of_bytes;
-use crate::layout::pointee::Pointees;
-use crate::layout::{Kind, Layout, flag};
+use crate::layout::pointee::MAX_POINTEES;
+use crate::layout::{Layout, flag};
 use crate::place::sets::{HasRules, Std140};
 use crate::shader::cursor::Cursor;
 use crate::shader::difference::{At, DifferenceKind};
-use crate::shader::ignore::{Mark, Marks, Root};
+use crate::shader::marks::{Mark, Root};
 use crate::shader::tree::{Class, Node, OPEN, Origin, Part, Row, Shape, Tree};
 use crate::shader::{fingerprint, natural};
 use gpu_layout_model::names::{Keys, same_name};
 use gpu_layout_model::shader::{Format, Location};
-
-/// A Rust type, and the shader's type to compare it with.
-pub(crate) struct Buffer<'a> {
-    pub layout: &'a Layout,
-    /// What to call the Rust type. If it is empty, the layout says.
-    pub name: &'a str,
-    pub pointees: &'a Pointees,
-    pub ty: usize,
-    pub fingerprint: Option<u128>,
-    pub at: At<'a>,
-    /// In a table, the name of the shader's resource.
-    pub resource: Option<&'a str>,
-    /// The fewest bytes that the host may bind, if it binds this type and that is known.
-    pub least_size: Option<usize>,
-    /// The strides of the shader's arrays of `ty`.
-    pub strides: &'a [(u64, Location)],
-    pub marks: Marks<'a>,
-    /// Sets this buffer's marks apart from those of others.
-    pub seed: u64,
-}
 
 impl<'a> Buffer<'a> {
     /// An array of the shader's type whose stride is not that of the Rust type.
@@ -67,7 +46,7 @@ impl<'a, 'm> Comparison<'a, 'm> {
             return;
         }
 
-        let mut addresses = Addresses::new();
+        let mut addresses = Addresses { list: [None; MAX_POINTEES], len: 0 };
         let mut walk =
             self.walk(buffer, buffer.marks.of_root(buffer.seed, Root::Rust), &mut addresses);
         let is_element = walk.roots();
@@ -135,7 +114,7 @@ impl<'a> Walk<'a, '_, '_> {
             return false;
         };
         if self.is_pointee
-            && matches!(layout.kind, Kind::Array { len: None, .. })
+            && matches!(ours.shape, Shape::Row(Row { len: None, .. }))
             && self.shader.part().end != OPEN
         {
             self.rust.open();
@@ -146,7 +125,7 @@ impl<'a> Walk<'a, '_, '_> {
             if ours.end == layout.stride() as u64 && self.stands_for(&array, &ours) {
                 self.unique_names();
             } else {
-                let at = self.at();
+                let at = self.place_of(&self.shader);
                 self.shader.open();
                 self.pair();
                 if self.all.findings.failures == failures {

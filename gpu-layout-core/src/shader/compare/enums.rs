@@ -2,12 +2,12 @@
 //!
 //! A reference file lists them with the enum. WGSL has constants, such as `MODE_OFF` for `Mode::Off`.
 
-use super::Walk;
-use crate::layout::text::{Text, append, same_text, text};
-use crate::layout::{Kind, Layout, Variant, flag};
+use super::state::Walk;
+use crate::layout::text::{same_text, text};
+use crate::layout::{Layout, Variant, flag};
 use crate::shader::difference::{At, DifferenceKind, Sighting};
 use crate::shader::memo::key;
-use crate::shader::tree::Node;
+use crate::shader::tree::{Meaning, Node, Shape};
 use gpu_layout_model::names::Keys;
 use gpu_layout_model::shader::{Constant, Constants};
 
@@ -54,8 +54,8 @@ impl<'a> Walk<'a, '_, '_> {
                 cursor.advance_in_struct();
                 continue;
             }
-            if let Node::Rust(layout @ &Layout { kind: Kind::Enum(_, mut variants), .. }) =
-                part.node
+            if let (Node::Rust(layout), Shape::Scalar(_, Meaning::Variants(mut variants))) =
+                (part.node, part.shape)
             {
                 let prefix = Keys::of(layout.name);
                 while let [variant, later @ ..] = variants {
@@ -84,45 +84,36 @@ impl<'a> Walk<'a, '_, '_> {
         ours: Option<&Variant>,
         theirs: Option<Constant<'a>>,
     ) {
-        let at =
-            if let Some(theirs) = theirs { At(theirs.file, Some(theirs.line)) } else { self.at() };
-        let mut text = Text::new();
-        let rust = match ours {
-            Some(ours) => Some(value(text!("{}::{}", [layout.name, ours.name]), Some(ours.value))),
-            None => None,
+        let at = if let Some(theirs) = theirs {
+            At(theirs.file, Some(theirs.line))
+        } else {
+            self.place_of(&self.shader)
         };
-        let shader = match theirs {
-            Some(theirs) => Some(value(text!("{}", [theirs.name]), theirs.value)),
-            None => None,
-        };
-        match &rust {
-            Some(ours) => append!(text, "`{}` is {} in Rust, but ", [ours.path, ours.ty]),
-            None => append!(text, "`{}` has no such variant, but ", [layout.name]),
-        }
-        match &shader {
-            Some(theirs) => {
-                append!(text, "the shader's `{}` is {}", [theirs.path, theirs.ty])
+        let (rust, in_rust) = match ours {
+            Some(ours) => {
+                let (path, value) =
+                    (text!("{}::{}", [layout.name, ours.name]), text!("{}", [ours.value]));
+                (Sighting::of(path.as_str(), value), text!("`{}` is {} in Rust", [path, value]))
             }
-            None => text.push("the shader's enum has no such variant"),
-        }
+            None => (None, text!("`{}` has no such variant", [layout.name])),
+        };
+        let (shader, in_shader) = match theirs {
+            Some(Constant { name, value, .. }) => {
+                let value = if let Some(it) = value { text!("{}", [it]) } else { text!("unknown") };
+                (Sighting::of(name, value), text!("`{}` is {}", [name, value]))
+            }
+            None => (None, text!("enum has no such variant")),
+        };
         let fix = match theirs {
             Some(Constant { value: None, .. }) => {
                 "give a value to each define that the constant depends on"
             }
             _ => "give both the same names and values",
         };
-        append!(text, " ({})\nfix: {}", [at.text(), fix]);
+        let text =
+            text!("{}, but the shader's {} ({})\nfix: {}", [in_rust, in_shader, at.text(), fix]);
         self.all.findings.add(DifferenceKind::Value, (rust, shader), at, text);
     }
-}
-
-const fn value(path: Text, value: Option<i128>) -> Sighting {
-    let mut ty = Text::new();
-    match value {
-        Some(value) => ty.push_number(value),
-        None => ty.push("unknown"),
-    }
-    Sighting { path, ty, offset: None }
 }
 
 /// Returns whether any of `constants` has this key, or one that has it and not the variant's value.

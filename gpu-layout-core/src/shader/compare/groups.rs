@@ -4,9 +4,10 @@
 //! Structs may overlap in any way. A vector, a matrix or an array holds whole parts of the other
 //! side, and an array never holds a piece of another.
 
-use super::Walk;
+use super::state::Walk;
 use super::values::bare_scalar;
-use crate::layout::{Field, Kind, Layout, Scalar, flag};
+use crate::layout::path::descend;
+use crate::layout::{Field, Scalar, flag};
 use crate::shader::cursor::Cursor;
 use crate::shader::tree::{Class, Node, OPEN, Part, Row, Shape};
 use gpu_layout_model::names::{Likeness, same_name};
@@ -20,13 +21,13 @@ impl<'a> Walk<'a, '_, '_> {
         let are_structs = match (ours.shape, theirs.shape) {
             (Shape::Struct, Shape::Struct) => true,
             (Shape::Struct, _) | (_, Shape::Struct) => {
-                return self.is_shifted && size(ours) == size(theirs);
+                return self.is_shifted && ours.size() == theirs.size();
             }
             _ => false,
         };
         let is_namesake = !matches!(like, Likeness::Different);
         if self.is_shifted {
-            return is_namesake || size(ours) == size(theirs);
+            return is_namesake || ours.size() == theirs.size();
         }
         (ours.first == theirs.first || are_structs && ours.start == theirs.start)
             && (is_namesake || is_alone(&self.rust, theirs) && is_alone(&self.shader, ours))
@@ -41,20 +42,20 @@ impl<'a> Walk<'a, '_, '_> {
             self.unmatched();
             return false;
         }
-        let rust_is_larger = size(&ours) > size(&theirs);
+        let rust_is_larger = ours.size() > theirs.size();
         let (larger, smaller) = if rust_is_larger { (ours, theirs) } else { (theirs, ours) };
         let (outer, inner) = self.sides(rust_is_larger);
         let is_whole = self.is_shifted || fits(inner, &larger);
 
-        if let (Shape::Scalar(scalar), 1..) = (smaller.shape, inner.head - inner.scope)
+        if let (Shape::Scalar(scalar, _), 1..) = (smaller.shape, inner.head - inner.scope)
             && let row @ Part { shape: Shape::Row(lanes), .. } = inner.parts[inner.head - 1]
             && bare_scalar(&outer.tree, &lanes).is_some()
-            && size(&larger) <= row.end - smaller.first
+            && larger.size() <= row.end - smaller.first
             && self.is_gapless(&larger, scalar, matches!(lanes.class, Class::Vector))
         {
             // A run of scalars takes a whole part in one step.
             let (outer, inner) = self.sides_mut(rust_is_larger);
-            inner.parts[inner.head].index += size(&larger) / lanes.stride - 1;
+            inner.parts[inner.head].index += larger.size() / lanes.stride - 1;
             inner.advance();
             outer.advance();
             return false;
@@ -69,18 +70,23 @@ impl<'a> Walk<'a, '_, '_> {
             | (
                 Shape::Row(row @ Row { class: Class::Matrix, .. }),
                 Shape::Row(Row { class: Class::Matrix, .. }),
-            ) if size(&smaller) > row.stride || row.len.is_none() => return true,
+            ) if smaller.size() > row.stride || row.len.is_none() => return true,
             (Shape::Row(Row { len: Some(_), .. }), _) if is_whole => {
                 self.sides_mut(rust_is_larger).0.open();
             }
             (_, Shape::Struct) => self.sides_mut(rust_is_larger).1.open(),
             _ => {
                 self.retyped();
-                self.rust.advance();
-                self.shader.advance();
+                self.pass_both();
             }
         }
         false
+    }
+
+    /// Goes past both heads.
+    pub(super) const fn pass_both(&mut self) {
+        self.rust.advance();
+        self.shader.advance();
     }
 
     /// Rust's cursor and the shader's, or the other way round.
@@ -126,7 +132,7 @@ impl<'a> Walk<'a, '_, '_> {
                 self.rust.open()
             }
             _ if self.shader.is_done || theirs.first != word && !self.is_shifted => return false,
-            (Shape::Scalar(_), Shape::Scalar(scalar))
+            (Shape::Scalar(..), Shape::Scalar(scalar, _))
                 if end - word == 4 && scalar.host_size() == 4 =>
             {
                 if scalar.is_float() {
@@ -136,7 +142,7 @@ impl<'a> Walk<'a, '_, '_> {
                 self.take_words(self.rust.part().end.next_multiple_of(4));
             }
             _ if !matches!(self.shader.first_scalar(), Scalar::U32 | Scalar::I32) => return false,
-            (_, Shape::Struct) | (Shape::Scalar(_), Shape::Row(Row { len: Some(_), .. })) => {
+            (_, Shape::Struct) | (Shape::Scalar(..), Shape::Row(Row { len: Some(_), .. })) => {
                 self.shader.open()
             }
             (Shape::Row(row), Shape::Row(words))
@@ -183,7 +189,7 @@ impl<'a> Walk<'a, '_, '_> {
     /// The `pad` field that has the first byte of the shader's head, and where that pad ends.
     pub(super) const fn pad(&self) -> Option<(&'static Field, u64)> {
         match self.rust.parts[0].node {
-            Node::Rust(layout) => pad_at(layout, 0, self.shader.part().first),
+            Node::Rust(layout) => descend(layout, self.shader.part().first, None).1,
             Node::Shader(..) | Node::Lanes(..) => None,
         }
     }
@@ -206,10 +212,6 @@ impl<'a> Walk<'a, '_, '_> {
     }
 }
 
-pub(super) const fn size(part: &Part<'_>) -> u64 {
-    if part.end == OPEN { OPEN } else { part.end - part.first }
-}
-
 /// Whether the head of `cursor` is the only part of its side in the bytes of `other`.
 const fn is_alone(cursor: &Cursor<'_>, other: &Part<'_>) -> bool {
     !matches!(cursor.next(), Some(next) if next.first < other.end)
@@ -230,38 +232,4 @@ const fn fits(cursor: &Cursor<'_>, part: &Part<'_>) -> bool {
         depth += 1;
     }
     true
-}
-
-const fn pad_at(layout: &Layout, start: u64, offset: u64) -> Option<(&'static Field, u64)> {
-    if let Kind::Array { element, len, stride } = layout.kind {
-        let index = (offset - start) / stride as u64;
-        let is_inside = !matches!(len, Some(len) if index >= len as u64);
-        return if is_inside {
-            pad_at(element, start + index * stride as u64, offset)
-        } else {
-            None
-        };
-    }
-    // Finds the last field that starts at or before `offset`.
-    let mut fields = layout.fields();
-    let (mut low, mut high) = (0, fields.len());
-    while low < high {
-        let middle = (low + high) / 2;
-        if start + fields[middle].offset as u64 <= offset {
-            low = middle + 1
-        } else {
-            high = middle
-        }
-    }
-    fields = fields.split_at(low).0;
-    while let [earlier @ .., field] = fields {
-        let at = start + field.offset as u64;
-        if field.is_pad() && offset < at + field.size as u64 {
-            return Some((field, at + field.size as u64));
-        } else if field.is_data() {
-            return pad_at(field.layout, at, offset);
-        }
-        fields = earlier;
-    }
-    None
 }

@@ -1,7 +1,6 @@
 //! A field that covers exactly one member has its name.
 
-use super::Walk;
-use super::groups::size;
+use super::state::Walk;
 use crate::layout::Field;
 use crate::layout::text::same_text;
 use crate::shader::cursor::Cursor;
@@ -23,8 +22,7 @@ impl Walk<'_, '_, '_> {
         }
         // Once an offset is off, only a name can say what belongs together.
         if self.is_shifted && self.all.any_names {
-            self.rust.advance();
-            self.shader.advance();
+            self.pass_both();
             return false;
         }
         if ours.name.is_some() && theirs.name.is_some() && self.has_other_name() {
@@ -50,8 +48,7 @@ impl Walk<'_, '_, '_> {
             // Two structs that start with padding.
             _ if ours.first != theirs.first && !self.is_shifted => {
                 self.renamed();
-                self.rust.advance();
-                self.shader.advance();
+                self.pass_both();
             }
             _ => self.unmatched(),
         }
@@ -134,7 +131,7 @@ const fn names_in<'a>(tree: &Tree<'a>, part: &Part<'a>) -> usize {
 
 /// Whether what is in `wrapper` will be paired with `other` too, so that its name is looked at.
 const fn stays_counterpart<'a>(tree: &Tree<'a>, wrapper: &Part<'a>, other: &Part<'a>) -> bool {
-    size(wrapper) == size(other)
+    wrapper.size() == other.size()
         || matches!(tree.wrapped(wrapper), Some(Part { shape: Shape::Struct, .. }))
 }
 

@@ -3,41 +3,20 @@
 //! A walk only lists the pairs of addresses that it meets. Each pair is followed once, afterwards,
 //! so a cycle ends and a chain needs no stack.
 
-use super::{Buffer, Comparison, Walk};
+use super::state::{Address, Addresses, Buffer, Comparison, Walk};
 use crate::check::refusal::refusal_of_bytes;
+use crate::layout::path::Nesting;
 use crate::layout::pointee::{self, MAX_POINTEES, Pointee};
 use crate::layout::text::{same_text, text};
 use crate::layout::{Kind, Layout, RuleSet, flag};
 use crate::shader::difference::{At, DifferenceKind};
-use crate::shader::ignore::Root;
+use crate::shader::marks::Root;
 use crate::shader::memo::key;
 use crate::shader::natural;
 
-/// The pairs of addresses that one buffer leads to.
-pub(super) struct Addresses<'a> {
-    list: [Option<Address<'a>>; MAX_POINTEES],
-    len: usize,
-}
-
-#[derive(Clone, Copy)]
-struct Address<'a> {
-    /// The key of the Rust pointee, and the rules of the type that holds the address.
-    key: u64,
-    rules: &'static RuleSet,
-    ty: usize,
-    stride: Option<u64>,
-    at: At<'a>,
-}
-
-impl Addresses<'_> {
-    pub const fn new() -> Self {
-        Self { list: [None; MAX_POINTEES], len: 0 }
-    }
-}
-
 impl Walk<'_, '_, '_> {
-    pub(super) const fn follow_later(&mut self, address: &Layout, ty: usize, stride: Option<u64>) {
-        let (key, at, known) = (address.targets, self.at(), &mut *self.addresses);
+    pub(super) const fn follow_later(&mut self, key: u64, ty: usize, stride: Option<u64>) {
+        let (at, known) = (self.place_of(&self.shader), &mut *self.addresses);
         let mut index = 0;
         while index < known.len {
             if matches!(&known.list[index], Some(it) if it.key == key && it.ty == ty
@@ -134,7 +113,7 @@ impl<'a> Comparison<'a, '_> {
         // What is ignored in a type that points to itself is ignored all along the way.
         let is_holder = ty == holder.ty && layout.identity == holder.layout.identity;
         let root = if is_holder { Root::Rust } else { Root::Pointee(address.key) };
-        let name = if let Kind::Struct = layout.kind { "" } else { "pointee" };
+        let name = if let Nesting::Fields = layout.nesting() { "" } else { "pointee" };
         let buffer = Buffer { layout, name, ty, at, resource: None, ..*holder };
         self.findings.is_trial = is_trial;
         let failures = self.findings.failures;
@@ -152,10 +131,9 @@ impl<'a> Comparison<'a, '_> {
         if let Some(stride) = address.stride
             && walk.all.findings.failures == failures
         {
-            let element = if let Kind::Array { element, len: None, .. } = layout.kind {
-                element
-            } else {
-                layout
+            let element = match layout.nesting() {
+                Nesting::Elements { element, len: None, .. } => element,
+                Nesting::Elements { .. } | Nesting::Fields | Nesting::Leaf => layout,
             };
             walk.require_stride(element, stride, at);
         }

@@ -3,7 +3,7 @@
 //! Each name counts twice: as it is written, and without case and underscores. So where `m` and `M`
 //! both exist, the exact match wins. A scope whose names all met their exact namesakes needs no check.
 
-use super::Walk;
+use super::state::Walk;
 use crate::layout::{Field, flag};
 use crate::shader::cursor::Cursor;
 use crate::shader::memo::{Memo, key};
@@ -17,7 +17,7 @@ impl<'a> Walk<'a, '_, '_> {
         let names = &mut self.all.names;
         let is_reference = matches!(self.all.shader.format, Format::Reference);
         names.clear();
-        let mut theirs = Named::new(&self.shader, 1, false);
+        let mut theirs = Named::new(&self.shader, Pass::CountInShader, false);
         while let Some((part, keys)) = theirs.next(names) {
             let mut keys: &[u64] = &keys;
             while let [key, later @ ..] = keys {
@@ -27,7 +27,8 @@ impl<'a> Walk<'a, '_, '_> {
             }
         }
 
-        let (mut ours, mut is_suspect) = (Named::new(&self.rust, 2, is_reference), false);
+        let (mut ours, mut is_suspect) =
+            (Named::new(&self.rust, Pass::CountInRust, is_reference), false);
         while let Some((part, keys)) = ours.next(names) {
             let mut keys: &[u64] = &keys;
             while let [key, later @ ..] = keys {
@@ -39,7 +40,7 @@ impl<'a> Walk<'a, '_, '_> {
             }
         }
 
-        let mut ours = Named::new(&self.rust, 3, is_reference);
+        let mut ours = Named::new(&self.rust, Pass::Blame, is_reference);
         while is_suspect && let Some((part, [exact, alike])) = ours.next(&mut self.all.names) {
             if let (Some([1, first, end, 1]), _) | (_, Some([1, first, end, 1])) =
                 (self.all.names.get(exact), self.all.names.get(alike))
@@ -66,17 +67,24 @@ const fn is_at(part: &Part<'_>, first: u64, end: u64) -> bool {
     low <= first && first <= part.first && (end == OPEN || part.end <= end && end <= high)
 }
 
+/// Each pass over a scope counts its visits apart.
+#[derive(Clone, Copy)]
+enum Pass {
+    CountInShader,
+    CountInRust,
+    Blame,
+}
+
 /// The parts of a scope that have a name. A struct that is used more than twice is entered twice.
 struct Named<'a> {
     cursor: Cursor<'a>,
-    /// Sets apart the counts of visits.
-    pass: u64,
+    pass: Pass,
     /// A reference file has Rust's own names, so those count where it has them.
     is_reference: bool,
 }
 
 impl<'a> Named<'a> {
-    const fn new(side: &Cursor<'a>, pass: u64, is_reference: bool) -> Self {
+    const fn new(side: &Cursor<'a>, pass: Pass, is_reference: bool) -> Self {
         Self { cursor: side.within(side.scope), pass, is_reference }
     }
 
@@ -85,7 +93,7 @@ impl<'a> Named<'a> {
         loop {
             let visits = match &cursor.parts[cursor.head] {
                 part @ Part { shape: Shape::Struct, .. } if cursor.head > cursor.scope => {
-                    let known = key(part.key(), self.pass);
+                    let known = key(part.key(), self.pass as u64);
                     let visits = if let Some([visits, ..]) = names.get(known) { visits } else { 0 };
                     names.set(known, [visits + 1, 0, 0, 0]);
                     visits

@@ -1,28 +1,29 @@
 //! Scalars, vectors, matrices and arrays against their own kind.
 
-use super::Walk;
+use super::state::Walk;
 use crate::layout::{Kind, Layout, Scalar, flag};
 use crate::shader::memo::key;
-use crate::shader::tree::{Class, Node, OPEN, Part, Row, Shape, Tree};
-use gpu_layout_model::shader::{Format, Type};
+use crate::shader::tree::{Class, Meaning, Node, OPEN, Part, Row, Shape, Tree};
+use gpu_layout_model::shader::Format;
 
 impl<'a> Walk<'a, '_, '_> {
-    pub(super) const fn scalars(&mut self, ours: Scalar, theirs: Scalar) {
-        if ours as u8 != theirs as u8 && !self.is_signed_bool(theirs) {
+    pub(super) const fn scalars(
+        &mut self,
+        ours: (Scalar, Meaning<'a>),
+        theirs: (Scalar, Meaning<'a>),
+    ) {
+        use Meaning::{Address, Number, Pointer, Values, Variants};
+        if ours.0 as u8 != theirs.0 as u8 && !self.is_signed_bool(theirs.0) {
             return self.retyped();
         }
-        match (self.rust.parts[self.rust.head].node, self.shader.parts[self.shader.head].node) {
-            (
-                Node::Rust(&Layout { kind: Kind::Enum(_, variants), .. }),
-                Node::Shader(Type::Enum(_, values), _),
-            ) => {
-                self.variants(variants, values);
+        match (ours.1, theirs.1) {
+            (Variants(variants), Values(values)) => self.variants(variants, values),
+            (Address(key), Pointer { pointee: Some(ty), stride }) => {
+                self.follow_later(key, ty, stride)
             }
-            (
-                Node::Rust(address @ Layout { kind: Kind::Pointer(_), .. }),
-                Node::Shader(&Type::Pointer { pointee: Some(ty), stride }, _),
-            ) => self.follow_later(address, ty, stride),
-            _ => {}
+            // One side has nothing to say on what the other has.
+            (Number | Variants(_) | Address(_), Number | Values(_) | Pointer { .. }) => {}
+            (Values(_) | Pointer { .. }, _) | (_, Variants(_) | Address(_)) => unreachable!(),
         }
     }
 
@@ -45,7 +46,7 @@ impl<'a> Walk<'a, '_, '_> {
         let is_placed = rust.start == shader.start || self.is_shifted;
         match (ours, theirs) {
             _ if !is_placed => self.arrays_start_apart(),
-            _ if !same_order(rust.node, shader.node) => self.retyped(),
+            _ if !ours.has_order_of(theirs) => self.retyped(),
             (
                 Row { element: Node::Lanes(x, x_lanes), len: Some(x_len), .. },
                 Row { element: Node::Lanes(y, y_lanes), len: Some(y_len), .. },
@@ -119,8 +120,13 @@ impl<'a> Walk<'a, '_, '_> {
         let tree = self.shader.tree;
         match part.shape {
             // The values of a shader's enum must be compared.
-            Shape::Scalar(_) if matches!(part.node, Node::Shader(Type::Enum(..), _)) => false,
-            Shape::Scalar(own) => own.is(scalar),
+            Shape::Scalar(own, meaning) => match meaning {
+                Meaning::Values(_) => false,
+                Meaning::Number
+                | Meaning::Variants(_)
+                | Meaning::Address(_)
+                | Meaning::Pointer { .. } => own.is(scalar),
+            },
             Shape::Row(Row { class: Class::Array, .. }) if !in_arrays => false,
             Shape::Row(row) => match tree.inside(part, 0) {
                 Some(element) => {
@@ -150,22 +156,10 @@ impl<'a> Walk<'a, '_, '_> {
 
 /// The scalar that `row` consists of, if it has no gaps and there is no more to compare in it.
 pub(super) const fn bare_scalar<'a>(tree: &Tree<'a>, row: &Row<'a>) -> Option<Scalar> {
-    match (row.element, tree.shape(row.element)) {
-        (Node::Rust(Layout { kind: Kind::Pointer(_), .. }), _)
-        | (Node::Shader(Type::Pointer { .. } | Type::Enum(..), _), _) => None,
-        (_, Shape::Scalar(scalar)) if scalar.host_size() as u64 == row.stride => Some(scalar),
-        _ => None,
-    }
-}
-
-/// False for two matrices of which one is stored by rows. WGSL has no order, and reads such a
-/// matrix as its transpose.
-pub(super) const fn same_order(ours: Node<'_>, theirs: Node<'_>) -> bool {
-    match (ours, theirs) {
-        (
-            Node::Rust(&Layout { kind: Kind::Matrix { row_major, .. }, .. }),
-            Node::Shader(&Type::Matrix { row_major: Some(by_rows), .. }, _),
-        ) => row_major == by_rows,
-        _ => true,
-    }
+    let Shape::Scalar(scalar, meaning) = tree.shape(row.element) else { return None };
+    let is_bare = match meaning {
+        Meaning::Number | Meaning::Variants(_) => true,
+        Meaning::Values(_) | Meaning::Address(_) | Meaning::Pointer { .. } => false,
+    };
+    if is_bare && scalar.host_size() as u64 == row.stride { Some(scalar) } else { None }
 }
