@@ -9,35 +9,49 @@ use std::fmt::{self, Display, Formatter};
 /// Shows a value as the expression that makes it.
 pub(crate) struct Source<'a, T>(pub &'a T);
 
-impl Display for Source<'_, Reflection> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Reflection {
-            format,
-            file,
-            types,
-            root,
-            is_buffer,
-            strides,
-            resources,
-            workgroups,
-            constants,
-            rules: _,
-            files: _,
-        } = self.0;
-        write!(
-            f,
-            "Reflection {{ format: Format::{format:?}, file: {}, types: {}, root: {root:?}, \
-             is_buffer: {is_buffer}, \
-             strides: {}, resources: {}, workgroups: {}, constants: {}, \
-             rules: None, files: List::EMPTY }}",
-            Source(file),
-            Source(types),
-            Source(strides),
-            Source(resources),
-            Source(workgroups),
-            Source(constants),
-        )
-    }
+/// Implements `Display` for each type's `Source`. The pattern names the value's parts.
+macro_rules! sources {
+    ($f:ident; $($ty:ty: $pattern:pat => $write:expr,)+) => {$(
+        impl Display for Source<'_, $ty> {
+            fn fmt(&self, $f: &mut Formatter<'_>) -> fmt::Result {
+                let $pattern = self.0;
+                $write
+            }
+        }
+    )+};
+}
+
+sources! {
+    f;
+    Reflection: Reflection {
+        format, file, types, root, is_buffer, strides, resources, workgroups, constants,
+        rules: _, files: _,
+    } => write!(
+        f,
+        "Reflection {{ format: Format::{format:?}, file: {}, types: {}, root: {root:?}, \
+         is_buffer: {is_buffer}, strides: {}, resources: {}, workgroups: {}, constants: {}, \
+         rules: None, files: List::EMPTY }}",
+        Source(file), Source(types), Source(strides), Source(resources), Source(workgroups),
+        Source(constants),
+    ),
+    Member: Member { name, offset, ty, location } => write!(
+        f,
+        "Member {{ name: {}, offset: {offset}, ty: {ty}, location: {} }}",
+        Source(name), Source(location),
+    ),
+    Resource: Resource { name, slot, kind, count, ty, location } => write!(
+        f,
+        "Resource {{ name: {}, slot: {slot:?}, kind: ResourceKind::{kind:?}, count: {count}, \
+         ty: {ty:?}, location: {} }}",
+        Source(name), Source(location),
+    ),
+    Location: Location { file, line } =>
+        write!(f, "Location {{ file: {}, line: {line:?} }}", Source(file)),
+    (u64, Location): (stride, location) => write!(f, "({stride}, {})", Source(location)),
+    (Str, [u32; 3], Location): (name, size, location) =>
+        write!(f, "({}, {size:?}, {})", Source(name), Source(location)),
+    Constants: Constants(bytes) => write!(f, "Constants(L(b\"{}\"))", bytes.escape_ascii()),
+    Str: text => write!(f, "S({:?})", text.get()),
 }
 
 impl Display for Source<'_, Type> {
@@ -66,56 +80,6 @@ impl Display for Source<'_, Type> {
                 write!(f, "Type::Pointer {{ pointee: {pointee:?}, stride: {stride:?} }}")
             }
         }
-    }
-}
-
-impl Display for Source<'_, Member> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Member { name, offset, ty, location } = self.0;
-        let (name, location) = (Source(name), Source(location));
-        write!(f, "Member {{ name: {name}, offset: {offset}, ty: {ty}, location: {location} }}")
-    }
-}
-
-impl Display for Source<'_, Constants> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "Constants(L(b\"{}\"))", self.0.0.escape_ascii())
-    }
-}
-
-impl Display for Source<'_, Resource> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Resource { name, slot, kind, count, ty, location } = self.0;
-        let (name, location) = (Source(name), Source(location));
-        write!(
-            f,
-            "Resource {{ name: {name}, slot: {slot:?}, kind: ResourceKind::{kind:?}, count: {count}, \
-             ty: {ty:?}, location: {location} }}"
-        )
-    }
-}
-
-impl Display for Source<'_, (u64, Location)> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "({}, {})", self.0.0, Source(&self.0.1))
-    }
-}
-
-impl Display for Source<'_, (Str, [u32; 3], Location)> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "({}, {:?}, {})", Source(&self.0.0), self.0.1, Source(&self.0.2))
-    }
-}
-
-impl Display for Source<'_, Location> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "Location {{ file: {}, line: {:?} }}", Source(&self.0.file), self.0.line)
-    }
-}
-
-impl Display for Source<'_, Str> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "S({:?})", self.0.get())
     }
 }
 

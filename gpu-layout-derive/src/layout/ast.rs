@@ -68,6 +68,11 @@ impl<'a> Item<'a> {
         if let Body::Struct(fields) = &self.body { fields } else { &[] }
     }
 
+    /// The item's own attributes, and then those of each field.
+    pub fn all_attrs(&self) -> impl Iterator<Item = &Attrs> {
+        [&self.attrs].into_iter().chain(self.fields().iter().map(|field| &field.attrs))
+    }
+
     /// Whether the layout may depend on a parameter. A lifetime cannot change it.
     pub fn is_generic(&self) -> bool {
         let generics = &self.original.generics;

@@ -122,9 +122,7 @@ impl Item<'_> {
             // With no assertion to do it, this reports a misplaced attribute before the type is used.
             return quote!(const _: () = #private::well_formed(<#ty as #private::Describe<#krate::Packed>>::LAYOUT, #name););
         }
-        if !self.attrs.uses_self && !self.fields().iter().any(|field| field.attrs.uses_self) {
-            return tokens;
-        }
-        replace_self(tokens, ident.clone().into())
+        let uses_self = self.all_attrs().any(|attrs| attrs.uses_self);
+        if uses_self { replace_self(tokens, ident.clone().into()) } else { tokens }
     }
 }

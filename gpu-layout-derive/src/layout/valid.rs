@@ -9,8 +9,7 @@ use std::collections::HashSet;
 use syn::{Data, Expr, ExprLit, GenericParam, Lit, Type};
 
 pub(crate) fn validate(item: &Item<'_>, errors: &mut Errors) {
-    check_values(&item.attrs, errors);
-    check_conflicts(&item.attrs, errors);
+    check_attrs(&item.attrs, errors);
     check_assertions(item, errors);
     match (&item.body, &item.original.data) {
         (Body::Struct(fields), _) => check_struct(item, fields, errors),
@@ -24,9 +23,8 @@ pub(crate) fn validate(item: &Item<'_>, errors: &mut Errors) {
 }
 
 fn check_assertions(item: &Item<'_>, errors: &mut Errors) {
-    let on_fields = item.fields().iter().flat_map(|field| &field.attrs.clauses);
     if item.is_generic()
-        && let Some(clause) = item.attrs.clauses.iter().chain(on_fields).next()
+        && let Some(clause) = item.all_attrs().find_map(|attrs| attrs.clauses.first())
     {
         let name = &item.original.ident;
         let examples = item.original.generics.params.iter().map(|parameter| match parameter {
@@ -66,8 +64,7 @@ fn check_struct(item: &Item<'_>, fields: &[Field<'_>], errors: &mut Errors) {
     let mut names = HashSet::new();
     for field in fields {
         let attrs = &field.attrs;
-        check_values(attrs, errors);
-        check_conflicts(attrs, errors);
+        check_attrs(attrs, errors);
         if let Err(error) = field.original.modifiers.require_empty() {
             errors.add(error);
         }
@@ -113,8 +110,7 @@ fn check_hidden_fields(item: &Item<'_>, fields: &[Field<'_>], errors: &mut Error
 fn check_soa(item: &Item<'_>, fields: &[Field<'_>], errors: &mut Errors) {
     use Key::{Align, Crate, Flatten, Pad, Rename, Size, Skip, Soa};
     const BESIDE_SOA: &[Key] = &[Soa, Flatten, Rename, Align, Size, Pad, Skip, Crate];
-    let all = [&item.attrs].into_iter().chain(fields.iter().map(|field| &field.attrs));
-    for (key, word) in all.filter(|attrs| attrs.has(Soa)).flat_map(|attrs| &attrs.keys) {
+    for (key, word) in item.all_attrs().filter(|it| it.has(Soa)).flat_map(|attrs| &attrs.keys) {
         if !BESIDE_SOA.contains(key) {
             errors.clash(word, Soa.text());
         }
@@ -134,7 +130,7 @@ fn check_enum(item: &Item<'_>, variants: &[Variant<'_>], errors: &mut Errors) {
     let repr = &item.attrs.repr;
     let mut has_data = false;
     for variant in variants {
-        check_values(&variant.attrs, errors);
+        check_attrs(&variant.attrs, errors);
         if !matches!(variant.original.fields, syn::Fields::Unit) {
             has_data = true;
             errors.at(
@@ -192,7 +188,7 @@ fn check_type(ty: &Type, errors: &mut Errors) {
     errors.at(ty, advice);
 }
 
-fn check_values(attrs: &Attrs, errors: &mut Errors) {
+fn check_attrs(attrs: &Attrs, errors: &mut Errors) {
     if let Some(Expr::Lit(ExprLit { lit: Lit::Int(align), .. })) = &attrs.align
         && !align.base10_parse::<u64>().is_ok_and(u64::is_power_of_two)
     {
@@ -208,6 +204,7 @@ fn check_values(attrs: &Attrs, errors: &mut Errors) {
             );
         }
     }
+    check_conflicts(attrs, errors);
 }
 
 fn check_conflicts(attrs: &Attrs, errors: &mut Errors) {
