@@ -2,21 +2,9 @@
 
 /// Breaks the build, under `cargo check` too, unless every clause holds for the type.
 ///
-/// It takes the same clauses as `#[gpu_assert(..)]`, and works on any type, generic ones included.
-/// Clauses speak of Rust's own layout unless they are wrapped in `under(RuleSet, ..)`.
-///
-/// | Clause | Holds if |
-/// |---|---|
-/// | `size = N`, `max_size = N`, `align = N` | the size or alignment is that |
-/// | `offsets(a = N, b.c = N, d[1] = N)` | each field is at that offset |
-/// | `load_width = N` | under `Cuda` or `Hip`, a kernel loads it `N` bytes at a time |
-/// | `no_padding` | every byte belongs to a scalar or a `pad` field |
-/// | `exact(R, ..)` | Rust and each `R` agree on every scalar's place and width, and on the size |
-/// | `same_bytes(A, B, ..)` | those rule sets agree in the same way |
-/// | `same_as(Other)` | both types have the same names, types, offsets, size and alignment |
-/// | `shader("path", name = "S", ..)` | the struct in a WGSL or SPIR-V file has the same scalars and names in the same places |
-/// | `reference("path")` | so does a reference layout |
-/// | `under(R, ..)` | the type is valid under `R`, and the clauses hold there |
+/// It takes the same [clauses](crate::manual::assertions) as `#[gpu_assert(..)]`, and works on any
+/// type, generic ones included. `shader(..)` and `reference(..)` have
+/// [options](crate::manual::shaders#at-build-time).
 ///
 /// ```
 /// # use gpu_layout::prelude::*;
@@ -29,6 +17,10 @@
 /// ```compile_fail,E0080
 /// # use gpu_layout::prelude::*;
 /// const _: () = assert_layout!(Matrix<f32, 3, 3>, exact(Std430)); // columns are 16 bytes apart
+/// ```
+/// ```compile_fail,E0080
+/// # use gpu_layout::prelude::*;
+/// const _: () = assert_layout!(u8, under(WgslStorage, under(Msl, size = 1))); // WGSL has no `u8`
 /// ```
 #[macro_export]
 macro_rules! assert_layout {
@@ -74,7 +66,7 @@ macro_rules! field {
 /// assert_eq!(outcome.unwrap_err().to_string(), "there is no variant for Tile::T128, Dtype::F64");
 /// ```
 ///
-/// In `except`, `_` stands for every variant, and `A | B` for either.
+/// [Kernel variants](crate::manual::dispatch) has the patterns of `except`, and the limits.
 #[macro_export]
 macro_rules! dispatch {
     ($($tokens:tt)*) => { $crate::__private::dispatch!($crate match [] $($tokens)*) };
