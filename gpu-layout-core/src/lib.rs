@@ -13,6 +13,8 @@ extern crate alloc;
 extern crate std;
 
 // Each module uses only those above it.
+mod language;
+
 mod layout;
 mod unbounded;
 
@@ -58,7 +60,7 @@ pub use bytes::DynamicBuffer;
 pub use bytes::layout;
 pub use bytes::{Data, DataMut, Destination, Error, FieldPath, FieldSlot, PushConstants, Rules};
 #[cfg(feature = "alloc")]
-pub use declare::{Constant, DeclareError, ShaderFile, declare};
+pub use declare::{Constant, DeclareError, DeclareErrorKind, ShaderFile, declare};
 pub use describe::{Annotations, DevicePtr, GpuLayout, Matrix, Vector};
 pub use dispatch::{Dispatch, DispatchKey, DispatchTable, NoVariant, Unsupported};
 pub use gpu_layout_model::rules::sets::markers::*;
@@ -80,16 +82,16 @@ pub use shader::{
 pub use soa::Soa;
 #[cfg(feature = "std")]
 pub use stored::StoredFileError;
-pub use vertex::{VertexAttribute, VertexFormat, VertexLayout, vertex_layout};
+pub use vertex::{VertexAttribute, VertexFormat, VertexLayout, VertexPacking, vertex_layout};
 
 /// What the macros expand to. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::bindings::check::shader_bindings;
-    pub use crate::bindings::language::{
+    pub use crate::bindings::table::{binding, distinct};
+    pub use crate::bindings::toolchain::{
         HlslLayouts, TableLanguage, glsl, hlsl, hlsl_dx_layout, hlsl_vulkan, slang, wgsl,
     };
-    pub use crate::bindings::table::{binding, distinct};
     pub use crate::bytes::NamedPath;
     pub use crate::bytes::layout_of;
     pub use crate::check::clauses::*;

@@ -1,7 +1,10 @@
 //! The parts of a table of bindings that the derive reads by name.
 
+use core::fmt;
+
 /// The shape of a texture view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Dimension {
     D1,
@@ -28,6 +31,13 @@ impl Dimension {
             Self::CubeArray => "cube_array",
             Self::D3 => "3d",
         }
+    }
+}
+
+/// As in `texture(..)`, such as `2d_array`.
+impl fmt::Display for Dimension {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
     }
 }
 
@@ -98,5 +108,14 @@ impl core::ops::BitOr for Stages {
 
     fn bitor(self, other: Self) -> Self {
         self.union(other)
+    }
+}
+
+/// As in `stages(..)`, such as `vertex, fragment`.
+impl fmt::Display for Stages {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut names = Self::NAMED.iter().filter(|(_, stage)| self.contains(*stage));
+        f.write_str(names.next().map_or("", |(name, _)| name))?;
+        names.try_for_each(|(name, _)| write!(f, ", {name}"))
     }
 }

@@ -99,26 +99,22 @@ impl WorkgroupSize {
     ) -> Result<[u32; 3], GridError> {
         let (extent, limits, mut grid) = (problem.extent(), limits.into(), [0; 3]);
         for (axis, size) in self.0.into_iter().enumerate() {
+            let limit = limits.size[axis];
+            if size > limit {
+                return Err(GridError::WorkgroupTooWide { axis, size, limit });
+            }
             let (needed, limit) = (extent[axis].div_ceil(size.into()), limits.workgroups[axis]);
             grid[axis] = match u32::try_from(needed) {
-                _ if size > limits.size[axis] => {
-                    return Err(GridError::WorkgroupTooWide {
-                        axis,
-                        size,
-                        limit: limits.size[axis],
-                    });
-                }
                 Ok(0) => return Err(GridError::Empty { axis }),
                 Ok(count) if count <= limit => count,
                 _ => return Err(GridError::TooManyWorkgroups { axis, needed, limit }),
             };
         }
-        match (self.invocations(), limits.invocations) {
-            (invocations, limit) if invocations > limit => {
-                Err(GridError::TooManyInvocations { invocations, limit })
-            }
-            _ => Ok(grid),
+        let (invocations, limit) = (self.invocations(), limits.invocations);
+        if invocations > limit {
+            return Err(GridError::TooManyInvocations { invocations, limit });
         }
+        Ok(grid)
     }
 }
 
@@ -142,29 +138,34 @@ macro_rules! problem_sizes {
 // `i32` is what an integer literal falls back to.
 problem_sizes!(u32, u64, usize, i32);
 
+/// Such as `16 x 16 x 1`.
+impl fmt::Display for WorkgroupSize {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} x {} x {}", self.0[0], self.0[1], self.0[2])
+    }
+}
+
 impl fmt::Display for GridError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = |axis: usize| ["x", "y", "z"].get(axis).copied().unwrap_or("?");
-        match *self {
-            Self::Empty { axis } => write!(f, "the problem has no items along {}", name(axis)),
+        let limit = match *self {
+            Self::Empty { axis } => {
+                return write!(f, "the problem has no items along {}", name(axis));
+            }
             Self::TooManyWorkgroups { axis, needed, limit } => {
-                write!(
-                    f,
-                    "the problem needs {needed} workgroups along {}, and the limit is {limit}",
-                    name(axis)
-                )
+                write!(f, "the problem needs {needed} workgroups along {}", name(axis))?;
+                limit
             }
             Self::WorkgroupTooWide { axis, size, limit } => {
-                write!(
-                    f,
-                    "the workgroup has {size} invocations along {}, and the limit is {limit}",
-                    name(axis)
-                )
+                write!(f, "the workgroup has {size} invocations along {}", name(axis))?;
+                limit
             }
             Self::TooManyInvocations { invocations, limit } => {
-                write!(f, "the workgroup has {invocations} invocations, and the limit is {limit}")
+                write!(f, "the workgroup has {invocations} invocations")?;
+                limit
             }
-        }
+        };
+        write!(f, ", and the limit is {limit}")
     }
 }
 

@@ -1,10 +1,13 @@
 //! The entries of a table of bindings, and the checks on a whole table.
 
-use super::language::{HlslLayouts, Toolchain};
+use super::toolchain::{HlslLayouts, Toolchain};
 use crate::bytes::require_budget;
-use crate::check::refusal::require_bytes;
+use crate::check::placement::same_places;
+use crate::check::refusal::{refusal_of_bytes, require_bytes};
+use crate::check::same_bytes::between;
 use crate::layout::Layout;
-use crate::layout::text::{fail, same_text, text};
+use crate::layout::text::{Text, Trail, fail, same_text, text};
+use core::fmt;
 pub use gpu_layout_model::bindings::{Dimension, Stages};
 use gpu_layout_model::hash::mix;
 
@@ -69,6 +72,7 @@ pub enum BindingKind {
 
 /// What sampling a texture gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum SampleType {
     Float { filterable: bool },
@@ -79,6 +83,7 @@ pub enum SampleType {
 
 /// What a sampler may do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum SamplerKind {
     Filtering,
@@ -94,6 +99,13 @@ impl SampleType {
             Self::Sint => "i32",
             Self::Uint => "u32",
         }
+    }
+}
+
+/// As in WGSL, such as `f32` or `depth`.
+impl fmt::Display for SampleType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
     }
 }
 
@@ -247,6 +259,44 @@ pub const fn distinct<const N: usize>(
             at = (at + 1) % N;
         }
         (seen[at], rest) = (Some(other), later);
+    }
+    table
+}
+
+/// Says how a shader that expects `theirs` would misread the bytes of `ours`, if it would.
+const fn misreading(ours: &Layout, theirs: &Layout) -> Option<Text> {
+    let text = match refusal_of_bytes(theirs, "") {
+        Some(text) => text,
+        // Spare bytes at the end harm nothing.
+        None if same_places(ours, theirs) && ours.size() >= theirs.size() => {
+            return None;
+        }
+        None => between(ours, theirs, Trail::of(ours)),
+    };
+    Some(text.without_fix())
+}
+
+/// Returns `table`, unless the bytes of a buffer depend on how HLSL is compiled to SPIR-V.
+#[track_caller]
+#[cfg_attr(not(feature = "alloc"), allow(dead_code))]
+pub(crate) const fn settled(table: &'static [Binding]) -> &'static [Binding] {
+    let mut rest = table;
+    while let [binding, later @ ..] = rest {
+        rest = later;
+        let Some(all @ HlslLayouts { is_open: true, .. }) = binding.hlsl_layouts else { continue };
+        let mut others: &[&Layout] = &[all.hlsl_vulkan, all.hlsl_dx_layout, all.slang];
+        while let [theirs, remaining @ ..] = others {
+            if let Some(difference) = misreading(all.hlsl, theirs) {
+                fail!(
+                    "`language = hlsl` gives `{}` Direct3D's layout, and SPIR-V may have another\n{}\n\
+                     fix: write `language = hlsl_vulkan` for DXC's default, `hlsl_dx_layout` for its \
+                     `-fvk-use-dx-layout`, or `slang` for Slang's default; for Direct3D alone, add \
+                     `rules = {}` to the field",
+                    [binding.name, difference, all.hlsl.rules.name],
+                );
+            }
+            others = remaining;
+        }
     }
     table
 }

@@ -2,7 +2,7 @@
 
 use crate::layout::path::Nesting;
 use crate::layout::text::{Text, Trail, fail, text};
-use crate::layout::{Language, Layout, flag};
+use crate::layout::{Layout, flag};
 
 /// The most bytes that wgpu allows, on any device.
 pub(crate) const LARGEST_IMMEDIATE: usize = 256;
@@ -10,7 +10,7 @@ pub(crate) const LARGEST_IMMEDIATE: usize = 256;
 /// Stops the build if `layout` is under a rule set of WGSL, and cannot be immediates there.
 #[track_caller]
 pub(crate) const fn require_immediate(layout: &Layout) {
-    if !matches!(layout.rules.language, Language::Wgsl) {
+    if !crate::language::row(layout.rules).has_immediates {
         return;
     }
     let size = layout.room.size;

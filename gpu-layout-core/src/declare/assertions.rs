@@ -1,18 +1,11 @@
 //! The `static_assert`s of a struct's size, alignment and offsets, in the C family.
 
-use super::structs::Members;
+use super::spelled::{Member, Members};
 use super::writer::Writer;
-use crate::layout::{Footprint, Language};
+use crate::language::syntax::CFamily;
+use crate::layout::Footprint;
 use alloc::format;
 use alloc::string::String;
-
-const OFFSETOF: &str = "\
-#ifdef __CUDACC_RTC__
-#define gpu_layout_offsetof(T, m) __INTADDR__(&((T *)0)->m)
-#else
-#define gpu_layout_offsetof(T, m) __builtin_offsetof(T, m)
-#endif
-";
 
 /// A type that is asserted on.
 #[derive(Clone)]
@@ -30,58 +23,37 @@ impl Subject {
 }
 
 impl Writer {
-    /// Defines what [`places`] needs in CUDA, where NVRTC has no `offsetof`.
-    pub(super) fn define_offsetof(&mut self) {
-        if self.language == Language::Cuda && self.claim_text("gpu_layout_offsetof", OFFSETOF) {
-            self.item(OFFSETOF);
+    /// Defines what [`places`] needs.
+    pub(super) fn define_offsetof(&mut self, c: &CFamily) {
+        if let Some(definition) = c.offset_of_macro {
+            self.item_once(c.offset_of, definition);
         }
     }
 }
 
-pub(super) fn offset_of(language: Language) -> &'static str {
-    if language == Language::Cuda { "gpu_layout_offsetof" } else { "__builtin_offsetof" }
-}
-
-pub(super) fn assertion(language: Language, condition: &str, message: &str) -> String {
-    let keyword = if language == Language::OpenCl { "_Static_assert" } else { "static_assert" };
-    format!("{keyword}({condition}, \"{message}\");\n")
+pub(super) fn assertion(c: &CFamily, condition: &str, message: &str) -> String {
+    format!("{}({condition}, \"{message}\");\n", c.static_assert)
 }
 
 /// Asserts that `expression`, which a message calls `what`, has `value`.
-pub(super) fn equal(language: Language, expression: &str, what: &str, value: usize) -> String {
-    assertion(language, &format!("{expression} == {value}"), &format!("{what} must be {value}"))
+fn equal(c: &CFamily, expression: &str, what: &str, value: usize) -> String {
+    assertion(c, &format!("{expression} == {value}"), &format!("{what} must be {value}"))
 }
 
-pub(super) fn size(language: Language, Subject { ty, path }: &Subject, size: usize) -> String {
-    equal(language, &format!("sizeof({ty})"), &format!("the size of {path}"), size)
+pub(super) fn size(c: &CFamily, Subject { ty, path }: &Subject, size: usize) -> String {
+    equal(c, &format!("sizeof({ty})"), &format!("the size of {path}"), size)
 }
 
 /// Asserts a struct's size, its alignment and the offset of each member.
-pub(super) fn places(
-    language: Language,
-    subject: &Subject,
-    members: &Members,
-    room: Footprint,
-) -> String {
-    let Subject { ty, path } = subject;
-    let mut text = String::new();
-    if members.iter().all(|(_, spelled)| spelled.is_sized()) {
-        text += &size(language, subject, room.size);
-    }
-    let align_of = if language == Language::OpenCl { "_Alignof" } else { "alignof" };
-    text += &equal(
-        language,
-        &format!("{align_of}({ty})"),
-        &format!("the alignment of {path}"),
-        room.align,
-    );
-    for (member, _) in members {
-        text += &equal(
-            language,
-            &format!("{}({ty}, {})", offset_of(language), member.name),
-            &format!("the offset of {path}.{}", member.name),
-            member.offset,
-        );
+pub(super) fn places(c: &CFamily, subject: &Subject, members: &Members, room: Footprint) -> String {
+    let (Subject { ty, path }, CFamily { align_of, offset_of, .. }) = (subject, c);
+    let is_sized = members.iter().all(|(_, spelled)| spelled.is_sized());
+    let mut text = if is_sized { size(c, subject, room.size) } else { String::new() };
+    text +=
+        &equal(c, &format!("{align_of}({ty})"), &format!("the alignment of {path}"), room.align);
+    for (Member { name, offset, .. }, _) in members {
+        let what = format!("the offset of {path}.{name}");
+        text += &equal(c, &format!("{offset_of}({ty}, {name})"), &what, *offset);
     }
     text
 }

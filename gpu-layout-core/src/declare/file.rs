@@ -1,13 +1,13 @@
 //! `declare`, and the builder for whole files.
 
+use super::error::{DeclareError, DeclareErrorKind};
 use super::names::comment;
 use super::writer::Writer;
 use crate::bytes::{Data, Root, Rules};
 use crate::check::refusal::require_valid;
-use crate::declare::syntax::Syntax;
 use crate::describe::GpuLayout;
 use crate::layout::text::fail;
-use crate::layout::{Kind, Language, RuleSet, Scalar};
+use crate::layout::{Layout, RuleSet, Scalar};
 use alloc::format;
 use alloc::string::String;
 use core::fmt;
@@ -46,7 +46,7 @@ pub fn declare<T: Data + ?Sized, R: Rules>() -> String {
 
 #[track_caller]
 const fn require_language(rules: &RuleSet) {
-    if let Language::None = rules.language {
+    if rules.no_language() {
         fail!(
             "{} has no language to declare types in\nfix: use the shader's rule set",
             [rules.name],
@@ -73,10 +73,6 @@ pub struct ShaderFile<R> {
     rules: PhantomData<R>,
 }
 
-/// Why a file cannot be generated. The text names the cause and a fix.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct DeclareError(pub(crate) String);
-
 /// A value that [`ShaderFile::constant`] can declare: a number or a `bool`.
 ///
 /// Narrow integers become 32 bits wide, and a `usize` becomes a `u32`.
@@ -88,31 +84,27 @@ pub trait Sealed {
 }
 
 macro_rules! constants {
-    ($($($ty:ty)|+ => $scalar:ident $(if |$value:ident| $condition:expr)?;)+) => {$(
-        constants!(@each [$($ty)|+] $scalar [$(|$value| $condition)?]);
-    )+};
-    (@each [$($ty:ty)|+] $scalar:ident $condition:tt) => {$(constants!(@one $ty, $scalar $condition);)+};
-    (@one $ty:ty, $scalar:ident [$(|$value:ident| $condition:expr)?]) => {
+    ($($($ty:ty)|+ => $scalar:ident if $has_literal:expr;)+) => {$($(
         impl Constant for $ty {}
 
         impl Sealed for $ty {
             fn literal(&self) -> Option<(Scalar, String)> {
-                $(let $value = *self; $condition.then_some(())?;)?
-                Some((Scalar::$scalar, format!("{self:?}")))
+                let has_literal: fn($ty) -> bool = $has_literal;
+                has_literal(*self).then(|| (Scalar::$scalar, format!("{self:?}")))
             }
         }
-    };
+    )+)+};
 }
 
 constants! {
-    bool => Bool;
-    u8 | u16 | u32 => U32;
-    i8 | i16 | i32 => I32;
-    u64 => U64;
-    i64 => I64;
+    bool => Bool if |_| true;
+    u8 | u16 | u32 => U32 if |_| true;
+    i8 | i16 | i32 => I32 if |_| true;
+    u64 => U64 if |_| true;
+    i64 => I64 if |_| true;
     usize => U32 if |value| u32::try_from(value).is_ok();
-    f32 => F32 if |value| value.is_finite();
-    f64 => F64 if |value| value.is_finite();
+    f32 => F32 if f32::is_finite;
+    f64 => F64 if f64::is_finite;
 }
 
 impl<R: Rules> ShaderFile<R> {
@@ -135,7 +127,7 @@ impl<R: Rules> ShaderFile<R> {
 
     /// For tests that choose layouts at run time. `layout` must be a valid one under `R`.
     #[doc(hidden)]
-    pub fn __declare(mut self, layout: &crate::Layout) -> Self {
+    pub fn __declare(mut self, layout: &Layout) -> Self {
         self.writer.declare(layout);
         self
     }
@@ -149,9 +141,7 @@ impl<R: Rules> ShaderFile<R> {
                     self.writer.item(&text);
                 }
             }
-            None => self.writer.refuse(format!(
-                "the constant `{name}` has no literal in a shader\nfix: use a finite float, or a `usize` that fits in 32 bits"
-            )),
+            None => self.writer.refuse(DeclareErrorKind::NoLiteral, name),
         }
         self
     }
@@ -183,16 +173,8 @@ impl<R: Rules> ShaderFile<R> {
 
     /// For tests that choose layouts at run time. `layout` must be a valid one under `R`.
     #[doc(hidden)]
-    pub fn __assertions(mut self, layout: &crate::Layout) -> Self {
-        if self.writer.language.is_c() && matches!(layout.kind, Kind::Struct | Kind::Enum(..)) {
-            self.writer.assert_hand_written(layout);
-        } else {
-            let (name, rules) = (layout.type_name(), R::RULES.name);
-            self.writer.refuse(format!(
-                "assertions need a struct or an enum under Cuda, Hip, Msl or OpenCl, not `{name}` under {rules}\n\
-                 fix: check other languages with the `shader(..)` clause"
-            ));
-        }
+    pub fn __assertions(mut self, layout: &Layout) -> Self {
+        self.writer.assert_hand_written(layout);
         self
     }
 
@@ -221,11 +203,3 @@ impl<R> fmt::Debug for ShaderFile<R> {
         f.debug_struct("ShaderFile").field("text", &self.writer.text).finish_non_exhaustive()
     }
 }
-
-impl fmt::Display for DeclareError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl core::error::Error for DeclareError {}

@@ -1,14 +1,28 @@
 //! Shader declarations, generated from layouts.
+//!
+//! Several files add methods to `Writer`. Each uses only the files above it here.
 
-mod assertions;
-mod built_ins;
-mod file;
-mod hand_written;
+pub(crate) mod error;
 pub(crate) mod names;
-mod pointers;
-mod probes;
-mod structs;
-pub(crate) mod syntax;
+pub(crate) mod shape;
+mod spelled;
+
 pub(crate) mod writer;
 
-pub use file::{Constant, DeclareError, ShaderFile, declare};
+mod assertions;
+mod leaves;
+
+mod structs;
+
+mod types;
+
+mod probes;
+
+mod counting;
+
+mod hand_written;
+
+mod file;
+
+pub use error::{DeclareError, DeclareErrorKind};
+pub use file::{Constant, ShaderFile, declare};

@@ -4,14 +4,13 @@
 //! The templates need no header, since NVRTC and hipRTC have none, and nothing that Metal lacks:
 //! no base classes and no static members. No name in them is in capitals, as a macro `N` would be.
 
-use super::assertions::{Subject, assertion, offset_of};
+use super::assertions::{Subject, assertion};
 use super::names::identifier;
-use super::structs::Members;
 use super::writer::Writer;
-use crate::declare::syntax::Syntax;
-use crate::layout::{Language, Scalar, Variant};
+use crate::language::syntax::{CFamily, Cpp};
+use crate::layout::{Scalar, Variant};
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec::Vec;
 
 const BASICS: &str = "\
@@ -54,21 +53,6 @@ template <typename Type, typename One, typename... Others> struct one_of<Type, O
         value = bool(fits<typename plain<Type>::type, typename plain<One>::type>::value)
             || bool(one_of<Type, Others...>::value)
     };
-};
-";
-
-const INTEGERS: [Scalar; 8] = {
-    use Scalar::{I8, I16, I32, I64, U8, U16, U32, U64};
-    [I8, U8, I16, U16, I32, U32, I64, U64]
-};
-
-const METAL_SYNONYMS: &str = "template <> struct plain<signed char> { typedef char type; };\n";
-
-const CUDA_SYNONYMS: &str = "\
-template <> struct plain<char> { typedef pick<(char(-1) < 1), signed char, unsigned char>::type type; };
-template <> struct plain<long> { typedef pick<sizeof(long) == 8, long long, int>::type type; };
-template <> struct plain<unsigned long> {
-    typedef pick<sizeof(long) == 8, unsigned long long, unsigned int>::type type;
 };
 ";
 
@@ -142,150 +126,6 @@ char __attribute__((overloadable)) gpu_layout_space(const volatile __generic voi
 #endif
 ";
 
-/// Matches the elements of an aggregate, which are its bases and members, with a list of steps.
-///
-/// `at` asks whether a probe can initialise an element, and `braces` whether `{}` or `{{}, {}}` can.
-/// A probe that does not convert to an element goes on to that element's own first one. So `larger`
-/// looks through arrays, and finds a base or anonymous struct that holds more than one member.
-const STEPS: &str = "\
-template <typename Type, size_t index, typename Probe, typename = void> struct at { enum : bool { value = false }; };
-template <typename Type, size_t index, size_t count, typename = void> struct braces { enum : bool { value = false }; };
-template <typename Type, typename = void> struct braced { enum : bool { value = false }; };
-template <typename Type> struct braced<Type, decltype(void(Type{}))> { enum : bool { value = __is_aggregate(Type) }; };
-template <size_t size> struct larger {
-    template <typename Type, typename = typename when<(sizeof(Type) > size)>::type>
-    gpu_layout_device operator Type() const;
-};
-template <typename Member> struct like {
-    template <typename Type, typename = typename when<bool(same<Type, typename innermost<Member>::type>::value)
-        || !same<typename pointee<typename innermost<Member>::type>::type, none>::value
-        || ((__is_class(Type) || __is_union(Type)) && sizeof(Type) == sizeof(Member))>::type>
-    gpu_layout_device operator Type() const;
-};
-template <typename Derived> struct empty_base {
-    template <typename Type, typename = typename when<__is_empty(Type) && __is_base_of(Type, Derived)>::type>
-    gpu_layout_device operator Type() const;
-};
-template <typename Member> struct holder { Member value; };
-template <size_t index, typename Member> struct member {};
-template <typename... Members> struct run {};
-template <size_t most> struct bases {};
-template <size_t start, size_t end, size_t most, size_t most_scalars> struct gap {};
-template <size_t size, size_t most> struct fillers {};
-template <size_t start, size_t end, size_t most> struct scalars {};
-template <bool...> struct bools {};
-// No probe converts to a type that cannot be copied, such as an atomic.
-template <typename Type, size_t first, typename Member> struct holds;
-template <typename Type, size_t first, size_t index, typename Member> struct holds<Type, first, member<index, Member>> {
-    enum : bool {
-        value = !at<Type, first + index, larger<sizeof(Member)>>::value && bool(braces<Type, first + index, 0>::value)
-            && (bool(at<Type, first + index, like<Member>>::value) || !at<holder<Member>, 0, like<Member>>::value)
-    };
-};
-template <typename Type, size_t index, typename... Steps> struct walk {
-    enum : bool { value = !braces<Type, index, 0>::value && !at<Type, index, anything>::value };
-};
-// Aliases add nothing to the depth of instantiation, which compilers limit.
-struct failure { enum : bool { value = false }; };
-template <bool is_met, typename Walk> using provided = typename pick<is_met, Walk, failure>::type;
-template <typename One, typename Other> using either = typename pick<One::value, One, Other>::type;
-// An array without a length.
-template <typename Type, size_t index> struct walk<Type, index, none> {
-    enum : bool { value = !braces<Type, index + 1, 0>::value };
-};
-template <typename Type, size_t index, typename... Members, typename... Steps>
-struct walk<Type, index, run<Members...>, Steps...> {
-    typedef same<bools<true, holds<Type, index, Members>::value...>, bools<holds<Type, index, Members>::value..., true>> all;
-    enum : bool { value = provided<all::value, walk<Type, index + sizeof...(Members), Steps...>>::value };
-};
-template <typename Type, size_t index, size_t most, typename... Steps> struct walk<Type, index, bases<most>, Steps...> {
-    typedef provided<most != 0 && bool(at<Type, index, empty_base<Type>>::value) && !at<Type, index, larger<1>>::value,
-        walk<Type, index + 1, bases<most - (most != 0)>, Steps...>> more;
-    enum : bool { value = either<walk<Type, index, Steps...>, more>::value };
-};
-template <typename Type, size_t index, size_t size, size_t most, typename... Steps>
-struct walk<Type, index, fillers<size, most>, Steps...> {
-    typedef provided<most != 0 && bool(braces<Type, index, 0>::value) && !at<Type, index, larger<size>>::value,
-        walk<Type, index + 1, fillers<size, most - (most != 0)>, Steps...>> more;
-    enum : bool { value = either<walk<Type, index, Steps...>, more>::value };
-};
-template <typename Type, size_t index, size_t start, size_t end, size_t most, typename... Steps>
-struct walk<Type, index, scalars<start, end, most>, Steps...> {
-    enum : size_t {
-        size = at<Type, index, larger<4>>::value ? 8 : at<Type, index, larger<2>>::value ? 4
-            : at<Type, index, larger<1>>::value ? 2 : 1,
-        next = (start + size - 1) / size * size + size
-    };
-    typedef provided<most != 0 && size_t(next) <= end && bool(braces<Type, index, 0>::value)
-            && !braces<Type, index, 2>::value && !at<Type, index, larger<8>>::value,
-        walk<Type, index + 1, scalars<next, end, most - (most != 0)>, Steps...>> more;
-    enum : bool { value = either<walk<Type, index, Steps...>, more>::value };
-};
-template <typename Type, size_t index, size_t start, size_t end, size_t most, size_t most_scalars, typename... Steps>
-struct walk<Type, index, gap<start, end, most, most_scalars>, Steps...> {
-    enum : bool {
-        value = either<walk<Type, index, fillers<end - start, most>, Steps...>,
-            walk<Type, index, scalars<start, end, most_scalars>, Steps...>>::value
-    };
-};
-";
-
-/// The questions about the element at `INDEX`.
-const ELEMENT: &str = "\
-template <typename Type, typename Probe> struct at<Type, INDEX, Probe, decltype(void(Type{gpu_layout_skip_INDEX Probe()}))> { enum : bool { value = true }; };
-template <typename Type> struct braces<Type, INDEX, 0, decltype(void(Type{gpu_layout_skip_INDEX {}}))> { enum : bool { value = true }; };
-template <typename Type> struct braces<Type, INDEX, 2, decltype(void(Type{gpu_layout_skip_INDEX {{}, {}}}))> { enum : bool { value = true }; };
-";
-
-const MOST_EMPTY_BASES: usize = 2;
-
-/// How many scalars may fill one gap.
-const MOST_SCALARS: usize = 16;
-
-/// The bytes before a member, or after the last one.
-pub(super) struct Gap {
-    pub start: usize,
-    pub end: usize,
-    /// How many members of any type may stand here as padding.
-    pub fillers: usize,
-}
-
-impl Gap {
-    /// Whether a member could hide here.
-    pub fn is_implicit(&self) -> bool {
-        self.fillers == 0 && self.start < self.end
-    }
-
-    /// How many members may stand here if all are scalars.
-    fn scalars(&self) -> usize {
-        if self.fillers == 0 { 0 } else { (self.end - self.start).min(MOST_SCALARS) }
-    }
-}
-
-/// A function that compiles only if braces can count the members of `Type`, or it has as many members as it names.
-///
-/// hipRTC reads C++14, to which clang adds these features of C++17.
-const BINDS: &str = "\
-#ifdef __clang__
-#pragma clang diagnostic push
-#pragma clang diagnostic ignored \"-Wc++17-extensions\"
-#endif
-template <typename Type>
-gpu_layout_device constexpr bool NAME(Type *value) {
-#if defined(__cpp_structured_bindings) || defined(__clang__)
-    if constexpr (!braced<Type>::value) {
-        if (value) { [[maybe_unused]] auto &[MEMBERS] = *value; }
-    }
-    return !value;
-#else
-    return !value && (!__is_aggregate(Type) || braced<Type>::value);
-#endif
-}
-#ifdef __clang__
-#pragma clang diagnostic pop
-#endif
-";
-
 /// A template whose `value` says whether the type `Type` meets one of the conditions that follow it.
 fn predicate(name: &str) -> String {
     format!(
@@ -314,20 +154,15 @@ fn shouted(name: &str) -> String {
 
 /// The questions about types in one file.
 pub(super) struct Probes<'a> {
-    pub file: &'a mut Writer,
+    file: &'a mut Writer,
+    pub c: &'static CFamily,
 }
 
 impl<'a> Probes<'a> {
-    pub fn new(file: &'a mut Writer) -> Self {
-        let (language, mut probes) = (file.language, Self { file });
-        if language == Language::OpenCl {
-            return probes;
-        }
-        let (spaces, synonyms): (&[&str], _) = match language {
-            Language::Msl => (&["device ", "constant "], METAL_SYNONYMS),
-            _ => (&[""], CUDA_SYNONYMS),
-        };
-        let mut text = format!("{BASICS}{synonyms}");
+    pub fn new(file: &'a mut Writer, c: &'static CFamily) -> Self {
+        let (syntax, mut probes) = (file.syntax, Self { file, c });
+        let Some(Cpp { spaces, plain_integers, .. }) = c.cpp else { return probes };
+        let mut text = format!("{BASICS}{plain_integers}");
         for (space, restrict) in
             spaces.iter().flat_map(|space| [(space, ""), (space, "__restrict")])
         {
@@ -335,15 +170,15 @@ impl<'a> Probes<'a> {
                 "template <typename Type> struct pointee<{space}Type *{restrict}> {{ typedef bare<Type> type; }};\n"
             );
         }
-        for scalar in INTEGERS {
-            let name = language.scalar(scalar);
+        let integers = Scalar::ALL.into_iter().filter(|it| !it.is_float() && *it != Scalar::Bool);
+        for name in integers.map(|scalar| syntax.scalar(scalar)) {
             text += &format!(
                 "template <> struct fits<enumeration<sizeof({name})>, {name}> {{ enum : bool {{ value = true }}; }};\n"
             );
         }
         // A struct of `x`, `y` and so on is a vector, as CUDA's own are.
         for (index, lane) in [(0, "x"), (1, "y"), (2, "z"), (3, "w")] {
-            let (name, offset_of) = (format!("has_{lane}"), offset_of(language));
+            let (name, offset_of) = (format!("has_{lane}"), c.offset_of);
             text += &predicate(&name);
             text += &condition(
                 &name,
@@ -353,24 +188,22 @@ impl<'a> Probes<'a> {
                 ),
             );
         }
-        probes.file.define_offsetof();
+        probes.file.define_offsetof(c);
         probes.define("basics", &(text + LANES + VECTORS));
         probes
     }
 
     /// Adds definitions, once in this file and in all that are included with it.
-    fn define(&mut self, name: &str, text: &str) {
+    pub fn define(&mut self, name: &str, text: &str) {
         let guard = format!("GPU_LAYOUT_{name}");
         let (open, close) =
             if self.is_c() { ("", "") } else { ("namespace gpu_layout {\n", "}\n") };
-        if self.file.claim_text(&guard, text) {
-            self.file
-                .item(&format!("#ifndef {guard}\n#define {guard}\n{open}{text}{close}#endif\n"));
-        }
+        let text = format!("#ifndef {guard}\n#define {guard}\n{open}{text}{close}#endif\n");
+        self.file.item_once(&guard, &text);
     }
 
-    fn is_c(&self) -> bool {
-        self.file.language == Language::OpenCl
+    pub fn is_c(&self) -> bool {
+        self.c.cpp.is_none()
     }
 
     pub fn member(&self, Subject { ty, path }: &Subject, name: &str) -> Subject {
@@ -422,7 +255,7 @@ impl<'a> Probes<'a> {
         }
         self.define("spaces", SPACES);
         assertion(
-            self.file.language,
+            self.c,
             &format!("sizeof(gpu_layout_space(*({ty} *)0)) == 1"),
             &format!("{path} must point to __global or __constant memory"),
         )
@@ -446,104 +279,6 @@ impl<'a> Probes<'a> {
         format!("bool(gpu_layout::same<{}, {}>::value)", subject.ty, other.ty)
     }
 
-    /// Defines the macros `gpu_layout_skip_0` to `gpu_layout_skip_{last}`, which are so many `{},`.
-    fn define_elements(&mut self, last: usize) {
-        for index in 0..=last {
-            let before =
-                index.checked_sub(1).map(|index| format!(" gpu_layout_skip_{index} {{}},"));
-            let mut text =
-                format!("#define gpu_layout_skip_{index}{}\n", before.unwrap_or_default());
-            if !self.is_c() {
-                text += &ELEMENT.replace("INDEX", &index.to_string());
-            }
-            self.define(&format!("element_{index}"), &text);
-        }
-    }
-
-    /// Asserts that no member hides in an implicit gap. `gaps` has one more item than `members`.
-    pub fn count(&mut self, subject: &Subject, members: &Members, gaps: &[Gap]) -> String {
-        let (Subject { ty, path }, language) = (subject, self.file.language);
-        let count = members.len();
-        let message = format!(
-            "{path} must have no more than {count} members, and no base or anonymous struct that holds \
-             several; a member that is padding needs a #[gpu(pad)] field in Rust"
-        );
-        let most = count + gaps.iter().map(|gap| gap.scalars().max(gap.fillers)).sum::<usize>();
-        let is_sized = members.iter().all(|(_, spelled)| spelled.is_sized());
-        if self.is_c() {
-            // C has no array of a struct without a size.
-            if !is_sized {
-                return String::new();
-            }
-            // Each value that finds no member starts another element. `{}` suits any type since C23.
-            self.define_elements(most);
-            let own = format!("__typeof__((void)0, *({ty} *)0)");
-            let length = |index: usize| match members.get(index) {
-                Some((member, _)) => format!(
-                    "sizeof(({own}[]){{[0].{} = {{}}, gpu_layout_skip_{most}}}) / sizeof({ty})",
-                    member.name
-                ),
-                None => (most + 2).to_string(),
-            };
-            let implicit = (1..=count).filter(|&index| gaps[index].is_implicit());
-            let are_neighbours = |index| format!("{} + 1 == {}", length(index - 1), length(index));
-            let text: String = implicit
-                .map(|index| assertion(language, &are_neighbours(index), &message))
-                .collect();
-            return format!("#if __clang_major__ >= 17\n{text}#endif\n");
-        }
-
-        self.define("steps", STEPS);
-        self.define_elements(MOST_EMPTY_BASES + most);
-        let steps = self.steps(subject, members, gaps);
-        let is_exact = is_sized && most == count && language != Language::Msl;
-        let can_count = if is_exact {
-            format!("gpu_layout::braced<{ty}>::value")
-        } else {
-            format!("__is_aggregate({ty})")
-        };
-        let walk = format!("gpu_layout::walk<{ty}, 0, {}>", steps.join(", "));
-        let condition =
-            format!("!{can_count} || bool(gpu_layout::provided<{can_count}, {walk}>::value)");
-        let mut text = assertion(language, &condition, &message);
-        if is_exact {
-            // Braces cannot count the members of a struct that has a constructor, or needs one called.
-            let binds = format!("binds_{count}");
-            let names: Vec<_> = (0..count).map(|index| format!("m{index}")).collect();
-            self.define(
-                &binds,
-                &BINDS.replace("NAME", &binds).replace("MEMBERS", &names.join(", ")),
-            );
-            let binds = format!("gpu_layout::{binds}<{ty}>(nullptr)");
-            text += &assertion(language, &binds, &message);
-        }
-        text
-    }
-
-    /// Lists a struct's elements for `walk`: runs of members, and the gaps that may have fillers.
-    fn steps(&self, subject: &Subject, members: &Members, gaps: &[Gap]) -> Vec<String> {
-        let mut steps = Vec::from([format!("gpu_layout::bases<{MOST_EMPTY_BASES}>")]);
-        let mut run = Vec::new();
-        for (index, gap @ Gap { start, end, fillers }) in gaps.iter().enumerate() {
-            let sized = members.get(index).filter(|(_, spelled)| spelled.is_sized());
-            if (*fillers > 0 || sized.is_none()) && !run.is_empty() {
-                steps.push(format!("gpu_layout::run<{}>", run.join(", ")));
-                run.clear();
-            }
-            if *fillers > 0 {
-                steps
-                    .push(format!("gpu_layout::gap<{start}, {end}, {fillers}, {}>", gap.scalars()));
-            }
-            let Some((member, _)) = sized else {
-                steps.extend((index < members.len()).then(|| "gpu_layout::none".into()));
-                break;
-            };
-            let ty = self.member(subject, &member.name).ty;
-            run.push(format!("gpu_layout::member<{}, {ty}>", run.len()));
-        }
-        steps
-    }
-
     /// Asserts that an enum, or an array's, has `variant` under a usual name. An integer passes.
     ///
     /// C has no way to ask whether a name is declared, so OpenCL asserts nothing.
@@ -551,19 +286,19 @@ impl<'a> Probes<'a> {
         if self.is_c() {
             return String::new();
         }
-        let (Subject { ty, path }, language) = (subject, self.file.language);
+        let (Subject { ty, path }, syntax) = (subject, self.file.syntax);
         let ty = format!("gpu_layout::innermost<{ty}>::type");
         let Variant { name, value, .. } = variant;
         let prefixed = format!("{owner}_{name}");
         let (joined, loud) = (format!("{owner}{name}"), [shouted(name), shouted(&prefixed)]);
         let mut names = Vec::new();
         for name in [*name, &prefixed, &joined, &loud[0], &loud[1]] {
-            let name = identifier(name, language, |_| false);
+            let name = identifier(name, syntax, |_| false);
             names.extend((!names.contains(&name)).then_some(name));
         }
 
         let probe = format!("{}_is_{:x}", names[1].trim_end_matches('_'), *value as u64);
-        let wide = if language == Language::Msl { "ulong" } else { "unsigned long long" };
+        let wide = syntax.scalar(Scalar::U64);
         let mut text = predicate(&probe);
         for name in &names {
             let holds = format!("({wide})Type::{name} == {}u", *value as u64);
@@ -572,7 +307,7 @@ impl<'a> Probes<'a> {
         }
         self.define(&probe, &text);
         assertion(
-            language,
+            self.c,
             &format!("!__is_enum({ty}) || bool(gpu_layout::{probe}<{ty}>::value)"),
             &format!("the enum of {path} must have the value {value}, as {}", names.join(" or ")),
         )

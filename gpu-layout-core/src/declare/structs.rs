@@ -1,73 +1,31 @@
 //! Declares a struct so that every compiler of its language puts each member at our offset.
 
 use super::assertions::{Subject, places};
+use super::error::DeclareErrorKind;
 use super::names::{comment, identifier};
-use super::writer::{Spelled, Writer};
+use super::spelled::{Members, Spelled, brackets};
+use super::writer::{ShortStruct, Writer};
 use crate::check::immediates::LARGEST_IMMEDIATE;
-use crate::declare::syntax::Syntax;
-use crate::layout::{Footprint, Kind, Language, Layout, Scalar, flag, round_up};
+use crate::language::syntax::{Fillers, OpenStructs, Syntax};
+use crate::layout::{Footprint, Layout, Scalar, flag, round_up};
 use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
-use alloc::vec::Vec;
 use gpu_layout_model::names::FILLER;
 
-/// A member, apart from how its type is spelled.
-#[derive(Clone)]
-pub(crate) struct Member {
-    pub name: String,
-    pub offset: usize,
-    doc: &'static str,
-    /// Its type, unless it is a word that fields share.
-    pub layout: Option<Layout>,
-}
-
-impl Member {
-    pub fn new(name: &str, offset: usize) -> Self {
-        Self { name: name.into(), offset, doc: "", layout: None }
-    }
-}
-
-/// What a field becomes: one member, several, or a share of one.
-pub(crate) type Members = Vec<(Member, Spelled)>;
-
 /// The lines between a struct's braces, and the room that the language gives them.
-struct Body {
-    text: String,
+#[derive(Default)]
+pub(super) struct Body {
+    pub text: String,
     end: usize,
     align: usize,
     fillers: usize,
-    /// The first nested struct that needs a `@size`, and that size.
-    short_struct: Option<(String, usize)>,
+    short_struct: ShortStruct,
 }
 
 impl Writer {
-    /// Spells the fields, which declares their types, and gives each a name of its own.
-    pub fn members(&mut self, layout: &Layout) -> Members {
-        let fields: Vec<_> = layout.fields().iter().filter(|field| field.is_data()).collect();
-        let mut members = Vec::new();
-        for (index, field) in fields.iter().enumerate() {
-            let member =
-                Member { doc: field.doc, ..Member::new(field.shader_name(), field.offset) };
-            // Compilers disagree on where an `f16` matrix ends, so no filler may follow one.
-            let end = round_up(field.offset + field.layout.room.extent, 16);
-            let is_followed = fields
-                .get(index + 1)
-                .is_some_and(|next| next.offset == end && next.layout.room.align >= 16);
-            if matches!(field.layout.kind, Kind::Matrix { .. })
-                && field.layout.room.ends_in_half_matrix
-                && !is_followed
-            {
-                members.push((member, self.matrix(field.layout, true)));
-            } else {
-                self.add_members(&mut members, member, field.layout);
-            }
-        }
-        self.name_members(&mut members);
-        members
-    }
-
-    fn name_members(&self, members: &mut Members) {
+    /// Gives each member an identifier of its own.
+    pub(super) fn name_members(&self, members: &mut Members) {
         // A name that is valid as it stands keeps it, whatever is escaped before it.
         let mut written: BTreeSet<_> =
             members.iter().map(|(member, _)| member.name.clone()).collect();
@@ -75,142 +33,61 @@ impl Writer {
         for (member, _) in members {
             written.remove(&member.name);
             // Outside WGSL, a member would hide the type or constant that it is named like.
-            let is_global = |name: &str| self.language != Language::Wgsl && self.is_taken(name);
-            member.name = identifier(&member.name, self.language, |name| {
+            let is_global = |name: &str| !self.syntax.types_follow_names && self.is_taken(name);
+            member.name = identifier(&member.name, self.syntax, |name| {
                 given.contains(name) || written.contains(name) || is_global(name)
             });
             given.insert(member.name.clone());
         }
     }
 
-    pub fn add_members(&mut self, members: &mut Members, member: Member, layout: &Layout) {
-        if let (Kind::Array { element, len: Some(len), stride }, true) =
-            (layout.kind, layout.has(flag::LOOSE))
-        {
-            for index in 0..len {
-                let part = Member::new(
-                    &format!("{}_{index}", member.name),
-                    member.offset + index * stride,
-                );
-                self.add_members(
-                    members,
-                    if index == 0 { Member { name: part.name, ..member.clone() } } else { part },
-                    element,
-                );
+    /// Declares a struct of the user's.
+    pub(super) fn structure(&mut self, name: &str, layout: &Layout, members: &Members) {
+        match (layout.has(flag::TAIL), self.syntax.open_structs) {
+            (false, _) | (true, OpenStructs::Allowed) => {
+                self.emit_struct(name, layout.doc, members, layout.room);
             }
-        } else if layout.has(flag::SUB_WORD) {
-            let (word, shift) = (member.offset / 4 * 4, member.offset % 4 * 8);
-            let ty = match layout.kind {
-                Kind::Enum(repr, variants) => self.enumeration(layout, repr, variants),
-                _ => format!("{}", layout.type_name()),
-            };
-            let note = format!(
-                "bits {shift}..{}: {} ({ty})",
-                shift + 8 * layout.used,
-                identifier(&member.name, self.language, |_| false)
-            );
-            match members.last_mut() {
-                Some((first, spelled)) if first.offset == word => {
-                    first.name += &format!("_{}", member.name);
-                    spelled.note += &format!(", {note}");
-                }
-                _ => members.push((
-                    Member { offset: word, ..member },
-                    Spelled { note, ..self.scalar(Scalar::U32, 1) },
-                )),
+            (true, OpenStructs::Refused) => self.refuse(DeclareErrorKind::RuntimeArray, name),
+            (true, OpenStructs::Macro) => {
+                let (body, doc) = (self.body(members, layout.room), comment(layout.doc, ""));
+                let code = body.text.lines().filter_map(|line| line.split("//").next());
+                let code = code.map(str::trim_end).filter(|line| !line.is_empty());
+                let lines: String = code.map(|line| format!(" \\\n{line}")).collect();
+                self.claim(&format!("{name}_members"), layout.identity);
+                self.item(&format!(
+                    "{doc}// The members of a buffer block.\n#define {name}_members{lines}\n"
+                ));
+                self.structs.insert(name.into(), Spelled::plain(name.into(), layout.room));
             }
-        } else {
-            let spelled = self.spell(layout);
-            members.push((Member { layout: Some(*layout), ..member }, spelled));
         }
-    }
-
-    pub(super) fn structure(&mut self, name: &str, layout: &Layout) -> Spelled {
-        let members = self.members(layout);
-        if !layout.has(flag::TAIL) || !matches!(self.language, Language::Glsl | Language::Hlsl) {
-            return self.emit_struct(name, layout.doc, members, layout.room);
-        }
-        if self.language == Language::Hlsl {
-            self.refuse(format!(
-                "`{name}` ends in a `Vec`, which no HLSL struct can\n\
-                 fix: declare its other fields and its elements as two structs, in two buffers"
-            ));
-        }
-        // Only a block may end in an array without a length.
-        let text = self.body(&members, layout.room).text;
-        let lines: String = text
-            .lines()
-            .filter_map(|line| line.split("//").next())
-            .filter(|line| !line.trim().is_empty())
-            .map(|line| format!(" \\\n{}", line.trim_end()))
-            .collect();
-        self.claim(&format!("{name}_members"), layout.identity);
-        self.item(&format!(
-            "{}// The members of a buffer block.\n#define {name}_members{lines}\n",
-            comment(layout.doc, "")
-        ));
-        Spelled::plain(name.into(), layout.room)
-    }
-
-    /// The members of a GLSL block that holds `layout`. One value gets the name `single`.
-    pub fn block_members(&mut self, layout: &Layout, single: &str) -> String {
-        let mut members = Vec::new();
-        if matches!(layout.kind, Kind::Struct) && layout.has(flag::TAIL) {
-            members = self.members(layout);
-        } else {
-            self.add_members(&mut members, Member::new(single, 0), layout);
-        }
-        self.body(&members, Footprint::solid(0, layout.room.align)).text
     }
 
     pub(super) fn emit_struct(
         &mut self,
         name: &str,
         doc: &str,
-        members: Members,
+        members: &Members,
         room: Footprint,
-    ) -> Spelled {
-        let body = self.body(&members, room);
-        let (language, text) = (self.language, &body.text);
-        let raise = language.is_c() && body.align < room.align;
-        let mut item = comment(doc, "");
-        item += &match (language, raise) {
-            (Language::Wgsl, _) => format!("struct {name} {{\n{text}}}\n"),
-            (Language::OpenCl, true) => format!(
-                "typedef struct __attribute__((aligned({}))) {name} {{\n{text}}} {name};\n",
-                room.align
-            ),
-            (Language::OpenCl, false) => format!("typedef struct {name} {{\n{text}}} {name};\n"),
-            (_, true) => format!("struct alignas({}) {name} {{\n{text}}};\n", room.align),
-            (_, false) => format!("struct {name} {{\n{text}}};\n"),
-        };
-        if language.is_c() {
-            self.define_offsetof();
-            item += &places(language, &Subject::named(name), &members, room);
+    ) {
+        let (body, c_family) = (self.body(members, room), &self.syntax.c_family);
+        let raised = (c_family.is_some() && body.align < room.align).then_some(room.align);
+        let mut item = comment(doc, "") + &(self.syntax.structure)(name, &body.text, raised);
+        if let Some(c) = c_family {
+            self.define_offsetof(c);
+            item += &places(c, &Subject::named(name), members, room);
         }
-        let fix = body.short_struct.as_ref().map(|(nested, size)| {
-            format!(
-                "make `{nested}` {size} bytes long, with `#[gpu(size = {size})]` on that struct or \
-                 a `pad` at its end, since a uniform allows no filler right after it"
-            )
-        });
-        self.struct_item(name, item, fix);
+        self.struct_item(name, item, body.short_struct);
 
-        let align = if raise { room.align } else { body.align };
+        let align = raised.unwrap_or(body.align);
         let size = round_up(body.end, align);
         let extent = if self.rules.reuses_tails { body.end } else { size };
-        Spelled::plain(name.into(), Footprint { extent, ..Footprint::solid(size, align) })
+        let room = Footprint { extent, ..Footprint::solid(size, align) };
+        self.structs.insert(name.into(), Spelled::plain(name.into(), room));
     }
 
     /// Lists the members, with whatever it takes to reach their offsets and the size in `room`.
-    fn body(&mut self, members: &Members, room: Footprint) -> Body {
-        let mut body = Body {
-            text: String::new(),
-            end: 0,
-            align: self.rules.aggregate_align,
-            fillers: 0,
-            short_struct: None,
-        };
+    pub(super) fn body(&mut self, members: &Members, room: Footprint) -> Body {
+        let mut body = Body { align: self.rules.aggregate_align, ..Body::default() };
         for (index, (member, spelled)) in members.iter().enumerate() {
             if spelled.room.next_offset(body.end) != member.offset {
                 self.fill(&mut body, member.offset, room);
@@ -234,13 +111,13 @@ impl Writer {
                     body.end = end;
                 }
             }
-            body.push(&member.name, spelled, self.language);
+            body.push(&member.name, spelled, self.syntax);
         }
 
         let is_open = members.last().is_some_and(|(_, spelled)| spelled.room.size == 0);
-        let align = if self.language.is_c() { room.align } else { body.align };
+        let align = if self.syntax.c_family.is_some() { room.align } else { body.align };
         // Slang lets the next field into a struct's tail where DXC does not, so it gets no tail.
-        let is_contested = self.language == Language::Hlsl
+        let is_contested = self.syntax.has_contested_tails
             && !self.rules.reuses_tails
             && self.rules.vector(Scalar::F32, 4).align == 4;
         if !is_open && (round_up(body.end, align) < room.size || is_contested) {
@@ -254,7 +131,7 @@ impl Writer {
         while body.end < target {
             let filler = self.filler(body.end, target - body.end, room);
             body.text += "    ";
-            body.push(&format!("{FILLER}{}", body.fillers), &filler, self.language);
+            body.push(&format!("{FILLER}{}", body.fillers), &filler, self.syntax);
             body.fillers += 1;
             body.end += filler.room.extent;
         }
@@ -262,33 +139,32 @@ impl Writer {
 
     /// The largest type that can start at `start` and fits in `gap`, without raising an alignment.
     fn filler(&mut self, start: usize, gap: usize, room: Footprint) -> Spelled {
-        let is_wgsl = self.language == Language::Wgsl;
         let fits = |width: usize| width <= gap && start.is_multiple_of(width);
         let is_aligned = |width: usize| fits(width) && width <= room.align;
-        // One WGSL text serves as storage, as a uniform, whose elements take 16 bytes, and if it is
-        // small as immediates, which have no arrays.
-        let has_rows = is_wgsl && room.size > LARGEST_IMMEDIATE && fits(16) && gap >= 32;
-        let filler = match self.language {
-            language if language.is_c() => self.scalar(Scalar::U8, 1),
-            _ if is_aligned(16) && (is_wgsl || self.rules.aggregate_align == 16) => {
-                self.scalar(Scalar::U32, 4)
+        let (filler, may_repeat) = match self.syntax.fillers {
+            Fillers::Bytes => (self.scalar(Scalar::U8, 1), true),
+            Fillers::Integers => {
+                let lanes = if is_aligned(16) && self.rules.aggregate_align == 16 { 4 } else { 1 };
+                let wide =
+                    [Scalar::U32, Scalar::U16].into_iter().find(|it| is_aligned(it.host_size()));
+                let filler = self.scalar(wide.unwrap_or(Scalar::U8), lanes);
+                let (width, stride) = (filler.room.size, filler.room.stride(self.rules));
+                (filler, stride == width && width >= room.align.min(4))
             }
-            _ if has_rows && is_aligned(4) => self.filler_row(Scalar::U32),
-            _ if has_rows => self.filler_row(Scalar::F16),
-            _ if is_aligned(4) => self.scalar(Scalar::U32, 1),
-            Language::Wgsl => self.scalar(Scalar::F16, 1),
-            _ if is_aligned(2) => self.scalar(Scalar::U16, 1),
-            _ => self.scalar(Scalar::U8, 1),
-        };
-        let width = filler.room.size;
-        let repeats = match self.language {
-            Language::Wgsl => has_rows,
-            language => {
-                filler.room.stride(self.rules) == width
-                    && (width >= room.align.min(4) || language.is_c())
+            Fillers::Rows => {
+                // One WGSL text serves as storage, as a uniform, whose elements take 16 bytes, and
+                // if it is small as immediates, which have no arrays.
+                let has_rows = room.size > LARGEST_IMMEDIATE && fits(16) && gap >= 32;
+                let scalar = if is_aligned(4) { Scalar::U32 } else { Scalar::F16 };
+                match (is_aligned(16), has_rows) {
+                    (true, _) => (self.scalar(Scalar::U32, 4), has_rows),
+                    (false, true) => (self.filler_row(scalar), true),
+                    (false, false) => (self.scalar(scalar, 1), false),
+                }
             }
         };
-        if repeats && gap / width > 1 { self.array(filler, Some(gap / width)) } else { filler }
+        let count = gap / filler.room.size;
+        if may_repeat && count > 1 { self.array(filler, Some(count)) } else { filler }
     }
 
     /// 16 bytes that are aligned only as `scalar` is.
@@ -297,21 +173,20 @@ impl Writer {
         let members: String =
             (0..16 / room.size).map(|index| format!("    {FILLER}{index}: {base},\n")).collect();
         let name = format!("{FILLER}_{base}");
-        let text = format!("struct {name} {{\n{members}}}\n");
-        if self.claim_text(&name, &text) {
-            self.item(&text);
-        }
+        self.item_once(&name, &(self.syntax.structure)(&name, &members, None));
         Spelled::plain(name, Footprint::solid(16, room.align))
     }
 }
 
 impl Body {
     /// Ends a line with a member's declaration.
-    fn push(&mut self, name: &str, spelled: &Spelled, language: Language) {
-        let end = if language == Language::Wgsl { ',' } else { ';' };
-        let slashes = if spelled.note.is_empty() { "" } else { " // " };
-        self.text +=
-            &format!("{}{end}{slashes}{}\n", spelled.declare(name, language), spelled.note);
+    fn push(&mut self, name: &str, spelled: &Spelled, syntax: &Syntax) {
+        let Spelled { base, dimensions, around: (before, after), note, .. } = spelled;
+        let note = if note.is_empty() { String::new() } else { format!(" // {note}") };
+        self.text += &match syntax.types_follow_names {
+            true => format!("{name}: {base},{note}\n"),
+            false => format!("{base} {before}{name}{}{after};{note}\n", brackets(dimensions)),
+        };
         self.align = self.align.max(spelled.room.align);
     }
 }

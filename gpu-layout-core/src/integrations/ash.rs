@@ -1,11 +1,13 @@
 //! ash 0.38: descriptor sets, push constants, vertex input and specialization constants.
 
-use crate::bindings::language::settled;
+use crate::bindings::table::settled;
 use crate::bindings::{Binding, BindingKind, GpuBindings, GridLimits};
+use crate::bytes::{Error, Rules};
 use crate::describe::{GpuLayout, Of};
 use crate::layout::text::{Trail, fail};
 use crate::layout::{Field, Kind, Layout, Scalar, flag};
-use crate::{Error, Rules, Std430, VertexAttribute, VertexFormat, VertexLayout};
+use crate::place::sets::Std430;
+use crate::vertex::{VertexAttribute, VertexFormat, VertexLayout, VertexPacking};
 use alloc::vec::Vec;
 use ash::vk;
 
@@ -34,14 +36,13 @@ pub fn set_layout_bindings<B: GpuBindings>(
     set: u32,
 ) -> Vec<vk::DescriptorSetLayoutBinding<'static>> {
     let convert = |binding: &Binding| {
-        let converted = vk::DescriptorSetLayoutBinding::default()
-            .binding(binding.binding)
-            .stage_flags(stages(binding));
-        Some(
-            converted
-                .descriptor_type(descriptor_type(binding)?)
-                .descriptor_count(binding.count.unwrap_or(1)),
-        )
+        Some(vk::DescriptorSetLayoutBinding {
+            binding: binding.binding,
+            descriptor_type: descriptor_type(binding)?,
+            descriptor_count: binding.count.unwrap_or(1),
+            stage_flags: stages(binding),
+            ..Default::default()
+        })
     };
     let table = const { settled(B::BINDINGS) };
     table.iter().filter(|binding| binding.set == set).filter_map(convert).collect()
@@ -50,19 +51,14 @@ pub fn set_layout_bindings<B: GpuBindings>(
 /// Returns the sizes of a pool from which every set of `B` can be allocated `copies` times.
 pub fn pool_sizes<B: GpuBindings>(copies: u32) -> Result<Vec<vk::DescriptorPoolSize>, Error> {
     let mut sizes = Vec::<vk::DescriptorPoolSize>::new();
-    let table = const { settled(B::BINDINGS) };
-    for (binding, ty) in
-        table.iter().filter_map(|binding| Some((binding, descriptor_type(binding)?)))
-    {
+    for binding in const { settled(B::BINDINGS) } {
+        let Some(ty) = descriptor_type(binding) else { continue };
         let index = sizes.iter().position(|size| size.ty == ty).unwrap_or_else(|| {
             sizes.push(vk::DescriptorPoolSize { ty, descriptor_count: 0 });
             sizes.len() - 1
         });
-        let total = binding
-            .count
-            .unwrap_or(1)
-            .checked_mul(copies)
-            .and_then(|added| added.checked_add(sizes[index].descriptor_count));
+        let added = binding.count.unwrap_or(1).checked_mul(copies);
+        let total = added.and_then(|added| added.checked_add(sizes[index].descriptor_count));
         sizes[index].descriptor_count = total.ok_or(Error::Overflow)?;
     }
     // Vulkan forbids a size of zero.
@@ -149,45 +145,33 @@ pub fn vertex_input(
 impl VertexFormat {
     /// Returns Vulkan's format, if it has one.
     pub fn to_vulkan(self) -> Option<vk::Format> {
-        use vk::Format as F;
+        use Scalar::{F16, F32, F64, I8, I16, I32, I64, U8, U16, U32, U64};
+        macro_rules! row {
+            ($($name:ident)+) => { [$(vk::Format::$name),+] };
+        }
+        match self {
+            Self::UNORM8X4_BGRA => return Some(vk::Format::B8G8R8A8_UNORM),
+            Self::UNORM10_10_10_2 => return Some(vk::Format::A2B10G10R10_UNORM_PACK32),
+            Self::SNORM10_10_10_2 => return Some(vk::Format::A2B10G10R10_SNORM_PACK32),
+            Self { packing: VertexPacking::Bgra | VertexPacking::Rgb10A2, .. } => return None,
+            Self { packing: VertexPacking::Plain, .. } => {}
+        }
         let by_lanes = match (self.scalar, self.normalized) {
-            (Scalar::U8, false) => [F::R8_UINT, F::R8G8_UINT, F::R8G8B8_UINT, F::R8G8B8A8_UINT],
-            (Scalar::I8, false) => [F::R8_SINT, F::R8G8_SINT, F::R8G8B8_SINT, F::R8G8B8A8_SINT],
-            (Scalar::U8, true) => [F::R8_UNORM, F::R8G8_UNORM, F::R8G8B8_UNORM, F::R8G8B8A8_UNORM],
-            (Scalar::I8, true) => [F::R8_SNORM, F::R8G8_SNORM, F::R8G8B8_SNORM, F::R8G8B8A8_SNORM],
-            (Scalar::U16, false) => {
-                [F::R16_UINT, F::R16G16_UINT, F::R16G16B16_UINT, F::R16G16B16A16_UINT]
-            }
-            (Scalar::I16, false) => {
-                [F::R16_SINT, F::R16G16_SINT, F::R16G16B16_SINT, F::R16G16B16A16_SINT]
-            }
-            (Scalar::U16, true) => {
-                [F::R16_UNORM, F::R16G16_UNORM, F::R16G16B16_UNORM, F::R16G16B16A16_UNORM]
-            }
-            (Scalar::I16, true) => {
-                [F::R16_SNORM, F::R16G16_SNORM, F::R16G16B16_SNORM, F::R16G16B16A16_SNORM]
-            }
-            (Scalar::F16, false) => {
-                [F::R16_SFLOAT, F::R16G16_SFLOAT, F::R16G16B16_SFLOAT, F::R16G16B16A16_SFLOAT]
-            }
-            (Scalar::U32, false) => {
-                [F::R32_UINT, F::R32G32_UINT, F::R32G32B32_UINT, F::R32G32B32A32_UINT]
-            }
-            (Scalar::I32, false) => {
-                [F::R32_SINT, F::R32G32_SINT, F::R32G32B32_SINT, F::R32G32B32A32_SINT]
-            }
-            (Scalar::F32, false) => {
-                [F::R32_SFLOAT, F::R32G32_SFLOAT, F::R32G32B32_SFLOAT, F::R32G32B32A32_SFLOAT]
-            }
-            (Scalar::U64, false) => {
-                [F::R64_UINT, F::R64G64_UINT, F::R64G64B64_UINT, F::R64G64B64A64_UINT]
-            }
-            (Scalar::I64, false) => {
-                [F::R64_SINT, F::R64G64_SINT, F::R64G64B64_SINT, F::R64G64B64A64_SINT]
-            }
-            (Scalar::F64, false) => {
-                [F::R64_SFLOAT, F::R64G64_SFLOAT, F::R64G64B64_SFLOAT, F::R64G64B64A64_SFLOAT]
-            }
+            (U8, false) => row!(R8_UINT R8G8_UINT R8G8B8_UINT R8G8B8A8_UINT),
+            (I8, false) => row!(R8_SINT R8G8_SINT R8G8B8_SINT R8G8B8A8_SINT),
+            (U8, true) => row!(R8_UNORM R8G8_UNORM R8G8B8_UNORM R8G8B8A8_UNORM),
+            (I8, true) => row!(R8_SNORM R8G8_SNORM R8G8B8_SNORM R8G8B8A8_SNORM),
+            (U16, false) => row!(R16_UINT R16G16_UINT R16G16B16_UINT R16G16B16A16_UINT),
+            (I16, false) => row!(R16_SINT R16G16_SINT R16G16B16_SINT R16G16B16A16_SINT),
+            (U16, true) => row!(R16_UNORM R16G16_UNORM R16G16B16_UNORM R16G16B16A16_UNORM),
+            (I16, true) => row!(R16_SNORM R16G16_SNORM R16G16B16_SNORM R16G16B16A16_SNORM),
+            (F16, false) => row!(R16_SFLOAT R16G16_SFLOAT R16G16B16_SFLOAT R16G16B16A16_SFLOAT),
+            (U32, false) => row!(R32_UINT R32G32_UINT R32G32B32_UINT R32G32B32A32_UINT),
+            (I32, false) => row!(R32_SINT R32G32_SINT R32G32B32_SINT R32G32B32A32_SINT),
+            (F32, false) => row!(R32_SFLOAT R32G32_SFLOAT R32G32B32_SFLOAT R32G32B32A32_SFLOAT),
+            (U64, false) => row!(R64_UINT R64G64_UINT R64G64B64_UINT R64G64B64A64_UINT),
+            (I64, false) => row!(R64_SINT R64G64_SINT R64G64B64_SINT R64G64B64A64_SINT),
+            (F64, false) => row!(R64_SFLOAT R64G64_SFLOAT R64G64B64_SFLOAT R64G64B64A64_SFLOAT),
             _ => return None,
         };
         by_lanes.get(self.lanes.checked_sub(1)?).copied()
@@ -240,6 +224,14 @@ impl Specialization {
     }
 }
 
+// Vulkan's entries cannot be compared.
+impl PartialEq for Specialization {
+    fn eq(&self, other: &Self) -> bool {
+        let key = |it: &vk::SpecializationMapEntry| (it.constant_id, it.offset, it.size);
+        self.data == other.data && self.entries.iter().map(key).eq(other.entries.iter().map(key))
+    }
+}
+
 /// Returns the id of a field that holds data: its own, or else the `next`, which it moves on.
 const fn take_id(field: &Field, next: &mut u32) -> u32 {
     let id = if let Some(id) = field.constant_id { id } else { *next };
@@ -252,7 +244,7 @@ const fn require_constants(layout: &'static Layout) -> &'static Layout {
     let (fields, root) = (layout.fields(), Trail::of(layout));
     let (mut ids, mut index, mut next) = ([None; crate::layout::MAX_FIELDS], 0, 0);
     if !matches!(layout.kind, Kind::Struct) {
-        fail!("`{}` has no fields to be specialization constants\nfix: put it in a struct", [root],);
+        fail!("`{}` has no fields to be specialization constants\nfix: put it in a struct", [root]);
     }
     while index < fields.len() {
         let field = &fields[index];
@@ -285,17 +277,4 @@ const fn require_constants(layout: &'static Layout) -> &'static Layout {
         ids[index - 1] = Some(id);
     }
     layout
-}
-
-#[cfg(all(test, feature = "half"))]
-mod tests {
-    use super::*;
-    use crate::{Packed, Vector, vertex_layout};
-
-    #[test]
-    #[should_panic = "is of `bf16`, and Vulkan has no such vertex format"]
-    fn a_vertex_format_that_vulkan_lacks_is_refused() {
-        let layout = vertex_layout::<Vector<half::bf16, 2>, Packed>();
-        let _ = vertex_input(&layout, 0, vk::VertexInputRate::VERTEX);
-    }
 }

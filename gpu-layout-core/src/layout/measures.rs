@@ -5,7 +5,7 @@ use super::types::{Field, Kind, Layout};
 use super::{flag, path};
 use core::fmt;
 use gpu_layout_model::math::{round_up, smaller};
-use gpu_layout_model::rules::{Language, RuleSet};
+use gpu_layout_model::rules::RuleSet;
 
 impl Layout {
     /// Returns the size in bytes, tail padding included.
@@ -58,9 +58,9 @@ impl Layout {
     /// assert_eq!(layout::<Vector<f32, 4>, Cuda>().load_width(), Some(16));
     /// ```
     pub const fn load_width(&self) -> Option<usize> {
-        match self.rules.language {
-            Language::Cuda | Language::Hip => Some(smaller(self.room.align, 16)),
-            _ => None,
+        match crate::language::row(self.rules).widest_load {
+            Some(widest) => Some(smaller(self.room.align, widest)),
+            None => None,
         }
     }
 

@@ -4,9 +4,12 @@ use super::raw::Columnar;
 use crate::bytes::Rules;
 use crate::columns::is_split;
 use crate::declare::ShaderFile;
+use crate::declare::error::DeclareErrorKind;
+use crate::declare::names::name_of;
 use crate::declare::writer::Writer;
 use crate::describe::Of;
-use crate::layout::{Language, Layout, flag};
+use crate::language::syntax::Pointers;
+use crate::layout::{Layout, flag};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -21,12 +24,11 @@ impl<R: Rules> ShaderFile<R> {
         let mut file = self.declare::<T>();
         let writer = &mut file.writer;
         let (row, ptrs) = (Of::<T, R>::LAYOUT, Of::<T::Ptrs, R>::LAYOUT);
-        if matches!(writer.language, Language::Wgsl | Language::Hlsl) {
-            let (name, rules) = (row.type_name(), R::RULES.name);
-            writer.refuse(format!("{rules} has no pointers to hold the columns of `{name}`\nfix: bind each column as an array"));
+        if writer.syntax.pointers == Pointers::None {
+            writer.refuse(DeclareErrorKind::NoPointers, row.type_name());
             return file;
         }
-        let (row_name, ptrs_name) = (writer.name_of(row), writer.declare(ptrs).base);
+        let (row_name, ptrs_name) = (name_of(row, writer.syntax), writer.declare(ptrs).base);
         let (load, store) = (format!("{row_name}_load"), format!("{row_name}_store"));
         if !writer.claim(&load, row.identity) | !writer.claim(&store, row.identity) {
             return file;
@@ -41,11 +43,7 @@ impl<R: Rules> ShaderFile<R> {
             };
             moves.iter().map(statement).collect()
         };
-        let (prefix, index) = match writer.language {
-            Language::Cuda | Language::Hip => ("__device__ inline ", "size_t"),
-            Language::Glsl => ("", "uint"),
-            _ => ("static inline ", "size_t"),
-        };
+        let (prefix, index) = writer.syntax.function;
         let (loads, stores) = (statements(true), statements(false));
         writer.item(&format!("{prefix}{row_name} {load}({ptrs_name} ptrs, {index} index) {{\n    {row_name} row;\n{loads}    return row;\n}}\n"));
         writer.item(&format!(
@@ -74,11 +72,7 @@ fn list_moves(
         field.origin.is_none() && !field.layout.has(flag::LOOSE | flag::SUB_WORD)
     };
     if pointers.len() != fields.len() || !fields.iter().all(is_one_member) {
-        return writer.refuse(format!(
-            "the shader sees other members in `{}` than it has columns\n\
-             fix: remove `flatten`, and `words` on fields of less than 32 bits",
-            row.0.type_name()
-        ));
+        return writer.refuse(DeclareErrorKind::OtherMembers, row.0.type_name());
     }
 
     for (((field, (member, spelled)), (pointer, _)), addresses) in
@@ -90,15 +84,11 @@ fn list_moves(
             list_moves(writer, (field.layout, &in_row), (addresses.layout, &in_ptrs), moves);
             continue;
         }
-        if writer.language == Language::Msl && spelled.base.starts_with("atomic_") {
-            return writer.refuse(format!(
-                "Metal cannot copy a row of `{}`, since `{}` is atomic\n\
-                 fix: declare its struct of addresses alone, and use the columns directly",
-                row.0.type_name(),
-                field.name()
-            ));
+        if !writer.syntax.copies_atomics && spelled.base.starts_with("atomic_") {
+            let kind = DeclareErrorKind::AtomicRow { field: field.name() };
+            return writer.refuse(kind, row.0.type_name());
         }
-        let items = if writer.language == Language::Glsl { ".items" } else { "" };
+        let items = if writer.syntax.pointers == Pointers::Blocks { ".items" } else { "" };
         let is_wrapped = writer.element(field.layout, field.layout.stride()).base != spelled.base;
         let element = format!("{in_ptrs}{items}[index]{}", if is_wrapped { ".value" } else { "" });
         let mut step = Move { loops: String::new(), field: in_row, element };

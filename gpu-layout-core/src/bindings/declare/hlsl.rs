@@ -1,14 +1,14 @@
 //! A resource in HLSL or Slang.
 
-use super::{format_scalar, lacks, length, sample_scalar, shape};
-use crate::bindings::language::{
+use super::parts::{format_scalar, length, sample_scalar, shape};
+use crate::bindings::table::{Binding, BindingKind, SampleType, SamplerKind, glsl_format};
+use crate::bindings::toolchain::{
     TableLanguage, Toolchain, hlsl, hlsl_dx_layout, hlsl_vulkan, slang,
 };
-use crate::bindings::table::glsl_format;
-use crate::bindings::{Binding, BindingKind, SampleType, SamplerKind};
-use crate::declare::syntax::Syntax;
+use crate::declare::DeclareErrorKind;
+use crate::declare::shape::is_struct;
 use crate::declare::writer::Writer;
-use crate::layout::{Kind, Language, Layout, Scalar, flag};
+use crate::layout::{Kind, Layout, RuleSet, Scalar, flag};
 use crate::place::sets::{HasRules, HlslStructured};
 use alloc::format;
 use alloc::string::String;
@@ -26,8 +26,10 @@ const WAYS: [&str; 4] = [
 ];
 
 pub(super) fn declare(writer: &mut Writer, binding: &Binding, name: &str) -> String {
-    let texel = |scalar: Scalar, lanes: usize| {
-        format!("{}{}", Language::Hlsl.scalar(scalar), ["", "", "2", "3", "4"][lanes])
+    let syntax = writer.syntax;
+    let texel = |scalar: Scalar, lanes: usize| match lanes {
+        1 => syntax.scalar(scalar).into(),
+        _ => syntax.vector(scalar, lanes),
     };
     let (set, number, length) = (binding.set, binding.binding, length(binding));
     let resource = |ty: String, register: char| {
@@ -49,35 +51,21 @@ pub(super) fn declare(writer: &mut Writer, binding: &Binding, name: &str) -> Str
             let (prefix, register) = if read_only { ("", 't') } else { ("RW", 'u') };
             (format!("{prefix}StructuredBuffer<{element}{rules}>"), register)
         }
-        BindingKind::Texture { combined: true, .. } => {
-            return lacks(writer, binding, "combined with a sampler");
-        }
         BindingKind::Texture { dimension, sample, multisampled, .. } => {
-            let lanes = if sample == SampleType::Depth { 1 } else { 4 };
-            (
-                format!(
-                    "Texture{}<{}>",
-                    shape(dimension, multisampled),
-                    texel(sample_scalar(sample), lanes)
-                ),
-                't',
-            )
+            let texel =
+                texel(sample_scalar(sample), if sample == SampleType::Depth { 1 } else { 4 });
+            (format!("Texture{}<{texel}>", shape(dimension, multisampled)), 't')
         }
         BindingKind::StorageTexture { dimension, format, .. } => {
-            let lanes = format
-                .chars()
-                .take_while(|letter| *letter != 'u' && *letter != 's' && *letter != 'f')
-                .filter(|letter| "rgba".contains(*letter))
-                .count();
+            let channels = format.split(['u', 's', 'f']).next().unwrap_or_default();
+            let lanes = channels.matches(['r', 'g', 'b', 'a']).count();
             // Without the attribute, compilers guess a format from the texel's type.
             let spirv_format = match glsl_format(format).unwrap_or_default() {
                 "r11f_g11f_b10f" => "r11g11b10f".into(),
                 name => name.replace('_', ""),
             };
-            let range = ["unorm ", "snorm "]
-                .into_iter()
-                .find(|range| format.ends_with(range.trim_end()))
-                .unwrap_or_default();
+            let mut ranges = ["unorm ", "snorm "].into_iter();
+            let range = ranges.find(|range| format.ends_with(range.trim_end())).unwrap_or_default();
             let (shape, texel) = (shape(dimension, false), texel(format_scalar(format), lanes));
             let image = |range: &str| {
                 format!("[[vk::image_format(\"{spirv_format}\")]] RWTexture{shape}<{range}{texel}>")
@@ -96,10 +84,21 @@ pub(super) fn declare(writer: &mut Writer, binding: &Binding, name: &str) -> Str
     resource(ty, register)
 }
 
+/// The rules that `toolchain` gives to a buffer or push constants.
+fn rules_from(toolchain: &Toolchain, binding: &Binding) -> &'static RuleSet {
+    let [uniform, storage, push_constants] = toolchain.rules;
+    match binding.kind {
+        BindingKind::Uniform { .. } => uniform,
+        BindingKind::PushConstants { .. } => push_constants,
+        _ => storage,
+    }
+}
+
 /// Whether the binding is for Slang, which gives SPIR-V the layouts of GLSL.
 pub(super) fn is_slang(binding: &Binding) -> bool {
+    let language = rules_from(slang::TOOLCHAIN, binding).language;
     binding.toolchain.name == slang::TOOLCHAIN.name
-        && binding.layout().is_some_and(|layout| layout.rules.language == Language::Glsl)
+        && binding.layout().is_some_and(|layout| layout.rules.language == language)
 }
 
 /// Has the compiler lay a buffer out by the writer's rules. Returns what follows the buffer's type.
@@ -108,7 +107,7 @@ pub(super) fn is_slang(binding: &Binding) -> bool {
 /// compile that suit every buffer of the file.
 fn choose_rules(writer: &mut Writer, binding: &Binding) -> &'static str {
     let (name, rules) = (binding.name, writer.rules.name);
-    let gives_rules = |toolchain: &Toolchain| toolchain.rules(binding.kind).name == rules;
+    let gives_rules = |toolchain: &Toolchain| rules_from(toolchain, binding).name == rules;
     if is_slang(binding) && !gives_rules(slang::TOOLCHAIN) {
         return match writer.block_layout() {
             "std140" => ", Std140DataLayout",
@@ -126,17 +125,14 @@ fn choose_rules(writer: &mut Writer, binding: &Binding) -> &'static str {
         is_open && !is_uniform || rules == HlslStructured::RULES.name,
     ];
     if !suited.contains(&true) {
-        let (kind, choices) = match binding.kind {
+        let (usage, choices) = match binding.kind {
             BindingKind::Uniform { .. } => {
                 ("a uniform", "RelaxedStd140, HlslCbuffer or HlslStructured")
             }
             BindingKind::Storage { .. } => ("a storage buffer", "RelaxedStd430 or HlslStructured"),
             _ => ("push constants", "RelaxedStd430, HlslCbuffer or HlslStructured"),
         };
-        writer.refuse(format!(
-            "`{name}` is under {rules}, which no HLSL compiler gives to {kind}\n\
-             fix: set its `rules` to {choices}, whichever your compiler and its flags use"
-        ));
+        writer.refuse(DeclareErrorKind::UnavailableRules { usage, choices }, name);
         return "";
     }
 
@@ -146,17 +142,13 @@ fn choose_rules(writer: &mut Writer, binding: &Binding) -> &'static str {
     let left: Vec<_> =
         WAYS.into_iter().zip(writer.ruled_out).filter(|way| !way.1).map(|way| way.0).collect();
     if left.is_empty() {
-        writer.refuse(format!(
-            "`{name}` is under {rules}, which needs other compiler flags than a buffer before it\n\
-             fix: give all buffers of a file the rules of one `language`, or for a scalar layout \
-             give each `rules = HlslStructured`"
-        ));
+        writer.refuse(DeclareErrorKind::OtherFlags, name);
     }
     let line = format!("{COMPILE} {}.", left.join(", or "));
     match writer.requirements.iter_mut().find(|known| known.starts_with(COMPILE)) {
         Some(known) => *known = line,
         None if is_open => {}
-        None => writer.require(line),
+        None => writer.require(&line),
     }
     ""
 }
@@ -190,21 +182,23 @@ fn push_constants(writer: &mut Writer, binding: &Binding, layout: &Layout, name:
 
 /// The struct in a constant buffer.
 fn block(writer: &mut Writer, layout: &Layout) -> String {
-    match layout.kind {
-        Kind::Struct => writer.spell(layout).base,
-        _ => writer.wrapped(layout, layout.stride()).base,
-    }
+    let spelled = if is_struct(layout) {
+        writer.spell(layout)
+    } else {
+        writer.wrapped(layout, layout.stride())
+    };
+    spelled.base
 }
 
 /// A structured buffer is always an array, so a single value is its one element.
 fn structured_element(writer: &mut Writer, layout: &Layout) -> String {
-    let element = match layout.kind {
-        Kind::Array { element, .. } => element,
-        _ => layout,
-    };
-    match element.kind {
+    let element = if let Kind::Array { element, .. } = layout.kind { element } else { layout };
+    let needs_struct = match element.kind {
         // A template argument has no place for lengths or for a matrix's order.
-        Kind::Array { .. } | Kind::Matrix { .. } => writer.wrapped(element, element.stride()).base,
-        _ => writer.element(element, element.stride()).base,
-    }
+        Kind::Array { .. } | Kind::Matrix { .. } => true,
+        Kind::Scalar(_) | Kind::Enum(..) | Kind::Pointer(_) | Kind::Vector(..) => false,
+        Kind::Struct | Kind::Opaque => false,
+    };
+    let spell = if needs_struct { Writer::wrapped } else { Writer::element };
+    spell(writer, element, element.stride()).base
 }

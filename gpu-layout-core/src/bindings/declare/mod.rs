@@ -2,16 +2,18 @@
 
 mod glsl;
 mod hlsl;
+mod parts;
 mod wgsl;
 
-use super::language::settled;
-use super::{Binding, Dimension, GpuBindings, SampleType, WorkgroupSize};
+use super::grid::WorkgroupSize;
+use super::table::{Binding, BindingKind, settled};
+use super::traits::GpuBindings;
 use crate::bytes::Rules;
-use crate::declare::ShaderFile;
 use crate::declare::names::{comment, global};
-use crate::declare::syntax::Syntax;
 use crate::declare::writer::Writer;
-use crate::layout::{Language, Scalar};
+use crate::declare::{DeclareErrorKind, ShaderFile};
+use crate::language::syntax::Resources;
+use crate::layout::Scalar;
 use alloc::format;
 use alloc::string::{String, ToString};
 
@@ -54,26 +56,8 @@ impl<R: Rules> ShaderFile<R> {
     fn with_table(mut self, table: &[Binding], size: Option<WorkgroupSize>) -> Self {
         let writer = &mut self.writer;
         for binding in table {
-            let rules = binding.layout().map_or(R::RULES, |layout| layout.rules);
-            let is_slang = hlsl::is_slang(binding) && writer.language == Language::Hlsl;
-            if rules.language != writer.language && !is_slang || writer.language.is_c() {
-                let (name, own, file) = (binding.name, rules.name, R::RULES.name);
-                writer.refuse(format!(
-                    "`{name}` is under {own}, and cannot be declared in a file under {file}\n\
-                     fix: use WGSL, GLSL or HLSL, and give the struct that `#[gpu(language = ..)]`"
-                ));
-                return self;
-            }
-            writer.use_rules(rules);
-            let name = global(binding.name, writer.language);
-            let text = match writer.language {
-                Language::Wgsl => wgsl::declare(writer, binding, &name),
-                Language::Glsl => glsl::declare(writer, binding, &name),
-                _ => hlsl::declare(writer, binding, &name),
-            };
-            writer.finish_pointees();
-            if writer.claim_text(&name, &text) {
-                writer.item(&format!("{}{text}\n", comment(binding.doc, "")));
+            if let Err(kind) = declare(writer, binding) {
+                writer.refuse(kind, binding.name);
             }
             writer.use_rules(R::RULES);
         }
@@ -91,36 +75,29 @@ impl<R: Rules> ShaderFile<R> {
     }
 }
 
-fn lacks(writer: &mut Writer, binding: &Binding, what: &str) -> String {
-    let (name, rules) = (binding.name, writer.rules.name);
-    writer.refuse(format!("`{name}` is {what}, which cannot be declared under {rules}\nfix: change the binding, or declare it by hand"));
-    String::new()
-}
-
-/// The part of a texture type's name in GLSL and HLSL.
-fn shape(dimension: Dimension, multisampled: bool) -> &'static str {
-    match (dimension, multisampled) {
-        (Dimension::D2, true) => "2DMS",
-        _ => ["1D", "2D", "2DArray", "Cube", "CubeArray", "3D"][dimension as usize],
+/// Declares one resource and its types. It leaves the writer under the rules of that resource.
+fn declare(writer: &mut Writer, binding: &Binding) -> Result<(), DeclareErrorKind> {
+    let rules = binding.layout().map_or(writer.rules, |layout| layout.rules);
+    let is_ours = |form: &Resources| {
+        rules.language == writer.rules.language
+            || *form == Resources::Registers && hlsl::is_slang(binding)
+    };
+    let other_language = DeclareErrorKind::OtherLanguage { own_rules: rules.name };
+    let form = writer.syntax.resources.filter(is_ours).ok_or(other_language)?;
+    let is_combined = matches!(binding.kind, BindingKind::Texture { combined: true, .. });
+    if is_combined && form != Resources::Qualifiers {
+        return Err(DeclareErrorKind::CombinedSampler);
     }
-}
-
-fn format_scalar(format: &str) -> Scalar {
-    match format {
-        _ if format.ends_with("uint") => Scalar::U32,
-        _ if format.ends_with("sint") => Scalar::I32,
-        _ => Scalar::F32,
+    writer.use_rules(rules);
+    let name = global(binding.name, writer.syntax);
+    let text = match form {
+        Resources::Attributes => wgsl::declare(writer, binding, &name),
+        Resources::Qualifiers => glsl::declare(writer, binding, &name),
+        Resources::Registers => hlsl::declare(writer, binding, &name),
+    };
+    writer.finish_pointees();
+    if writer.claim_text(&name, &text) {
+        writer.item(&format!("{}{text}\n", comment(binding.doc, "")));
     }
-}
-
-fn sample_scalar(sample: SampleType) -> Scalar {
-    match sample {
-        SampleType::Uint => Scalar::U32,
-        SampleType::Sint => Scalar::I32,
-        _ => Scalar::F32,
-    }
-}
-
-fn length(binding: &Binding) -> String {
-    binding.count.map(|count| format!("[{count}]")).unwrap_or_default()
+    Ok(())
 }

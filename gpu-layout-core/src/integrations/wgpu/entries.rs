@@ -1,6 +1,6 @@
 //! Bind groups from a struct of wgpu's handles.
 
-use crate::bindings::language::settled;
+use crate::bindings::table::settled;
 use crate::bindings::{Api, Handle, Handles};
 use alloc::vec::Vec;
 use wgpu::{BindingResource, BufferBinding, Sampler, TextureView, Tlas};
@@ -9,7 +9,7 @@ use wgpu::{BindingResource, BufferBinding, Sampler, TextureView, Tlas};
 ///
 /// Buffers, buffer bindings, texture views, samplers, acceleration structures and
 /// `BindingResource` are handles, and so are lists of them for a binding array.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Wgpu;
 
 impl Api for Wgpu {

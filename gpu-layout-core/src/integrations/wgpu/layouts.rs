@@ -1,6 +1,6 @@
 //! Bind group layouts from a table of bindings.
 
-use crate::bindings::language::settled;
+use crate::bindings::table::settled;
 use crate::bindings::table::storage_formats;
 use crate::bindings::{
     Binding, BindingKind, Dimension, GpuBindings, GridLimits, SampleType, SamplerKind, Stages,

@@ -1,15 +1,20 @@
 //! Vertex and instance layouts.
 
+mod format;
+
+pub use format::{VertexFormat, VertexPacking};
+
+use crate::bytes::Rules;
 use crate::check::refusal::require_bytes;
 use crate::describe::{GpuLayout, Of};
-use crate::layout::text::{Text, Trail, append, fail, text};
+use crate::layout::text::{Trail, fail, text};
 use crate::layout::{Field, Kind, Layout, Scalar, VertexUse, flag, larger, smaller};
 use core::fmt;
 
 pub(crate) const MAX_ATTRIBUTES: usize = 32;
 
 /// The attributes of one vertex or instance buffer, as const data.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct VertexLayout {
     attributes: [VertexAttribute; MAX_ATTRIBUTES],
     len: usize,
@@ -28,24 +33,6 @@ pub struct VertexAttribute {
     pub offset: usize,
     /// What the bytes there mean.
     pub format: VertexFormat,
-}
-
-/// The bytes of an attribute: 1 to 4 scalars, which the shader may see as normalised floats.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct VertexFormat {
-    /// The type of each lane in the buffer. It is never `Bool`.
-    pub scalar: Scalar,
-    /// The number of lanes.
-    pub lanes: usize,
-    /// Whether integers reach the shader as floats from 0 (or -1) to 1.
-    pub normalized: bool,
-}
-
-impl VertexFormat {
-    /// Three or four 64-bit lanes take two locations, since one holds 16 bytes.
-    const fn locations(self) -> u32 {
-        if self.scalar.host_size() * self.lanes > 16 { 2 } else { 1 }
-    }
 }
 
 impl VertexAttribute {
@@ -79,7 +66,7 @@ impl VertexAttribute {
 /// assert_eq!((VERTEX.stride(), color.location, color.offset), (16, 1, 12));
 /// assert!(color.format.normalized);
 /// ```
-pub const fn vertex_layout<T: GpuLayout, R: crate::Rules>() -> VertexLayout {
+pub const fn vertex_layout<T: GpuLayout, R: Rules>() -> VertexLayout {
     const { VertexLayout::__of(Of::<T, R>::LAYOUT) }
 }
 
@@ -123,28 +110,30 @@ impl VertexLayout {
     #[track_caller]
     pub const fn __of(layout: &Layout) -> Self {
         require_bytes(layout);
-        let format = VertexFormat { scalar: Scalar::F32, lanes: 0, normalized: false };
+        let format = VertexFormat::new(Scalar::F32, 1, false);
         let unused = VertexAttribute { name: "", location: 0, offset: 0, format };
         let all = Self { attributes: [unused; MAX_ATTRIBUTES], len: 0, stride: layout.stride() };
-        let mut builder =
-            Builder { all, location: 0, asked: None, align: 4, rules: layout.rules.name };
-        let input = Input { name: "", usage: None };
-        if let Err(text) = builder.add(layout, 0, input, &Trail::of(layout)) {
-            text.fail();
-        }
+        let mut builder = Builder { all, location: 0, asked: None, align: 4 };
+        builder.add(layout, Input { name: "", usage: None, offset: 0 }, &Trail::of(layout));
         let align = builder.align;
         if !builder.all.stride.is_multiple_of(align) {
             let start = match layout.kind {
                 Kind::Struct if layout.has(flag::REPR_C) => text!("end `{}`", [layout]),
                 Kind::Struct => text!("add `#[repr(C)]` to `{}`, and end it", [layout]),
-                _ => text!("put `{}` in a `#[repr(C)]` struct that ends", [layout]),
+                Kind::Scalar(_)
+                | Kind::Enum(..)
+                | Kind::Pointer(_)
+                | Kind::Vector(..)
+                | Kind::Matrix { .. }
+                | Kind::Array { .. }
+                | Kind::Opaque => text!("put `{}` in a `#[repr(C)]` struct that ends", [layout]),
             };
             let pad = align - layout.stride() % align;
             let why = if align > 4 { " if it has 64-bit attributes" } else { "" };
             fail!(
                 "`{}` is {} bytes under {}, but a vertex's stride must be a multiple of {}{}\n\
                  fix: {} with a `#[gpu(pad)]` field of type `[u8; {}]`",
-                [layout, layout.stride(), builder.rules, align, why, start, pad],
+                [layout, layout.stride(), layout.rules.name, align, why, start, pad],
             );
         }
         builder.all
@@ -165,7 +154,6 @@ struct Builder {
     asked: Option<&'static str>,
     /// What the stride must be a multiple of.
     align: usize,
-    rules: &'static str,
 }
 
 /// What the fields around a value say about it.
@@ -173,157 +161,133 @@ struct Builder {
 struct Input {
     name: &'static str,
     usage: Option<VertexUse>,
+    offset: usize,
 }
 
-#[expect(clippy::result_large_err, reason = "it runs only in the compiler, which cannot allocate")]
 impl Builder {
-    const fn add(
-        &mut self,
-        layout: &Layout,
-        offset: usize,
-        input: Input,
-        path: &Trail,
-    ) -> Result<(), Text> {
-        let parts = match layout.kind {
-            Kind::Array { len: None, .. } => {
-                return Err(text!(
-                    "`{}` has no fixed length, which a vertex needs\nfix: use an array",
-                    [path],
-                ));
-            }
-            Kind::Array { len: Some(len), .. } => len,
-            Kind::Matrix { columns, rows, row_major, .. } => {
-                if row_major {
-                    rows
-                } else {
-                    columns
-                }
-            }
-            Kind::Struct => layout.entries.len(),
-            Kind::Vector(_, lanes) => return self.push(layout, lanes, offset, input, path),
-            _ => return self.push(layout, 1, offset, input, path),
-        };
+    #[track_caller]
+    const fn add(&mut self, layout: &Layout, mut input: Input, path: &Trail) {
         let mut index = 0;
-        while index < parts {
-            let added = match layout.kind {
-                Kind::Array { element, stride, .. } => {
-                    self.add(element, offset + index * stride, input, &path.index(index))
-                }
-                Kind::Matrix { columns, rows, stride, .. } => {
-                    self.push(layout, columns * rows / parts, offset + index * stride, input, path)
-                }
-                _ => self.add_field(layout.declared(index), offset, input, path),
-            };
-            if added.is_err() {
-                return added;
+        match layout.kind {
+            Kind::Scalar(scalar) | Kind::Enum(scalar, _) => {
+                self.push(layout, scalar, 1, input, path)
             }
-            index += 1;
+            Kind::Pointer(_) => self.push(layout, Scalar::U64, 1, input, path),
+            Kind::Vector(scalar, lanes) => self.push(layout, scalar, lanes, input, path),
+            Kind::Matrix { scalar, columns, rows, row_major, stride } => {
+                let (lines, lanes) = if row_major { (rows, columns) } else { (columns, rows) };
+                while index < lines {
+                    self.push(layout, scalar, lanes, input, path);
+                    (index, input.offset) = (index + 1, input.offset + stride);
+                }
+            }
+            Kind::Array { element, len: Some(len), stride } => {
+                while index < len {
+                    self.add(element, input, &path.index(index));
+                    (index, input.offset) = (index + 1, input.offset + stride);
+                }
+            }
+            Kind::Array { len: None, .. } => {
+                fail!("`{}` has no fixed length, which a vertex needs\nfix: use an array", [path])
+            }
+            Kind::Struct => {
+                while index < layout.entries.len() {
+                    self.add_field(layout.declared(index), input, path);
+                    index += 1;
+                }
+            }
+            Kind::Opaque => {}
         }
-        Ok(())
     }
 
-    const fn add_field(
-        &mut self,
-        field: &Field,
-        offset: usize,
-        outer: Input,
-        path: &Trail,
-    ) -> Result<(), Text> {
+    #[track_caller]
+    const fn add_field(&mut self, field: &Field, outer: Input, path: &Trail) {
         if !field.is_data() {
-            return Ok(());
+            return;
         }
         if let Some(location) = field.location {
             if let Some(outer) = self.asked {
-                return Err(text!(
+                fail!(
                     "`{}` has location {}, so location {} of `{}`, which starts with it, would be lost\n\
                      fix: remove one `#[gpu(location = N)]`",
                     [path.field(field), location, self.location, outer],
-                ));
+                );
             }
             (self.location, self.asked) = (location, Some(field.name()));
         }
         let usage = if field.vertex.is_some() { field.vertex } else { outer.usage };
-        let input = Input { name: field.shader_name(), usage };
-        self.add(field.layout, offset + field.offset, input, &path.field(field))
+        let input = Input { name: field.shader_name(), usage, offset: outer.offset + field.offset };
+        self.add(field.layout, input, &path.field(field));
     }
 
+    /// Adds one attribute: all of `layout`, or a column or row of it.
+    #[track_caller]
     const fn push(
         &mut self,
         layout: &Layout,
+        scalar: Scalar,
         lanes: usize,
-        offset: usize,
         input: Input,
         path: &Trail,
-    ) -> Result<(), Text> {
-        let Some(declared) = layout.scalar() else { return Ok(()) };
-        let width = layout.rules.size_of(declared);
-        let scalar = match declared {
+    ) {
+        let (Input { name, usage, offset }, width) = (input, layout.rules.size_of(scalar));
+        let scalar = match scalar {
             Scalar::Bool if width == 1 => Scalar::U8,
             Scalar::Bool => Scalar::U32,
-            _ => declared,
+            _ => scalar,
         };
         let is_number = !layout.has(flag::BOOL | flag::ENUM);
         let can_normalize = width <= 2 && !scalar.is_float() && is_number;
-        let normalized = matches!(input.usage, Some(VertexUse::Normalized));
-        let format = VertexFormat { scalar, lanes, normalized };
+        let normalized = matches!(usage, Some(VertexUse::Normalized));
+        let format = VertexFormat::new(scalar, lanes, normalized);
         // Vulkan demands the size of a lane, and WebGPU that of the format, up to 4.
-        let align = larger(width, smaller((width * lanes).next_power_of_two(), 4));
+        let align = larger(width, smaller(format.size().next_power_of_two(), 4));
 
-        let mut text = Text::new();
-        if can_normalize && input.usage.is_none() {
-            append!(
-                text,
+        if can_normalize && usage.is_none() {
+            fail!(
                 "`{}` is `{}`, which a vertex shader can see as integers or as normalised floats\n\
                  fix: add `#[gpu(integer)]` or `#[gpu(normalized)]` to the field",
                 [path, layout],
             );
-        } else if normalized && !can_normalize || input.usage.is_some() && scalar.is_float() {
-            append!(
-                text,
+        } else if normalized && !can_normalize || usage.is_some() && scalar.is_float() {
+            fail!(
                 "`{}` is `{}`, but `normalized` is for 8- and 16-bit integers, and `integer` for integers\n\
                  fix: remove the attribute",
                 [path, layout],
             );
         } else if !offset.is_multiple_of(align) {
-            append!(
-                text,
+            fail!(
                 "`{}` is at byte {} under {}, but this vertex attribute must be at a multiple of {}\n\
                  fix: put wider fields first, or a `#[gpu(pad)]` field before it, in a `#[repr(C)]` struct",
-                [path, offset, self.rules, align],
+                [path, offset, layout.rules.name, align],
             );
         } else if self.all.len == MAX_ATTRIBUTES || self.location > u32::MAX - format.locations() {
-            append!(
-                text,
+            fail!(
                 "`{}` is past the limit of {} vertex attributes, or of their locations\n\
                  fix: use vectors, or read the data from a storage buffer",
                 [path, MAX_ATTRIBUTES],
             );
         } else if let Some((other, location)) = self.overlap(format.locations()) {
-            append!(
-                text,
+            fail!(
                 "`{}` and `{}` both have location {}\nfix: change a `#[gpu(location = N)]`",
                 [path, other, location],
             );
-        } else {
-            self.all.attributes[self.all.len] =
-                VertexAttribute { name: input.name, location: self.location, offset, format };
-            self.all.len += 1;
-            self.location += format.locations();
-            (self.asked, self.align) = (None, larger(self.align, align));
-            return Ok(());
         }
-        Err(text)
+        self.all.attributes[self.all.len] =
+            VertexAttribute { name, location: self.location, offset, format };
+        self.all.len += 1;
+        self.location += format.locations();
+        (self.asked, self.align) = (None, larger(self.align, align));
     }
 
     /// The attribute that already has one of the next `count` locations, and that location.
-    const fn overlap(&self, count: u32) -> Option<(&'static str, u32)> {
+    const fn overlap(&self, count: u32) -> Option<(&'static str, usize)> {
         let mut rest = self.all.attributes();
         while let [attribute, later @ ..] = rest {
             if attribute.location < self.location + count && self.location < attribute.end() {
-                let is_later = attribute.location > self.location;
                 return Some((
                     attribute.name,
-                    if is_later { attribute.location } else { self.location },
+                    larger(attribute.location as usize, self.location as usize),
                 ));
             }
             rest = later;

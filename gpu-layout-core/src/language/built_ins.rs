@@ -1,17 +1,15 @@
 //! The functions, types and values that each language declares, and a name at file scope would hide.
 
-use crate::layout::Language;
-
 /// In every language.
-const MATH: &str = "abs acos asin atan ceil cos cosh exp exp2 floor fma frexp ldexp log log2 max min modf pow \
+pub(super) const MATH: &str = "abs acos asin atan ceil cos cosh exp exp2 floor fma frexp ldexp log log2 max min modf pow \
     round sin sinh sqrt tan tanh trunc";
 
 /// In every language but CUDA and HIP.
-const VECTOR_MATH: &str = "all any clamp cross degrees determinant distance dot fwidth length normalize radians \
+pub(super) const VECTOR_MATH: &str = "all any clamp cross degrees determinant distance dot fwidth length normalize radians \
     reflect refract sign smoothstep step transpose";
 
 /// Without the texel formats.
-const WGSL: &str = "RayDesc RayIntersection acceleration_structure acosh arrayLength asinh atan2 atanh atomicAdd \
+pub(super) const WGSL: &str = "RayDesc RayIntersection acceleration_structure acosh arrayLength asinh atan2 atanh atomicAdd \
     atomicAnd atomicCompareExchangeWeak atomicExchange atomicLoad atomicMax atomicMin atomicOr atomicStore \
     atomicSub atomicXor binding_array bitcast countLeadingZeros countOneBits countTrailingZeros debugPrintf \
     dot4I8Packed dot4U8Packed dpdx dpdxCoarse dpdxFine dpdy dpdyCoarse dpdyFine extractBits faceForward \
@@ -36,7 +34,7 @@ const WGSL: &str = "RayDesc RayIntersection acceleration_structure acosh arrayLe
     workgroup workgroupBarrier workgroupUniformLoad write";
 
 /// Without what has a vendor's suffix, which is reserved.
-const GLSL: &str = "EmitStreamVertex EmitVertex EndPrimitive EndStreamPrimitive acosh allInvocations \
+pub(super) const GLSL: &str = "EmitStreamVertex EmitVertex EndPrimitive EndStreamPrimitive acosh allInvocations \
     allInvocationsEqual anyInvocation asinh atanh atomicAdd atomicAnd atomicCompSwap atomicExchange atomicLoad \
     atomicMax atomicMin atomicOr atomicStore atomicXor barrier bitCount bitfieldExtract bitfieldInsert \
     bitfieldReverse dFdx dFdxCoarse dFdxFine dFdy dFdyCoarse dFdyFine doubleBitsToInt64 doubleBitsToUint64 equal \
@@ -71,7 +69,7 @@ const GLSL: &str = "EmitStreamVertex EmitVertex EndPrimitive EndStreamPrimitive 
     unpackUint2x32 unpackUint4x16 unpackUnorm2x16 unpackUnorm4x8 usubBorrow";
 
 /// Without `dst` and `lit`, from fixed-function lighting, which are far more common as names.
-const HLSL: &str = "AcceptHitAndEndSearch AddUint64 AllMemoryBarrier AllMemoryBarrierWithGroupSync \
+pub(super) const HLSL: &str = "AcceptHitAndEndSearch AddUint64 AllMemoryBarrier AllMemoryBarrierWithGroupSync \
     AllocateRayQuery Barrier BuiltInTriangleIntersectionAttributes CallShader CheckAccessFullyMapped ClusterID \
     CreateResourceFromHeap D3DCOLORtoUBYTE4 DebugBreak DeviceMemoryBarrier DeviceMemoryBarrierWithGroupSync \
     DispatchMesh DispatchRaysDimensions DispatchRaysIndex EvaluateAttributeAtSample EvaluateAttributeCentroid \
@@ -105,31 +103,19 @@ const HLSL: &str = "AcceptHitAndEndSearch AddUint64 AllMemoryBarrier AllMemoryBa
     texCUBEproj unpack_s8s16 unpack_s8s32 unpack_u8u16 unpack_u8u32 vertexshader vk";
 
 /// The words that start a statement, an expression or a type in Slang.
-const SLANG: &str = "bwd_diff countof defer each expand functype fwd_diff no_diff spirv_asm";
+pub(super) const SLANG: &str =
+    "bwd_diff countof defer each expand functype fwd_diff no_diff spirv_asm";
 
 /// What the headers of CUDA and HIP declare, of the names that a program is likely to choose.
-const C_LIBRARY: &str = "clock exit free gamma index malloc printf rand random remainder rsqrt std surface \
+pub(super) const C_LIBRARY: &str = "clock exit free gamma index malloc printf rand random remainder rsqrt std surface \
     texture time";
 
 /// The same for Metal and OpenCL.
-const KERNEL_LIBRARY: &str = "access barrier fract mad mix printf remainder rotate rsqrt sampler saturate select \
+pub(super) const KERNEL_LIBRARY: &str = "access barrier fract mad mix printf remainder rotate rsqrt sampler saturate select \
     shuffle texture vec";
 
-pub(super) fn is_built_in(name: &str, language: Language) -> bool {
-    let lists: &[&str] = match language {
-        Language::Wgsl if is_texel_format(name) => return true,
-        Language::Wgsl => &[MATH, VECTOR_MATH, WGSL],
-        Language::Glsl => &[MATH, VECTOR_MATH, GLSL],
-        Language::Hlsl => &[MATH, VECTOR_MATH, HLSL, SLANG],
-        Language::Msl => &[MATH, VECTOR_MATH, KERNEL_LIBRARY, C_LIBRARY],
-        Language::OpenCl => &[MATH, VECTOR_MATH, KERNEL_LIBRARY],
-        Language::Cuda | Language::Hip | Language::None => &[MATH, C_LIBRARY],
-    };
-    lists.iter().any(|list| list.split_ascii_whitespace().any(|word| word == name))
-}
-
 /// Whether it is spelled like `rgba8unorm`.
-fn is_texel_format(name: &str) -> bool {
+pub(super) fn is_texel_format(name: &str) -> bool {
     let channels = ["unorm", "snorm", "uint", "sint", "ufloat", "float"]
         .iter()
         .find_map(|kind| name.strip_suffix(kind));
