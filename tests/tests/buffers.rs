@@ -417,3 +417,18 @@ fn an_iterator_of_any_length_gives_the_bytes_of_a_slice() {
         assert_eq!([&fixed[..], &grown[..]], [bytemuck::cast_slice::<u32, u8>(&words); 2]);
     }
 }
+
+#[test]
+fn push_constants_slots_and_dynamic_buffers_compare() {
+    assert_eq!(Std430::push_constants(&LIGHT), Std140::push_constants(&LIGHT));
+    assert_ne!(Std430::push_constants(&LIGHT), ScalarBlock::push_constants(&LIGHT));
+    assert_eq!(field!(Light, Std430, color), field!(Light, Std430, color));
+    assert_ne!(field!(Light, Std430, color), field!(Light, Std430, power));
+
+    let mut buffer = DynamicBuffer::<Std140>::new(64).unwrap();
+    let empty = buffer.clone();
+    buffer.push(&LIGHT).unwrap();
+    assert_ne!(buffer, empty);
+    buffer.clear();
+    assert_eq!(buffer, empty);
+}

@@ -243,3 +243,10 @@ fn annotations_come_back_by_their_type() {
         Some(&OnDevice { index: 0 })
     );
 }
+
+#[test]
+fn a_refused_integer_is_data() {
+    let error = Sign::from_int(0).unwrap_err();
+    assert_eq!((error.value, error.name), (0, "Sign"));
+    assert!(error.variants.iter().map(|variant| variant.value).eq([-1, 1]));
+}

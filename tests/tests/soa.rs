@@ -352,3 +352,63 @@ fn align_and_size_move_a_column_only_from_inside_its_type() {
     expected[12] = 3.0;
     assert_eq!(columns.to_vec(&rows).unwrap(), bytemuck::bytes_of(&expected));
 }
+
+#[test]
+fn a_field_without_data_has_a_null_address_and_shifts_no_other() {
+    type Marker = PhantomData<String>;
+
+    /// It has no bytes in Rust, and yet a column.
+    #[derive(Clone, Copy)]
+    struct Nothing;
+
+    impl From<Nothing> for u32 {
+        fn from(_: Nothing) -> Self {
+            7
+        }
+    }
+
+    impl From<u32> for Nothing {
+        fn from(_: u32) -> Self {
+            Self
+        }
+    }
+
+    #[derive(Clone, Copy, GpuLayout)]
+    #[gpu(soa)]
+    struct Tagged<T: Copy> {
+        tag: T,
+        id: u32,
+    }
+
+    #[derive(Clone, Copy, GpuLayout)]
+    #[gpu(soa)]
+    struct Row {
+        unit: (),
+        mass: f32,
+        marker: Marker,
+        #[gpu(soa)]
+        inner: Tagged<()>,
+        #[gpu(via = u32)]
+        sent: Nothing,
+        last: u64,
+    }
+
+    let ptrs = SoaLayout::<Row, Cuda>::new(4, 64).unwrap().ptrs(0x1000).unwrap();
+    assert!(ptrs.unit.is_null() && ptrs.marker.is_null() && ptrs.inner.tag.is_null());
+    let addresses = [ptrs.mass.address(), ptrs.inner.id.address(), ptrs.sent.address()];
+    assert_eq!((addresses, ptrs.last.address()), ([0x1000, 0x1040, 0x1080], 0x10C0));
+}
+
+#[test]
+fn layouts_and_columns_compare_and_rows_and_iterators_print() {
+    let buffer = |len| SoaLayout::<Motion, Cuda>::new(len, 64).unwrap();
+    assert_eq!(buffer(3), buffer(3));
+    assert_ne!(buffer(3), buffer(4));
+    assert_eq!(Column::<Motion>::named("asleep"), Column::named("asleep"));
+    assert_ne!(Column::<Motion>::named("asleep"), Column::named("velocity"));
+
+    let rows = [Motion::default(); 3];
+    let soa = Soa::from(rows);
+    assert_eq!(format!("{:?}", gpu_layout::soa::Rows::from(&soa)), format!("{rows:?}"));
+    assert_eq!(format!("{:?}", soa.chunks(2)), "Chunks { len: 2, .. }");
+}

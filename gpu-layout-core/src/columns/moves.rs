@@ -8,7 +8,6 @@ use super::table::{At, ElementOf, Places, Table, Visitor, visit_all};
 use crate::bytes::run::{many, one};
 use crate::layout::round_up;
 use crate::plan::{Job, JobType};
-use core::marker::PhantomData;
 use core::ptr;
 
 /// Moves elements between one leaf of some rows and its column.
@@ -46,18 +45,17 @@ pub(crate) unsafe fn transpose<C: Table, J: JobType>(
     /// Rows that are visited once for each column stay in the first-level cache.
     const CHUNK_BYTES: usize = 16 << 10;
 
-    struct Rest<J: JobType> {
+    struct Rest {
         rows: *mut u8,
         places: Places,
         count: usize,
         /// The columns whose first rows are done already, and how many rows those are.
         done: (u64, usize),
-        job: PhantomData<J>,
     }
 
-    impl<J: JobType> Visitor for Rest<J> {
+    impl Visitor for Rest {
         #[inline(always)]
-        unsafe fn visit<L: At>(&mut self) {
+        unsafe fn visit<L: At, J: JobType>(&mut self) {
             let is_covered = self.done.0.unbounded_shr(L::RANGE.0 as u32) & 1 != 0;
             let first = if is_covered { self.done.1 } else { 0 };
             // SAFETY: the contract of `transpose`.
@@ -79,7 +77,7 @@ pub(crate) unsafe fn transpose<C: Table, J: JobType>(
                 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
                 () => (0, 0),
             };
-            visit_all::<C, _>(&mut Rest::<J> { rows, places, count: len, done, job: PhantomData });
+            visit_all::<C, J, _>(&mut Rest { rows, places, count: len, done });
         }
         start += len;
         places.first += len;

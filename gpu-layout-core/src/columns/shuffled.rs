@@ -70,7 +70,7 @@ struct Starts(Places, [MaybeUninit<*mut u8>; MAX_COLUMNS]);
 
 impl Visitor for Starts {
     #[inline(always)]
-    unsafe fn visit<L: At>(&mut self) {
+    unsafe fn visit<L: At, J: JobType>(&mut self) {
         if let Some(start) = self.1.get_mut(L::RANGE.0) {
             start.write(self.0.of::<L>());
         }
@@ -94,7 +94,7 @@ pub(super) unsafe fn transpose<C: Table, J: JobType>(
     // SAFETY: the visitor initialises one entry for each leaf, the level is one that the CPU has,
     // and the rest is the caller's contract.
     unsafe {
-        visit_all::<C, _>(&mut starts);
+        visit_all::<C, J, _>(&mut starts);
         let columns = starts.1[..C::LEAVES.min(MAX_COLUMNS)].assume_init_ref();
         match x86::level() {
             Level::Avx512 => Root::<C, J, Avx512>::run(columns, rows, count, streaming),

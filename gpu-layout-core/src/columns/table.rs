@@ -4,7 +4,7 @@
 //! Each leaf has the plan of its own layout, so nothing here knows how an element is packed.
 
 use crate::layout::{Field, Layout, Split, flag, round_up};
-use crate::plan::{Members, Part, Site};
+use crate::plan::{JobType, Members, Part, Site};
 use core::marker::PhantomData;
 
 /// The columns of a type under one rule set.
@@ -117,9 +117,9 @@ impl Places {
     }
 }
 
-/// Something to do with each leaf.
+/// Something to do with each leaf, as part of the job `J`.
 pub(crate) trait Visitor {
-    unsafe fn visit<L: At>(&mut self);
+    unsafe fn visit<L: At, J: JobType>(&mut self);
 }
 
 /// A range of a table's leaves, as a type. As a [`Site`], it is an element of the first.
@@ -156,14 +156,14 @@ impl<L: At> Site for ElementOf<L> {
 
 /// Visits every leaf in order, with code of its own for each.
 #[inline(always)]
-pub(crate) unsafe fn visit_all<C: Table, V: Visitor>(visitor: &mut V) {
+pub(crate) unsafe fn visit_all<C: Table, J: JobType, V: Visitor>(visitor: &mut V) {
     #[inline(always)]
-    unsafe fn range<L: At, V: Visitor>(visitor: &mut V) {
+    unsafe fn range<L: At, J: JobType, V: Visitor>(visitor: &mut V) {
         let work: unsafe fn(&mut V) = const {
             match L::RANGE.1 - L::RANGE.0 {
                 0 => |_| {},
-                1 => V::visit::<L>,
-                _ => halves::<L, V>,
+                1 => V::visit::<L, J>,
+                _ => halves::<L, J, V>,
             }
         };
         // SAFETY: the visitor's own contract.
@@ -171,14 +171,14 @@ pub(crate) unsafe fn visit_all<C: Table, V: Visitor>(visitor: &mut V) {
     }
 
     #[inline(always)]
-    unsafe fn halves<L: At, V: Visitor>(visitor: &mut V) {
+    unsafe fn halves<L: At, J: JobType, V: Visitor>(visitor: &mut V) {
         // SAFETY: the visitor's own contract.
         unsafe {
-            range::<Half<L, false>, V>(visitor);
-            range::<Half<L, true>, V>(visitor);
+            range::<Half<L, false>, J, V>(visitor);
+            range::<Half<L, true>, J, V>(visitor);
         }
     }
 
     // SAFETY: the visitor's own contract.
-    unsafe { range::<All<C>, V>(visitor) }
+    unsafe { range::<All<C>, J, V>(visitor) }
 }

@@ -143,9 +143,15 @@ const fn as_pod(sent: &Layout, in_rust: &Layout, lengths: &Layout, memory: Memor
         layout.room = Footprint::solid(memory.size, memory.align);
         layout.room_as_array = layout.room;
     }
+    let may_be_numbers = match sent.kind {
+        Kind::Scalar(_) | Kind::Pointer(_) | Kind::Vector(..) | Kind::Matrix { .. } => true,
+        // The flags tell what these hold.
+        Kind::Enum(..) | Kind::Array { .. } | Kind::Struct => true,
+        Kind::Opaque => false,
+    };
     let misuse = if sent.host_size != memory.size {
         "`pod` needs a type of the field's own size\nfix: name one, or convert with `via`"
-    } else if !in_rust.is_verbatim(flag::PAD) || matches!(sent.kind, Kind::Opaque) {
+    } else if !in_rust.is_verbatim(flag::PAD) || !may_be_numbers {
         "`pod` needs a type of numbers alone, with no padding\nfix: name one, or convert with `via`"
     } else {
         return layout;

@@ -18,5 +18,7 @@ pub(crate) mod weight;
 pub(crate) use job::{Check, Job, JobType, Read, Update, Write};
 pub(crate) use members::Members;
 pub(crate) use part::{Loop, Part, Plan};
-pub(crate) use site::*;
+#[cfg(feature = "alloc")]
+pub(crate) use site::Element;
+pub(crate) use site::{Inner, Site, TailElement, Whole};
 pub(crate) use steps::{Action, Allowed, Step};

@@ -146,11 +146,11 @@ impl<T: Columnar, R: Rules> SoaLayout<T, R> {
             return Err(Error::Misaligned { address: base, align });
         }
         base.checked_add(self.size as u64).ok_or(Error::Overflow)?;
-        let mut starts = self.ranges().into_iter().map(|range| base + range.start as u64);
-        let mut addresses = Vec::new();
-        list_addresses(Of::<T::Ptrs, Host>::LAYOUT, &mut starts, &mut addresses);
+        let starts = self.ranges().into_iter().map(|range| base + range.start as u64);
+        let mut addresses = starts.collect();
+        insert_nulls(Of::<T::Ptrs, Host>::LAYOUT, 0, &mut addresses);
         let mut addresses = addresses.into_iter();
-        Ok(T::ptrs(&mut || addresses.next().expect("each member is listed")))
+        Ok(T::ptrs(&mut || addresses.next().expect("each member has a column or a null")))
     }
 
     /// Writes all columns at the start of `out`, and returns how many bytes that took.
@@ -216,7 +216,7 @@ impl<T: Columnar, R: Rules> SoaLayout<T, R> {
         };
         let mut visitor = OneColumn { index: column.index, source, device, count: self.len };
         // SAFETY: `out` has room for the column, and the source has `len` rows.
-        unsafe { visit_all::<OnDevice<T, R>, _>(&mut visitor) };
+        unsafe { visit_all::<OnDevice<T, R>, Write, _>(&mut visitor) };
         Ok(len)
     }
 
@@ -289,27 +289,29 @@ impl<T: Columnar, R: Rules> SoaLayout<T, R> {
 
     /// Does the job between the columns of `host` and those at `device`.
     unsafe fn columns<J: JobType>(&self, host: Raw<T>, device: Places) -> bool {
-        let (host, count) = (host.places(0), self.len);
-        let mut visitor = EachColumn::<J> { host, device, count, valid: true, job: PhantomData };
+        let mut visitor = EachColumn { host: host.places(0), device, count: self.len, valid: true };
         // SAFETY: the caller has `len` rows on each side that the job touches.
-        unsafe { visit_all::<OnDevice<T, R>, _>(&mut visitor) };
+        unsafe { visit_all::<OnDevice<T, R>, J, _>(&mut visitor) };
         visitor.valid
     }
 }
 
-/// Gives each address in `ptrs` the next of the columns' `starts`, or null if it has no column.
+/// Inserts a null for each member of `ptrs` that has no column. Its first member is at `index`, and
+/// the index after its last is returned.
 ///
-/// The derive sees only the name of a field's type, so it gives an address to an empty one too.
-fn list_addresses(ptrs: &Layout, starts: &mut impl Iterator<Item = u64>, all: &mut Vec<u64>) {
+/// The derive sees only the name of a field's type, so it gives a member to an empty one too.
+fn insert_nulls(ptrs: &Layout, index: usize, all: &mut Vec<u64>) -> usize {
     match ptrs.kind {
-        Kind::Struct => ptrs.fields().iter().for_each(|it| list_addresses(it.layout, starts, all)),
+        Kind::Struct => ptrs.fields().iter().fold(index, |at, it| insert_nulls(it.layout, at, all)),
         Kind::Pointer(column) => {
             let element = column().runtime_array().expect("a column is an array").element;
-            let has_data = element.host_size != 0 || element.has(flag::HOOKS);
-            all.push(if has_data { starts.next().expect("data has a column") } else { 0 });
+            if element.host_size == 0 && !element.has(flag::HOOKS) {
+                all.insert(index, 0);
+            }
+            index + 1
         }
-        Kind::Scalar(_) | Kind::Enum(..) | Kind::Vector(..) | Kind::Opaque => {}
-        Kind::Matrix { .. } | Kind::Array { .. } => {}
+        Kind::Scalar(_) | Kind::Enum(..) | Kind::Vector(..) | Kind::Opaque => index,
+        Kind::Matrix { .. } | Kind::Array { .. } => index,
     }
 }
 
@@ -319,17 +321,16 @@ fn host_column<L: At>(host: &mut Places) -> *mut u8 {
     if const { L::LEAF.field.is_pad() } { ptr::dangling_mut() } else { host.next(L::SIZE) }
 }
 
-struct EachColumn<J: JobType> {
+struct EachColumn {
     host: Places,
     device: Places,
     count: usize,
     valid: bool,
-    job: PhantomData<J>,
 }
 
-impl<J: JobType> Visitor for EachColumn<J> {
+impl Visitor for EachColumn {
     #[inline]
-    unsafe fn visit<L: At>(&mut self) {
+    unsafe fn visit<L: At, J: JobType>(&mut self) {
         let (host, device) = (host_column::<L>(&mut self.host), self.device.of::<L>());
         // SAFETY: the contract of `columns`.
         self.valid &= unsafe { column::<L, J>(host, device, self.count) };
@@ -346,14 +347,14 @@ struct OneColumn {
 
 impl Visitor for OneColumn {
     #[inline]
-    unsafe fn visit<L: At>(&mut self) {
+    unsafe fn visit<L: At, J: JobType>(&mut self) {
         let source = self.source.as_mut().map_err(|host| host_column::<L>(host));
         // SAFETY: both sides have `count` elements of the chosen leaf.
         unsafe {
             match source {
                 _ if L::RANGE.0 != self.index => {}
-                Ok(rows) => strided::<L, Write>(*rows, self.device, 0, self.count),
-                Err(host) => _ = column::<L, Write>(host, self.device, self.count),
+                Ok(rows) => strided::<L, J>(*rows, self.device, 0, self.count),
+                Err(host) => _ = column::<L, J>(host, self.device, self.count),
             }
         }
     }

@@ -116,3 +116,7 @@ impl std::error::Error for CudaError {
         }
     }
 }
+
+#[cfg(test)]
+#[path = "../../../tests/unit/cuda_error.rs"]
+mod tests;

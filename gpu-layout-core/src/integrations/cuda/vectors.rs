@@ -1,6 +1,6 @@
 //! Host types with the size and alignment of CUDA's built-in vectors.
 
-use crate::describe::{DevicePtr, Matrix, Of, Vector, describe};
+use crate::describe::{Of, Vector, describe};
 use crate::layout::{Footprint, Layout, flag};
 use bytemuck::{AnyBitPattern, NoUninit, Pod, Zeroable};
 
@@ -46,8 +46,8 @@ macro_rules! plain_to_cudarc {
 }
 
 plain_to_cudarc!([T, const N: usize] Vector<T, N>);
-plain_to_cudarc!([T, const C: usize, const N: usize] Matrix<T, C, N>);
-plain_to_cudarc!([T: ?Sized] DevicePtr<T>);
+plain_to_cudarc!([T, const C: usize, const N: usize] crate::describe::Matrix<T, C, N>);
+plain_to_cudarc!([T: ?Sized] crate::describe::DevicePtr<T>);
 
 macro_rules! vectors {
     ($($(#[$cfg:meta])* $name:ident $cuda:literal: [$lane:ty; $lanes:literal] align $align:literal { $($field:ident)+ })+) => {$(
