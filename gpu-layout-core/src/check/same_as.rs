@@ -4,6 +4,7 @@ use crate::layout::path::Nesting;
 use crate::layout::pointee::{self, MAX_POINTEES, Pointees};
 use crate::layout::text::{Text, Trail, same_text, text, under};
 use crate::layout::{Field, Kind, Layout, Variant, flag};
+use gpu_layout_model::limits::MAX_SAME_AS_HOPS;
 
 type Named<'a> = (&'a Layout, &'a Trail);
 
@@ -105,9 +106,9 @@ const fn addresses(
 
 const fn too_far(path: &Trail) -> Text {
     text!(
-        "cannot follow the addresses in `{}`: `same_as` follows 8 in a row, and {} pairs of types\n\
+        "cannot follow the addresses in `{}`: `same_as` follows {} in a row, and {} pairs of types\n\
          fix: let both point to the same type",
-        [path, MAX_POINTEES],
+        [path, MAX_SAME_AS_HOPS, MAX_POINTEES],
     )
 }
 

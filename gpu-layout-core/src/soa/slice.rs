@@ -4,13 +4,13 @@ use super::raw::Raw;
 use crate::unbounded::always_copy;
 use core::marker::PhantomData;
 
-/// A shared range of the rows of a [`Soa`], as `&[T]` is of a `Vec<T>`.
+/// A shared range of the rows of a [`Soa`](super::Soa), as `&[T]` is of a `Vec<T>`.
 pub struct SoaSlice<'a, T> {
     pub(super) raw: Raw<T>,
     pub(super) borrow: PhantomData<&'a [T]>,
 }
 
-/// A mutable range of the rows of a [`Soa`], as `&mut [T]` is of a `Vec<T>`.
+/// A mutable range of the rows of a [`Soa`](super::Soa), as `&mut [T]` is of a `Vec<T>`.
 pub struct SoaSliceMut<'a, T> {
     pub(super) raw: Raw<T>,
     pub(super) borrow: PhantomData<&'a mut [T]>,
