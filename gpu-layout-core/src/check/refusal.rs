@@ -86,9 +86,10 @@ pub(crate) const fn require_defaults(made: &Layout) {
     if made.has(flag::NO_DEFAULT) {
         let (layout, path) = innermost(made, flag::NO_DEFAULT);
         // A newtype, a vector or a matrix leaves no entry for a skipped field.
-        let what = match layout.kind {
-            Kind::Opaque => "is skipped and has no `Default`",
-            _ => "has a skipped field without `Default`",
+        let what = if let Kind::Opaque = layout.kind {
+            "is skipped and has no `Default`"
+        } else {
+            "has a skipped field without `Default`"
         };
         fail!(
             "`{}` {}, so a reader cannot make it\n\

@@ -37,7 +37,7 @@ impl<T: Columnar> Column<T> {
         if unlisted > 0 {
             append!(known, " and {} more", [unlisted]);
         }
-        fail!("`{}` has no column `{}`\nfix: use one of:{}", [row, path, known],)
+        fail!("`{}` has no column `{}`\nfix: use one of:{}", [row, path, known])
     }
 }
 
