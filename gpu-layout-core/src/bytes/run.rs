@@ -146,9 +146,16 @@ unsafe fn shared<S: Site, J: JobType>(
     count: usize,
     _: usize,
 ) -> bool {
+    use super::threads::{Buffers, MIN_BYTES, in_chunks};
     let strides = const { S::PART.strides(J::JOB) };
     // SAFETY: the same contract, and this is chosen only where threads apply.
-    unsafe { super::threads::share(Planned::<S, J>::ON_ONE_THREAD, (from, to), strides, count) }
+    unsafe {
+        if count < MIN_BYTES / (strides.0 + strides.1).max(1) {
+            Planned::<S, J>::ON_ONE_THREAD(from, to, count, count)
+        } else {
+            in_chunks(Planned::<S, J>::ON_ONE_THREAD, &Buffers(from, to), strides, count)
+        }
+    }
 }
 
 #[inline(always)]

@@ -6,7 +6,7 @@ use crate::plan::{Job, Part};
 use rayon::prelude::*;
 
 /// Less than this, source and destination together, is done before other threads wake.
-const MIN_BYTES: usize = 4 << 20;
+pub(super) const MIN_BYTES: usize = 4 << 20;
 const CHUNK_BYTES: usize = 512 << 10;
 
 /// Hooks and defaults are the user's code, which may not expect another thread.
@@ -15,30 +15,14 @@ pub(super) const fn applies(element: &Part, job: Job) -> bool {
     element.layout.needs_only(flag::BEFOREHAND | flag::BOOL | flag::PAD | skipped)
 }
 
-#[inline(always)]
-pub(super) unsafe fn share(
-    repeater: Repeater,
-    (from, to): (*const u8, *mut u8),
-    strides: (usize, usize),
-    count: usize,
-) -> bool {
-    // SAFETY: the same contract.
-    unsafe {
-        if count < MIN_BYTES / (strides.0 + strides.1).max(1) {
-            repeater(from, to, count, count)
-        } else {
-            in_chunks(repeater, &Buffers(from, to), strides, count)
-        }
-    }
-}
-
-struct Buffers(*const u8, *mut u8);
+/// The source and the destination.
+pub(super) struct Buffers(pub *const u8, pub *mut u8);
 
 // SAFETY: threads only copy plain numbers, each within its own range of elements,
 // while the thread that has borrowed both buffers waits.
 unsafe impl Sync for Buffers {}
 
-unsafe fn in_chunks(
+pub(super) unsafe fn in_chunks(
     repeater: Repeater,
     all: &Buffers,
     strides: (usize, usize),

@@ -27,11 +27,10 @@ pub(crate) type Element<T, R, V> = Described<<T as GpuLayout>::In<R, V>, R, V, t
 pub(crate) struct Described<D, R, V, const ELEMENT: bool>(PhantomData<(D, R, V)>);
 
 impl<D: Describe<R, V>, R, V, const ELEMENT: bool> Site for Described<D, R, V, ELEMENT> {
-    const PART: Part = Part::whole(
-        D::LAYOUT,
-        if ELEMENT { D::LAYOUT.stride() } else { D::LAYOUT.room.extent },
-        ELEMENT,
-    );
+    const PART: Part = match ELEMENT {
+        true => Part::whole(D::LAYOUT, D::LAYOUT.stride(), true),
+        false => Part::whole(D::LAYOUT, D::LAYOUT.room.extent, false),
+    };
 }
 
 /// One element of the runtime-sized array that the type described by `D` is or ends in.

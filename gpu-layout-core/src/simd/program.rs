@@ -86,7 +86,6 @@ pub(crate) struct Program {
     pub bool_size: usize,
     /// The number of shuffles in every vector, or zero if it varies.
     pub each: usize,
-    pub scatters: bool,
     /// Whether it beats the portable plan in the cache. Beyond it, streaming stores always do.
     pub pays: bool,
 }
@@ -209,18 +208,10 @@ impl Draft {
             element += 1;
         }
 
-        let program = Program {
-            shuffles: &[],
-            elements,
-            from_len,
-            to_len,
-            bool_size,
-            each: 0,
-            scatters,
-            pays: false,
-        };
+        let program =
+            Program { shuffles: &[], elements, from_len, to_len, bool_size, each: 0, pays: false };
         let mut draft = Self { shuffles: [NO_SHUFFLE; MAX_SHUFFLES], len: 0, program };
-        if !draft.arrange(&deal, shape, vectors) {
+        if !draft.arrange(&deal, shape, vectors, scatters) {
             return None;
         }
         let cost = if draft.len <= shape.registers { shape.costs.0 } else { shape.costs.1 };
@@ -229,7 +220,7 @@ impl Draft {
     }
 
     /// Puts the windows in the order of their vectors, and fills in their indices.
-    const fn arrange(&mut self, deal: &Deal, shape: Shape, vectors: usize) -> bool {
+    const fn arrange(&mut self, deal: &Deal, shape: Shape, vectors: usize, scatters: bool) -> bool {
         let (mut most, mut vector) = (1, 0);
         while vector < vectors {
             most = larger(most, deal.latest[vector].1);
@@ -268,7 +259,7 @@ impl Draft {
             let (window, from, to, len) = deal.pieces[index];
             let window = &deal.windows[window];
             let shuffle = &mut self.shuffles[firsts[window.vector] + window.turn];
-            let (from, to) = if self.program.scatters { (to, from) } else { (from, to) };
+            let (from, to) = if scatters { (to, from) } else { (from, to) };
             let out = shuffle.index.split_at_mut(to).1.split_at_mut(len).0;
             out.copy_from_slice(identity.split_at(from).1.split_at(len).0);
             index += 1;

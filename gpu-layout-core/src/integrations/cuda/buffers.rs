@@ -1,10 +1,9 @@
 //! Device memory that knows its type.
 
-use super::driver::byte_len;
 use super::error::CudaError;
 use super::order::require_no_capture;
 use super::region::{Access, AccessMut, Use};
-use crate::bytes::layout;
+use crate::bytes::{Root, layout};
 use crate::describe::{DevicePtr, GpuLayout};
 use crate::place::sets::Cuda;
 use crate::soa::{Columnar, SoaLayout};
@@ -41,11 +40,8 @@ impl<T: GpuLayout> DeviceArray<T> {
 
     pub(super) fn unfilled(stream: &Arc<CudaStream>, len: usize) -> Result<Self, CudaError> {
         const { layout::<[T], Cuda>() };
-        Ok(Self {
-            bytes: allocate(stream, byte_len(len, Self::STRIDE)?)?,
-            len,
-            elements: PhantomData,
-        })
+        let bytes = allocate(stream, Root::<[T], Cuda>::len(len)?)?;
+        Ok(Self { bytes, len, elements: PhantomData })
     }
 
     /// Allocates `len` elements whose bytes are zero, for a kernel to fill.

@@ -25,7 +25,7 @@ pub fn pinned<T: GpuLayout + Pod + DeviceRepr + ValidAsZeroBits>(
     len: usize,
 ) -> Result<PinnedHostSlice<T>, CudaError> {
     const { require_exact(Root::<[T], Cuda>::LAYOUT) };
-    byte_len(len, size_of::<T>())?;
+    Root::<[T], Cuda>::len(len)?;
     // SAFETY: the memory is zeroed before anything reads it, and zero is a valid `T`.
     unsafe {
         let mut memory = context.alloc_pinned_with_flags::<T>(len, 0)?;
@@ -42,13 +42,6 @@ pub(super) const fn require_exact(slice: &crate::layout::Layout) {
         "cudarc's slices hold Rust's memory, which is not what a kernel reads here; \
          `Stager::upload` can pack it\n",
     );
-}
-
-pub(super) fn byte_len(count: usize, stride: usize) -> Result<usize, CudaError> {
-    Ok(count
-        .checked_mul(stride)
-        .filter(|&len| isize::try_from(len).is_ok())
-        .ok_or(crate::bytes::Error::Overflow)?)
 }
 
 /// cudarc lends its own handle only if it is not linked to the driver, which any crate may choose.
