@@ -351,3 +351,51 @@ fn a_struct_serves_as_uniform_and_storage_once_its_nested_struct_is_filled() {
     assert_has_one_text::<Both<SizedFog>>();
     assert_has_one_text::<Both<PaddedFog>>();
 }
+
+#[test]
+fn an_error_has_its_kind_and_the_name_concerned() {
+    use gpu_layout::DeclareErrorKind::{MissingScalar, NameClash, RuntimeArray};
+    #[derive(GpuLayout)]
+    struct Open {
+        items: Vec<f32>,
+    }
+    let errors = [
+        ShaderFile::<Cuda>::new().constant("N", 1_u32).constant("N", 2_u32).build(),
+        ShaderFile::<Msl>::new().constant("FAR", 1.0_f64).build(),
+        ShaderFile::<HlslStructured>::new().declare::<Open>().build(),
+    ];
+    assert_eq!(
+        errors.map(Result::unwrap_err).map(|error| (error.kind, error.name, error.rules)),
+        [
+            (NameClash, "N".into(), "Cuda"),
+            (MissingScalar(gpu_layout::Scalar::F64), "FAR".into(), "Msl"),
+            (RuntimeArray, "Open".into(), "HlslStructured"),
+        ]
+    );
+}
+
+#[test]
+fn the_parts_of_a_table_compare_and_print_as_they_are_written() {
+    use gpu_layout::bindings::BindingKind;
+    #[derive(GpuBindings)]
+    #[gpu(workgroup_size(8, 4))]
+    struct Table {
+        #[gpu(binding = 0, texture(2d_array, u32), stages(vertex, fragment))]
+        masks: (),
+        #[gpu(binding = 1, storage([f32]))]
+        source: (),
+        #[gpu(binding = 2, storage([f32]))]
+        target: (),
+        #[gpu(binding = 3, storage([u32]))]
+        counts: (),
+    }
+    let [masks, source, target, counts] = Table::BINDINGS else { panic!() };
+    assert!(source != target && source.kind == target.kind && source.kind != counts.kind);
+
+    let BindingKind::Texture { dimension, sample, .. } = masks.kind else { panic!() };
+    let (stages, size) = (masks.stages, Table::WORKGROUP_SIZE.unwrap());
+    assert_eq!(
+        format!("{dimension} {sample}; {stages}; {size}"),
+        "2d_array u32; vertex, fragment; 8 x 4 x 1"
+    );
+}

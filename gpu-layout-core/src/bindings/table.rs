@@ -12,7 +12,7 @@ pub use gpu_layout_model::bindings::{Dimension, Stages};
 use gpu_layout_model::hash::mix;
 
 /// One resource of a shader.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Binding {
     /// The field's name, or the one given by `rename`.
@@ -38,7 +38,7 @@ pub struct Binding {
 }
 
 /// What a resource is. A layout is that of the buffer's type, under the rules of its use.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum BindingKind {

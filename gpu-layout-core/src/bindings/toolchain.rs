@@ -17,7 +17,7 @@ pub trait TableLanguage {
 }
 
 /// A `language`, as data.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 #[cfg_attr(not(feature = "alloc"), allow(dead_code))]
 pub struct Toolchain {
     pub(super) name: &'static str,
@@ -58,7 +58,7 @@ languages! {
 }
 
 /// One buffer's type as each way to compile HLSL lays it out.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
 pub struct HlslLayouts {
     pub hlsl: &'static Layout,

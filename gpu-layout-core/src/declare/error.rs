@@ -1,7 +1,6 @@
 //! Why a file cannot be generated.
 
 use crate::layout::Scalar;
-use alloc::format;
 use alloc::string::String;
 use core::fmt;
 
@@ -63,40 +62,88 @@ impl fmt::Display for DeclareError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         use DeclareErrorKind::*;
         let Self { kind, name, rules } = self;
-        f.write_str(&match kind {
-            NameClash => format!("two different things would both be called `{name}` in {rules}\n\
-                 fix: give one another name, for a type with `#[gpu(rename = \"..\")]`"),
-            TwoDeclarations { other_rules, short_struct } => {
-                let fix = match short_struct {
-                    Some((nested, size)) => &format!("make `{nested}` {size} bytes long, with `#[gpu(size = {size})]` on that struct or \
-                         a `pad` at its end, since a uniform allows no filler right after it"),
-                    None => "give each use a struct of its own, or declare them in two files",
-                };
-                format!("`{name}` needs one declaration under {other_rules} and another under {rules}\nfix: {fix}")
-            }
-            SharedWords => format!("a shader cannot index `{name}`, whose elements share words\nfix: use `u32` elements"),
-            RuntimeArray => format!("`{name}` ends in a `Vec`, which no HLSL struct can\n\
-                 fix: declare its other fields and its elements as two structs, in two buffers"),
-            MissingScalar(scalar) => format!("the constant `{name}` is `{}`, which {rules} lacks\nfix: use a 32-bit type", scalar.name()),
-            NoLiteral => format!("the constant `{name}` has no literal in a shader\n\
-                 fix: use a finite float, or a `usize` that fits in 32 bits"),
-            NoAssertions => format!("assertions need a struct or an enum under Cuda, Hip, Msl or OpenCl, not `{name}` under {rules}\n\
-                 fix: check other languages with the `shader(..)` clause"),
-            OtherLanguage { own_rules } => format!("`{name}` is under {own_rules}, and cannot be declared in a file under {rules}\n\
-                 fix: use WGSL, GLSL or HLSL, and give the struct that `#[gpu(language = ..)]`"),
-            CombinedSampler => format!("`{name}` is combined with a sampler, which cannot be declared under {rules}\n\
-                 fix: change the binding, or declare it by hand"),
-            UnavailableRules { usage, choices } => format!("`{name}` is under {rules}, which no HLSL compiler gives to {usage}\n\
-                 fix: set its `rules` to {choices}, whichever your compiler and its flags use"),
-            OtherFlags => format!("`{name}` is under {rules}, which needs other compiler flags than a buffer before it\n\
-                 fix: give all buffers of a file the rules of one `language`, or for a scalar layout \
-                 give each `rules = HlslStructured`"),
-            NoPointers => format!("{rules} has no pointers to hold the columns of `{name}`\nfix: bind each column as an array"),
-            OtherMembers => format!("the shader sees other members in `{name}` than it has columns\n\
-                 fix: remove `flatten`, and `words` on fields of less than 32 bits"),
-            AtomicRow { field } => format!("Metal cannot copy a row of `{name}`, since `{field}` is atomic\n\
-                 fix: declare its struct of addresses alone, and use the columns directly"),
-        })
+        match kind {
+            NameClash => write!(
+                f,
+                "two different things would both be called `{name}` in {rules}\n\
+                 fix: give one another name, for a type with `#[gpu(rename = \"..\")]`"
+            ),
+            TwoDeclarations { other_rules, short_struct: None } => write!(
+                f,
+                "`{name}` needs one declaration under {other_rules} and another under {rules}\n\
+                 fix: give each use a struct of its own, or declare them in two files"
+            ),
+            TwoDeclarations { other_rules, short_struct: Some((nested, size)) } => write!(
+                f,
+                "`{name}` needs one declaration under {other_rules} and another under {rules}\n\
+                 fix: make `{nested}` {size} bytes long, with `#[gpu(size = {size})]` on that \
+                 struct or a `pad` at its end, since a uniform allows no filler right after it"
+            ),
+            SharedWords => write!(
+                f,
+                "a shader cannot index `{name}`, whose elements share words\n\
+                 fix: use `u32` elements"
+            ),
+            RuntimeArray => write!(
+                f,
+                "`{name}` ends in a `Vec`, which no HLSL struct can\n\
+                 fix: declare its other fields and its elements as two structs, in two buffers"
+            ),
+            MissingScalar(scalar) => write!(
+                f,
+                "the constant `{name}` is `{}`, which {rules} lacks\n\
+                 fix: use a 32-bit type",
+                scalar.name()
+            ),
+            NoLiteral => write!(
+                f,
+                "the constant `{name}` has no literal in a shader\n\
+                 fix: use a finite float, or a `usize` that fits in 32 bits"
+            ),
+            NoAssertions => write!(
+                f,
+                "assertions need a struct or an enum under Cuda, Hip, Msl or OpenCl, not \
+                 `{name}` under {rules}\n\
+                 fix: check other languages with the `shader(..)` clause"
+            ),
+            OtherLanguage { own_rules } => write!(
+                f,
+                "`{name}` is under {own_rules}, and cannot be declared in a file under {rules}\n\
+                 fix: use WGSL, GLSL or HLSL, and give the struct that `#[gpu(language = ..)]`"
+            ),
+            CombinedSampler => write!(
+                f,
+                "`{name}` is combined with a sampler, which cannot be declared under {rules}\n\
+                 fix: change the binding, or declare it by hand"
+            ),
+            UnavailableRules { usage, choices } => write!(
+                f,
+                "`{name}` is under {rules}, which no HLSL compiler gives to {usage}\n\
+                 fix: set its `rules` to {choices}, whichever your compiler and its flags use"
+            ),
+            OtherFlags => write!(
+                f,
+                "`{name}` is under {rules}, which needs other compiler flags than a buffer \
+                 before it\n\
+                 fix: give all buffers of a file the rules of one `language`, or for a scalar \
+                 layout give each `rules = HlslStructured`"
+            ),
+            NoPointers => write!(
+                f,
+                "{rules} has no pointers to hold the columns of `{name}`\n\
+                 fix: bind each column as an array"
+            ),
+            OtherMembers => write!(
+                f,
+                "the shader sees other members in `{name}` than it has columns\n\
+                 fix: remove `flatten`, and `words` on fields of less than 32 bits"
+            ),
+            AtomicRow { field } => write!(
+                f,
+                "Metal cannot copy a row of `{name}`, since `{field}` is atomic\n\
+                 fix: declare its struct of addresses alone, and use the columns directly"
+            ),
+        }
     }
 }
 

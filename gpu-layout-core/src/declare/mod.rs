@@ -1,6 +1,6 @@
 //! Shader declarations, generated from layouts.
 //!
-//! Several files add methods to `Writer`. Each uses only the files above it here.
+//! Several files add methods to `Writer`. Each calls only those of the groups above its own.
 
 pub(crate) mod error;
 pub(crate) mod names;

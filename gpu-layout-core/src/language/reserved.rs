@@ -24,7 +24,7 @@ const GLSL: &str = "accelerationStructureEXT active atomic_uint attribute buffer
     queuefamilycoherent readonly resource restrict sample sampler samplerShadow shadercallcoherent shared short \
     smooth subgroupcoherent subroutine superp uniform varying void subpassInput subpassInputMS isubpassInput isubpassInputMS usubpassInput usubpassInputMS workgroupcoherent writeonly";
 
-const GLSL_QUALIFIERS: &str = "align binding buffer_reference buffer_reference_align column_major constant_id \
+pub(super) const GLSL_QUALIFIERS: &str = "align binding buffer_reference buffer_reference_align column_major constant_id \
     local_size_x local_size_y local_size_z location offset push_constant row_major scalar set std140 std430";
 
 /// The keywords and reserved words of HLSL, and those of Slang that cannot name a member.
@@ -46,12 +46,12 @@ const C_FAMILY: &str = "EOF INFINITY MAXFLOAT NAN NULL alignas alignof and and_e
     protected register reinterpret_cast requires restrict ptrdiff_t signed size_t static_assert static_cast stderr stdin \
     stdout thread_local throw try typeid typename typeof unix virtual void wchar_t xor xor_eq";
 
-const MSL: &str = "array atomic atomic_int atomic_uint atomic_ulong matrix packed_float3 constant device fragment kernel metal object_data ray_data thread threadgroup \
+pub(super) const MSL: &str = "array atomic atomic_int atomic_uint atomic_ulong matrix packed_float3 constant device fragment kernel metal object_data ray_data thread threadgroup \
     threadgroup_imageblock vertex";
 
-const CUDA: &str = "blockDim blockIdx dim3 gridDim texture2D threadIdx warpSize";
+pub(super) const CUDA: &str = "blockDim blockIdx dim3 gridDim texture2D threadIdx warpSize";
 
-const OPENCL: &str = "complex constant event_t generic global imaginary kernel local pipe quad read_only read_write \
+pub(super) const OPENCL: &str = "complex constant event_t generic global imaginary kernel local pipe quad read_only read_write \
     image1d_array_t image1d_buffer_t image1d_t image2d_array_t image2d_t image3d_t sampler_t vec_step write_only";
 
 /// Type names that sizes such as `3`, `4x4` or `16_t` may follow.
@@ -83,24 +83,13 @@ pub(super) fn in_glsl(name: &str) -> bool {
     is_keyword_or_type(&[GLSL], name) || is_resource(name) || is_extension
 }
 
-pub(super) fn is_glsl_qualifier(name: &str) -> bool {
-    is_listed(&[GLSL_QUALIFIERS], name)
-}
-
 pub(super) fn in_hlsl(name: &str) -> bool {
     is_keyword_or_type(&[HLSL, C_FAMILY], name) || is_resource(name)
 }
 
-pub(super) fn in_msl(name: &str) -> bool {
-    is_keyword_or_type(&[MSL, C_FAMILY], name) || is_macro(name)
-}
-
-pub(super) fn in_cuda(name: &str) -> bool {
-    is_keyword_or_type(&[CUDA, C_FAMILY], name) || is_macro(name)
-}
-
-pub(super) fn in_opencl(name: &str) -> bool {
-    is_keyword_or_type(&[OPENCL, C_FAMILY], name) || is_macro(name)
+/// In a language of the C family that has its `own` keywords too.
+pub(super) fn in_c(own: &str, name: &str) -> bool {
+    is_keyword_or_type(&[own, C_FAMILY], name) || is_macro(name)
 }
 
 pub(super) fn is_listed(lists: &[&str], name: &str) -> bool {

@@ -112,7 +112,7 @@ pub(super) static GLSL: Syntax = Syntax {
     resources: Some(Resources::Qualifiers),
     is_reserved: reserved::in_glsl,
     is_built_in: |name| is_listed(&[MATH, VECTOR_MATH, built_ins::GLSL], name),
-    is_qualifier: reserved::is_glsl_qualifier,
+    is_qualifier: |name| is_listed(&[reserved::GLSL_QUALIFIERS], name),
     ..BASE
 };
 
@@ -166,7 +166,7 @@ pub(super) static MSL: Syntax = Syntax {
         }),
         ..CPP
     }),
-    is_reserved: reserved::in_msl,
+    is_reserved: |name| reserved::in_c(reserved::MSL, name),
     is_built_in: |name| is_listed(&[MATH, VECTOR_MATH, KERNEL_LIBRARY, C_LIBRARY], name),
     ..BASE
 };
@@ -191,13 +191,13 @@ pub(super) static CUDA: Syntax = Syntax {
         offset_of_macro: Some(NVRTC_OFFSETOF),
         ..CPP
     }),
-    is_reserved: reserved::in_cuda,
+    is_reserved: |name| reserved::in_c(reserved::CUDA, name),
     is_built_in: |name| is_listed(&[MATH, C_LIBRARY], name),
     ..BASE
 };
 
-// hipRTC has these headers built in, and cannot find them.
 pub(super) static HIP: Syntax = Syntax {
+    // hipRTC has these headers built in, and cannot find them.
     prelude: Some("#ifndef __HIPCC_RTC__\n#include <hip/hip_runtime.h>\n#endif"),
     requirement: |scalar| match scalar {
         F16 => Some("#ifndef __HIPCC_RTC__\n#include <hip/hip_fp16.h>\n#endif".into()),
@@ -236,7 +236,7 @@ pub(super) static OPENCL: Syntax = Syntax {
         cpp: None,
         ..CPP
     }),
-    is_reserved: reserved::in_opencl,
+    is_reserved: |name| reserved::in_c(reserved::OPENCL, name),
     is_built_in: |name| is_listed(&[MATH, VECTOR_MATH, KERNEL_LIBRARY], name),
     ..BASE
 };
