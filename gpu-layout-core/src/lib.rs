@@ -13,7 +13,10 @@ extern crate alloc;
 extern crate std;
 
 // Each module uses only those above it.
+mod language;
+
 mod layout;
+mod unbounded;
 
 mod place;
 
@@ -21,7 +24,16 @@ mod describe;
 
 mod check;
 
+mod plan;
+
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod simd;
+
 mod bytes;
+
+#[cfg(feature = "alloc")]
+mod columns;
+mod indirect;
 #[cfg(feature = "alloc")]
 mod report;
 mod shader;
@@ -29,6 +41,9 @@ mod vertex;
 
 #[cfg(feature = "alloc")]
 mod declare;
+
+#[cfg(feature = "std")]
+mod stored;
 
 pub mod bindings;
 mod dispatch;
@@ -42,20 +57,21 @@ pub use bindings::GpuBindings;
 pub use bindings::declare_bindings;
 #[cfg(feature = "alloc")]
 pub use bytes::DynamicBuffer;
+pub use bytes::layout;
 pub use bytes::{Data, DataMut, Destination, Error, FieldPath, FieldSlot, PushConstants, Rules};
 #[cfg(feature = "alloc")]
-pub use declare::{Constant, DeclareError, ShaderFile, declare};
+pub use declare::{Constant, DeclareError, DeclareErrorKind, ShaderFile, declare};
 pub use describe::{Annotations, DevicePtr, GpuLayout, Matrix, Vector};
 pub use dispatch::{Dispatch, DispatchKey, DispatchTable, NoVariant, Unsupported};
 pub use gpu_layout_model::rules::sets::markers::*;
+#[cfg(feature = "reflect")]
+pub use gpu_layout_reflect::{Error as ReadError, ErrorKind as ReadErrorKind};
 #[cfg(feature = "ash")]
 pub use integrations::ash;
 pub use integrations::cuda;
 #[cfg(feature = "wgpu-types")]
 pub use integrations::wgpu;
 pub use layout::{Field, Kind, Layout, RuleSet, Scalar, Variant};
-#[cfg(feature = "std")]
-pub use report::GoldenError;
 #[cfg(feature = "reflect")]
 pub use shader::{
     difference::DifferenceKind,
@@ -64,41 +80,20 @@ pub use shader::{
 };
 #[cfg(feature = "alloc")]
 pub use soa::Soa;
-pub use vertex::{VertexAttribute, VertexFormat, VertexLayout, vertex_layout};
-
-/// Returns the layout of `T` under the rule set `R`. A type that `R` refuses is a build error.
-///
-/// ```
-/// # use gpu_layout::prelude::*;
-/// #[derive(GpuLayout)]
-/// struct Sphere { center: Vector<f32, 3>, radius: f32 }
-///
-/// const RADIUS: Option<usize> = layout::<Sphere, Msl>().offset_of("radius");
-/// assert_eq!(RADIUS, Some(16));
-/// println!("{}", layout::<Sphere, Std140>());
-/// ```
-pub const fn layout<T: Data + ?Sized, R: Rules>() -> &'static Layout {
-    const {
-        check::refusal::require_valid(bytes::Root::<T, R>::LAYOUT, "");
-        bytes::Root::<T, R>::LAYOUT
-    }
-}
+#[cfg(feature = "std")]
+pub use stored::StoredFileError;
+pub use vertex::{VertexAttribute, VertexFormat, VertexLayout, VertexPacking, vertex_layout};
 
 /// What the macros expand to. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::bindings::check::shader_bindings;
-    pub use crate::bindings::language::{
+    pub use crate::bindings::table::{binding, distinct};
+    pub use crate::bindings::toolchain::{
         HlslLayouts, TableLanguage, glsl, hlsl, hlsl_dx_layout, hlsl_vulkan, slang, wgsl,
     };
-    pub use crate::bindings::table::{binding, distinct};
     pub use crate::bytes::NamedPath;
-    pub use crate::bytes::convert::{AsPod, Converted, Via};
     pub use crate::bytes::layout_of;
-    #[cfg(feature = "alloc")]
-    pub use crate::bytes::owned::VecOf;
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    pub use crate::bytes::simd::{Level, limit as limit_simd};
     pub use crate::check::clauses::*;
     pub use crate::check::refusal::well_formed;
     pub use crate::describe::derived::{enumeration, finish, place_flattened, transparent};
@@ -106,6 +101,9 @@ pub mod __private {
         Describe, Of, Pad, Reached, Seen, Skipped, WithoutDefault, field, key_of,
     };
     pub use crate::dispatch::VariantType;
+    pub use crate::indirect::convert::{AsPod, Converted, Via};
+    #[cfg(feature = "alloc")]
+    pub use crate::indirect::owned::VecOf;
     #[cfg(feature = "bitflags")]
     pub use crate::integrations::bitflags::Bits;
     pub use crate::layout::VertexUse;
@@ -116,6 +114,8 @@ pub mod __private {
     pub use crate::place::structs::{entry_count, place};
     pub use crate::place::view::{View, Viewed};
     pub use crate::shader::clause::{Clause, shader};
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    pub use crate::simd::{Level, limit as limit_simd};
     #[cfg(feature = "alloc")]
     pub use crate::soa::raw::{Columnar, Cursor, Piece, Take, debug_fields, next_ptr, zeroed_pad};
     pub use gpu_layout_model::limits::MAX_FIELDS;

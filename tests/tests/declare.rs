@@ -1,7 +1,7 @@
 //! The text of declarations. `tests/compilers` gives such text to real compilers.
 #![allow(dead_code)]
 
-use gpu_layout::GoldenError;
+use gpu_layout::StoredFileError;
 use gpu_layout::prelude::*;
 use half::f16;
 use std::{fs, path::Path};
@@ -191,10 +191,13 @@ fn a_stale_file_fails_with_a_diff_whatever_its_line_ends() {
     let file = ShaderFile::<WgslStorage>::new().declare::<Light>();
     let windows = format!("\u{FEFF}{}", file.build().unwrap().replace('\n', "\r\n"));
     fs::write(&path, &windows).unwrap();
+    file.check_file(&path).unwrap();
     file.check_golden(&path).unwrap();
 
     fs::write(&path, windows.replace("class_: u32", "class_: i32")).unwrap();
-    let Err(GoldenError::Changed(_, diff)) = file.check_golden(&path) else { panic!("it passed") };
+    let Err(StoredFileError::Changed(_, diff)) = file.check_file(&path) else {
+        panic!("it passed")
+    };
     let words: Vec<_> = diff.split_whitespace().collect();
     assert_eq!(words, ["-", "class_:", "i32,", "+", "class_:", "u32,"]);
 }
@@ -347,4 +350,52 @@ fn a_struct_serves_as_uniform_and_storage_once_its_nested_struct_is_filled() {
     }
     assert_has_one_text::<Both<SizedFog>>();
     assert_has_one_text::<Both<PaddedFog>>();
+}
+
+#[test]
+fn an_error_has_its_kind_and_the_name_concerned() {
+    use gpu_layout::DeclareErrorKind::{MissingScalar, NameClash, RuntimeArray};
+    #[derive(GpuLayout)]
+    struct Open {
+        items: Vec<f32>,
+    }
+    let errors = [
+        ShaderFile::<Cuda>::new().constant("N", 1_u32).constant("N", 2_u32).build(),
+        ShaderFile::<Msl>::new().constant("FAR", 1.0_f64).build(),
+        ShaderFile::<HlslStructured>::new().declare::<Open>().build(),
+    ];
+    assert_eq!(
+        errors.map(Result::unwrap_err).map(|error| (error.kind, error.name, error.rules)),
+        [
+            (NameClash, "N".into(), "Cuda"),
+            (MissingScalar(gpu_layout::Scalar::F64), "FAR".into(), "Msl"),
+            (RuntimeArray, "Open".into(), "HlslStructured"),
+        ]
+    );
+}
+
+#[test]
+fn the_parts_of_a_table_compare_and_print_as_they_are_written() {
+    use gpu_layout::bindings::BindingKind;
+    #[derive(GpuBindings)]
+    #[gpu(workgroup_size(8, 4))]
+    struct Table {
+        #[gpu(binding = 0, texture(2d_array, u32), stages(vertex, fragment))]
+        masks: (),
+        #[gpu(binding = 1, storage([f32]))]
+        source: (),
+        #[gpu(binding = 2, storage([f32]))]
+        target: (),
+        #[gpu(binding = 3, storage([u32]))]
+        counts: (),
+    }
+    let [masks, source, target, counts] = Table::BINDINGS else { panic!() };
+    assert!(source != target && source.kind == target.kind && source.kind != counts.kind);
+
+    let BindingKind::Texture { dimension, sample, .. } = masks.kind else { panic!() };
+    let (stages, size) = (masks.stages, Table::WORKGROUP_SIZE.unwrap());
+    assert_eq!(
+        format!("{dimension} {sample}; {stages}; {size}"),
+        "2d_array u32; vertex, fragment; 8 x 4 x 1"
+    );
 }

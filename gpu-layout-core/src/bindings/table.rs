@@ -1,16 +1,18 @@
 //! The entries of a table of bindings, and the checks on a whole table.
 
-use super::language::{HlslLayouts, Toolchain};
+use super::toolchain::{HlslLayouts, Toolchain};
 use crate::bytes::require_budget;
-use crate::check::fail;
-use crate::check::refusal::require_bytes;
+use crate::check::placement::same_places;
+use crate::check::refusal::{refusal_of_bytes, require_bytes};
+use crate::check::same_bytes::between;
 use crate::layout::Layout;
-use crate::layout::text::Arg::{Num, Str, Type};
-use crate::layout::text::{Text, same_text};
+use crate::layout::text::{Text, Trail, fail, same_text, text};
+use core::fmt;
+pub use gpu_layout_model::bindings::{Dimension, Stages};
 use gpu_layout_model::hash::mix;
 
 /// One resource of a shader.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Binding {
     /// The field's name, or the one given by `rename`.
@@ -36,7 +38,7 @@ pub struct Binding {
 }
 
 /// What a resource is. A layout is that of the buffer's type, under the rules of its use.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum BindingKind {
@@ -68,20 +70,9 @@ pub enum BindingKind {
     AccelerationStructure,
 }
 
-/// The shape of a texture view.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
-pub enum Dimension {
-    D1,
-    D2,
-    D2Array,
-    Cube,
-    CubeArray,
-    D3,
-}
-
 /// What sampling a texture gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum SampleType {
     Float { filterable: bool },
@@ -92,64 +83,12 @@ pub enum SampleType {
 
 /// What a sampler may do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum SamplerKind {
     Filtering,
     NonFiltering,
     Comparison,
-}
-
-/// A set of shader stages. The bits are those of Vulkan's `VkShaderStageFlags`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Stages(u32);
-
-#[allow(missing_docs)]
-impl Stages {
-    pub const VERTEX: Self = Self(0x1);
-    pub const TESSELLATION_CONTROL: Self = Self(0x2);
-    pub const TESSELLATION_EVALUATION: Self = Self(0x4);
-    pub const GEOMETRY: Self = Self(0x8);
-    pub const FRAGMENT: Self = Self(0x10);
-    pub const COMPUTE: Self = Self(0x20);
-    pub const TASK: Self = Self(0x40);
-    pub const MESH: Self = Self(0x80);
-    pub const RAY_GENERATION: Self = Self(0x100);
-    pub const ANY_HIT: Self = Self(0x200);
-    pub const CLOSEST_HIT: Self = Self(0x400);
-    pub const MISS: Self = Self(0x800);
-    pub const INTERSECTION: Self = Self(0x1000);
-    pub const CALLABLE: Self = Self(0x2000);
-
-    /// Returns the stages that are in either set.
-    #[must_use]
-    pub const fn union(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    /// Returns whether every stage of `other` is in this set.
-    pub const fn contains(self, other: Self) -> bool {
-        self.0 & other.0 == other.0
-    }
-
-    /// Returns the bits.
-    pub const fn bits(self) -> u32 {
-        self.0
-    }
-}
-
-impl core::ops::BitOr for Stages {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        self.union(other)
-    }
-}
-
-impl Dimension {
-    /// As in WGSL's type names.
-    pub(crate) const fn name(self) -> &'static str {
-        ["1d", "2d", "2d_array", "cube", "cube_array", "3d"][self as usize]
-    }
 }
 
 impl SampleType {
@@ -160,6 +99,13 @@ impl SampleType {
             Self::Sint => "i32",
             Self::Uint => "u32",
         }
+    }
+}
+
+/// As in WGSL, such as `f32` or `depth`.
+impl fmt::Display for SampleType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
     }
 }
 
@@ -244,35 +190,35 @@ pub const fn binding(
     (toolchain, hlsl_layouts): (&'static Toolchain, Option<HlslLayouts>),
 ) -> Binding {
     match kind {
-        BindingKind::Uniform { layout } if layout.runtime_array().is_some() => fail(&Text::of(
+        BindingKind::Uniform { layout } if layout.runtime_array().is_some() => fail!(
             "`{}` is a uniform of `{}`, which has no fixed length\nfix: use an array of fixed length, or `storage`",
-            &[Str(name), Type(layout)],
-        )),
+            [name, layout],
+        ),
         BindingKind::Uniform { layout } | BindingKind::Storage { layout, .. } => {
             require_bytes(layout)
         }
         BindingKind::PushConstants { layout } => {
-            require_budget(layout, budget, "write `budget = {}`")
+            require_budget(layout, budget, ("write `budget = ", "`"))
         }
         BindingKind::StorageTexture { format, .. } if glsl_format(format).is_none() => {
-            fail(&Text::of(
+            fail!(
                 "`{}` has the format `{}`, which is no storage format\nfix: write one of WGSL's, such as `rgba8unorm` or `r32float`",
-                &[Str(name), Str(format)],
-            ))
+                [name, format],
+            )
         }
         _ => {}
     }
     if matches!(count, Some(0)) {
-        fail(&Text::of(
+        fail!(
             "`{}` has `count = 0`\nfix: give the length of the binding array, or remove `count` for one resource",
-            &[Str(name)],
-        ));
+            [name],
+        );
     }
     if matches!(slot, Some((Binding::NO_SLOT, _) | (_, Binding::NO_SLOT))) {
-        fail(&Text::of(
+        fail!(
             "`{}` has a set or binding of `u32::MAX`, which stands for no slot\nfix: use a smaller number",
-            &[Str(name)],
-        ));
+            [name],
+        );
     }
     let (set, binding) =
         if let Some(slot) = slot { slot } else { (Binding::NO_SLOT, Binding::NO_SLOT) };
@@ -301,25 +247,56 @@ pub const fn distinct<const N: usize>(
         let mut at = mix(other.set as u128, (other.binding as u128) << 29) as usize % N;
         while let Some(first) = seen[at] {
             if first.set == other.set && first.binding == other.binding {
-                fail(&Text::of(
-                    if first.set == Binding::NO_SLOT {
-                        "`{}::{}` and `{}::{}` are both push constants\nfix: put both in one struct"
-                    } else {
-                        "`{}::{}` and `{}::{}` both have set {}, binding {}\nfix: give one of them another binding"
-                    },
-                    &[
-                        Str(owner),
-                        Str(first.name),
-                        Str(owner),
-                        Str(other.name),
-                        Num(first.set as usize),
-                        Num(first.binding as usize),
-                    ],
-                ));
+                let both = text!("`{}::{}` and `{}::{}`", [owner, first.name, owner, other.name]);
+                if first.set == Binding::NO_SLOT {
+                    fail!("{} are both push constants\nfix: put both in one struct", [both]);
+                }
+                fail!(
+                    "{} both have set {}, binding {}\nfix: give one of them another binding",
+                    [both, first.set, first.binding]
+                );
             }
             at = (at + 1) % N;
         }
         (seen[at], rest) = (Some(other), later);
+    }
+    table
+}
+
+/// Says how a shader that expects `theirs` would misread the bytes of `ours`, if it would.
+const fn misreading(ours: &Layout, theirs: &Layout) -> Option<Text> {
+    let text = match refusal_of_bytes(theirs, "") {
+        Some(text) => text,
+        // Spare bytes at the end harm nothing.
+        None if same_places(ours, theirs) && ours.size() >= theirs.size() => {
+            return None;
+        }
+        None => between(ours, theirs, Trail::of(ours)),
+    };
+    Some(text.without_fix())
+}
+
+/// Returns `table`, unless the bytes of a buffer depend on how HLSL is compiled to SPIR-V.
+#[track_caller]
+#[cfg_attr(not(feature = "alloc"), allow(dead_code))]
+pub(crate) const fn settled(table: &'static [Binding]) -> &'static [Binding] {
+    let mut rest = table;
+    while let [binding, later @ ..] = rest {
+        rest = later;
+        let Some(all @ HlslLayouts { is_open: true, .. }) = binding.hlsl_layouts else { continue };
+        let mut others: &[&Layout] = &[all.hlsl_vulkan, all.hlsl_dx_layout, all.slang];
+        while let [theirs, remaining @ ..] = others {
+            if let Some(difference) = misreading(all.hlsl, theirs) {
+                fail!(
+                    "`language = hlsl` gives `{}` Direct3D's layout, and SPIR-V may have another\n{}\n\
+                     fix: write `language = hlsl_vulkan` for DXC's default, `hlsl_dx_layout` for its \
+                     `-fvk-use-dx-layout`, or `slang` for Slang's default; for Direct3D alone, add \
+                     `rules = {}` to the field",
+                    [binding.name, difference, all.hlsl.rules.name],
+                );
+            }
+            others = remaining;
+        }
     }
     table
 }

@@ -1,18 +1,16 @@
 //! Updates of one field of one element.
 
-use super::Error;
 use super::destination::{Destination, claim};
-use super::plan::{Part, WRITE};
-use super::run::{Site, one};
+use super::error::Error;
+use super::run::one;
 use crate::check::clauses::require_field;
-use crate::check::fail;
 use crate::check::refusal::require_bytes;
 use crate::describe::{GpuLayout, Of};
-use crate::layout::text::Arg::{Str, Type};
-use crate::layout::text::Text;
+use crate::layout::text::fail;
 use crate::layout::{flag, path};
 use crate::place::sets::HasRules;
-use core::fmt;
+use crate::plan::{Part, Site, Write};
+use crate::unbounded::plain_data;
 use core::marker::PhantomData;
 use core::ops::Range;
 
@@ -72,32 +70,32 @@ impl<T: GpuLayout, R: HasRules> FieldSlot<T, R> {
         let is_data =
             matches!(place.field, Some((_, field)) if field.is_data()) || place.field.is_none();
         if !place.direct || !is_data || place.layout.has(flag::TAIL) {
-            fail(&Text::of(
+            fail!(
                 "`{}` of `{}` cannot be written alone: it is a pad, a `Vec` or a flattened struct, \
                  or lies in a `Box` or a conversion\nfix: name a field that holds data in place",
-                &[Str(P::PATH), Type(root)],
-            ));
+                [P::PATH, root],
+            );
         }
         if place.renumbered {
-            fail(&Text::of(
+            fail!(
                 "`{}` of `{}` cannot be written alone: `words` or `pod` gives the array other \
                  elements than it has in Rust\nfix: end the path at the array's field",
-                &[Str(P::PATH), Type(root)],
-            ));
+                [P::PATH, root],
+            );
         }
         if place.relabelled {
-            fail(&Text::of(
+            fail!(
                 "`{}` of `{}` cannot be written alone: through `pod`, or a newtype whose field is \
                  named like one of its struct's, a name may mean another member in Rust\n\
                  fix: end the path at the whole struct, which must not be flattened",
-                &[Str(P::PATH), Type(root)],
-            ));
+                [P::PATH, root],
+            );
         }
         Self {
             offset: place.offset,
             size: place.layout.room.extent,
             stride: root.stride(),
-            write: one::<AtPath<T, R, P>, WRITE>,
+            write: one::<AtPath<T, R, P>, Write>,
             types: PhantomData,
         }
     }
@@ -150,21 +148,4 @@ impl<T: GpuLayout, R: HasRules> FieldSlot<T, R> {
     }
 }
 
-impl<T, R> Clone for FieldSlot<T, R> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T, R> Copy for FieldSlot<T, R> {}
-
-impl<T, R> fmt::Debug for FieldSlot<T, R> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { offset, size, stride, .. } = self;
-        f.debug_struct("FieldSlot")
-            .field("offset", offset)
-            .field("size", size)
-            .field("stride", stride)
-            .finish()
-    }
-}
+plain_data!(FieldSlot<T, R> { offset, size, stride });

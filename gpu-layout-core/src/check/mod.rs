@@ -6,13 +6,7 @@ pub(crate) mod clauses;
 pub(crate) mod immediates;
 mod padding;
 pub(crate) mod placement;
+mod problems;
 pub(crate) mod refusal;
 mod same_as;
 pub(crate) mod same_bytes;
-
-use crate::layout::text::Text;
-
-#[track_caller]
-pub(crate) const fn fail(message: &Text) -> ! {
-    panic!("{}", message.as_str())
-}

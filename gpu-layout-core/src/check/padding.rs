@@ -1,9 +1,8 @@
 //! Finds and explains bytes that no scalar or `pad` field covers.
 
-use super::clauses::under;
-use crate::layout::text::Arg::{Num, Str, Type};
-use crate::layout::text::{Text, Trail};
-use crate::layout::{Field, Kind, Layout, flag};
+use crate::layout::path::Nesting;
+use crate::layout::text::{Text, Trail, append, text, under};
+use crate::layout::{Field, Layout, flag};
 
 pub(super) const fn has_gap(layout: &Layout) -> bool {
     layout.filled != layout.room.size
@@ -39,36 +38,36 @@ pub(super) const fn add_pad(
     beside: &Field,
 ) -> Text {
     if !parent.has(flag::REPR_C) {
-        return Text::of(
+        return text!(
             "add `#[repr(C)]` to `{}`, then fill any gap with a `#[gpu(pad)]` field",
-            &[Type(parent)],
+            [parent],
         );
     }
-    let mut text = Text::of("add `#[gpu(pad)] ", &[]);
+    let mut text = text!("add `#[gpu(pad)] ");
     // The fields of a tuple struct have no names.
     if !matches!(beside.name().as_bytes(), [b'0'..=b'9', ..]) {
-        text.fill("_pad{}: ", &[Num(start)]);
+        append!(text, "_pad{}: ", [start]);
     }
     let beside = Trail::of(parent).field(beside);
-    text.fill("[u8; {}]` {} `{}`", &[Num(end - start), Str(side), beside.arg()]);
+    append!(text, "[u8; {}]` {} `{}`", [end - start, side, beside]);
     text
 }
 
 /// Explains the first gap in a layout that has one. With `in_rust`, the gap is in Rust's memory.
 pub(super) const fn first_gap(mut layout: &Layout, mut path: Trail, in_rust: bool) -> Text {
     'inward: loop {
-        if let Kind::Array { element, stride, .. } = layout.kind
+        if let Nesting::Elements { element, stride, .. } = layout.nesting()
             && (element.filled != element.used || element.room.size == stride && is_struct(element))
         {
             (layout, path) = (element, path.index(0));
             continue;
         }
         if !is_struct(layout) {
-            return Text::of(
+            return text!(
                 "`{}` is `{}`, which has {} bytes of padding {}\n\
                  the padding is inside the type, in a spare lane or between columns or elements\n\
                  fix: use a type that fills its room, such as vectors of 4 lanes",
-                &[path.arg(), Type(layout), Num(padding_inside(layout)), under(layout.rules).arg()],
+                [path, layout, padding_inside(layout), under(layout.rules)],
             );
         }
 
@@ -97,13 +96,15 @@ pub(super) const fn first_gap(mut layout: &Layout, mut path: Trail, in_rust: boo
 }
 
 const fn is_struct(layout: &Layout) -> bool {
-    matches!(layout.kind, Kind::Struct)
+    matches!(layout.nesting(), Nesting::Fields)
 }
 
 const fn padding_inside(layout: &Layout) -> usize {
-    match layout.kind {
-        Kind::Array { element, len: None, stride } => stride - element.filled,
-        _ => layout.room.size - layout.filled,
+    match layout.nesting() {
+        Nesting::Elements { element, len: None, stride } => stride - element.filled,
+        Nesting::Elements { .. } | Nesting::Fields | Nesting::Leaf => {
+            layout.room.size - layout.filled
+        }
     }
 }
 
@@ -113,19 +114,21 @@ const fn gap(
     (before, after): (Option<&Field>, Option<&Field>),
     (start, end): (usize, usize),
 ) -> Text {
-    let mut text = Text::of(
+    let mut text = text!(
         "`{}` has {} bytes of padding {}, at bytes {}..{}, ",
-        &[path.arg(), Num(end - start), under(layout.rules).arg(), Num(start), Num(end)],
+        [path, end - start, under(layout.rules), start, end],
     );
-    let name_before = Str(if let Some(field) = before { field.name() } else { "" });
+    let name_before = if let Some(field) = before { field.name() } else { "" };
     match after {
-        Some(field) => text.fill(
+        Some(field) => append!(
+            text,
             "between `{}` and `{}`\n`{}` aligns to {} bytes\nfix: ",
-            &[name_before, Str(field.name()), Type(field.layout), Num(field.align())],
+            [name_before, field.name(), field.layout, field.align()],
         ),
-        None => text.fill(
+        None => append!(
+            text,
             "between `{}` and the end\nthe size is a multiple of the alignment, {}\nfix: ",
-            &[name_before, Num(layout.room.align)],
+            [name_before, layout.room.align],
         ),
     }
     match before {

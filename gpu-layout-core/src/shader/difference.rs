@@ -1,7 +1,6 @@
 //! What a comparison finds.
 
-use crate::layout::text::Arg::{Num, Str};
-use crate::layout::text::Text;
+use crate::layout::text::{Text, text};
 use gpu_layout_model::shader::Location;
 
 /// What is different.
@@ -59,6 +58,13 @@ pub(crate) struct Sighting {
     pub offset: Option<u64>,
 }
 
+impl Sighting {
+    /// What a side has, if that has no bytes.
+    pub const fn of(name: &str, ty: Text) -> Option<Self> {
+        Some(Self { path: Text::of(name), ty, offset: None })
+    }
+}
+
 /// A file, and perhaps a line in it.
 #[derive(Clone, Copy)]
 pub(crate) struct At<'a>(pub &'a str, pub Option<u32>);
@@ -70,8 +76,8 @@ impl<'a> At<'a> {
 
     pub const fn text(&self) -> Text {
         match self.1 {
-            Some(line) => Text::of("{}:{}", &[Str(self.0), Num(line as usize)]),
-            None => Text::of("{}", &[Str(self.0)]),
+            Some(line) => text!("{}:{}", [self.0, line]),
+            None => Text::of(self.0),
         }
     }
 }
@@ -105,14 +111,8 @@ impl<'m> Findings<'m> {
         self.failures += 1;
         if !self.is_trial && (self.replaces_last || !self.is_full) {
             self.len -= self.replaces_last as usize;
-            self.list[self.len] = Some(Finding {
-                kind,
-                rust,
-                shader,
-                file: Text::of("{}", &[Str(file)]),
-                line,
-                message,
-            });
+            self.list[self.len] =
+                Some(Finding { kind, rust, shader, file: Text::of(file), line, message });
             self.len += 1;
             self.is_full = self.len == self.list.len();
         }

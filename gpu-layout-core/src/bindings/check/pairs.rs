@@ -1,13 +1,12 @@
 //! Pairs each resource with a binding, by slot and by name, and applies `ignore`.
 
 use super::kinds::describe;
-use super::{Table, slot, slot_key, slot_of};
-use crate::layout::text::Arg::Str;
-use crate::layout::text::Text;
-use crate::shader::compare::Comparison;
+use super::table::{Table, slot, slot_key, slot_of};
+use crate::layout::text::text;
+use crate::shader::compare::state::Comparison;
 use crate::shader::difference::{At, DifferenceKind};
 use crate::shader::ignore::{Search, split};
-use crate::shader::memo::{Memo, key};
+use crate::shader::memo::{Memo, Tag, key};
 use gpu_layout_model::names::{Keys, Likeness, likeness};
 
 /// The keys of what is noted of bindings, resources and entry points.
@@ -29,14 +28,14 @@ pub(super) enum Note {
 
 impl Note {
     pub const fn get(self, notes: &Memo<'_>, of: u64) -> Option<usize> {
-        match notes.get(key(key(u64::MAX, self as u64), of)) {
+        match notes.get(key(Tag::Note.key(self as u64), of)) {
             Some([value, ..]) => Some(value as usize),
             None => None,
         }
     }
 
     const fn set(self, notes: &mut Memo<'_>, of: u64, value: usize) {
-        notes.set(key(key(u64::MAX, self as u64), of), [value as u64; 4]);
+        notes.set(key(Tag::Note.key(self as u64), of), [value as u64; 4]);
     }
 }
 
@@ -193,22 +192,18 @@ impl Table<'_> {
         match binding {
             Some(binding) => {
                 let binding = &self.bindings[binding];
-                let text = Text::of(
+                let text = text!(
                     "`{}` is at {} in Rust, but at {} in the shader ({})\nfix: give both the same slot",
-                    &[Str(binding.name), slot(slot_of(binding)).arg(), theirs.arg(), at.arg()],
+                    [binding.name, slot(slot_of(binding)), theirs, at],
                 );
-                self.report(
-                    comparison,
-                    DifferenceKind::Slot,
-                    (Some(binding), Some(resource)),
-                    text,
-                );
+                let sides = (Some(binding), Some(resource));
+                self.report(comparison, DifferenceKind::Slot, sides, text);
             }
             None => {
-                let text = Text::of(
+                let text = text!(
                     "the shader has `{}`, {} at {} ({}), and the struct has no field for it\n\
                      fix: add the field, or add `ignore({})` if another struct has it",
-                    &[Str(name), describe(&resource.kind).arg(), theirs.arg(), at.arg(), Str(name)],
+                    [name, describe(&resource.kind), theirs, at, name],
                 );
                 self.report(comparison, DifferenceKind::OnlyInShader, (None, Some(resource)), text);
             }

@@ -1,11 +1,12 @@
 //! Device memory that knows its type.
 
-use super::CudaError;
-use super::driver::byte_len;
+use super::error::CudaError;
 use super::order::require_no_capture;
 use super::region::{Access, AccessMut, Use};
+use crate::bytes::{Root, layout};
+use crate::describe::{DevicePtr, GpuLayout};
+use crate::place::sets::Cuda;
 use crate::soa::{Columnar, SoaLayout};
-use crate::{Cuda, DevicePtr, GpuLayout, layout};
 use cudarc::driver::{CudaSlice, CudaStream, CudaView, CudaViewMut};
 use std::fmt;
 use std::marker::PhantomData;
@@ -39,17 +40,14 @@ impl<T: GpuLayout> DeviceArray<T> {
 
     pub(super) fn unfilled(stream: &Arc<CudaStream>, len: usize) -> Result<Self, CudaError> {
         const { layout::<[T], Cuda>() };
-        Ok(Self {
-            bytes: allocate(stream, byte_len(len, Self::STRIDE)?)?,
-            len,
-            elements: PhantomData,
-        })
+        let bytes = allocate(stream, Root::<[T], Cuda>::len(len)?)?;
+        Ok(Self { bytes, len, elements: PhantomData })
     }
 
     /// Allocates `len` elements whose bytes are zero, for a kernel to fill.
     pub fn zeroed(stream: &Arc<CudaStream>, len: usize) -> Result<Self, CudaError> {
         let mut array = Self::unfilled(stream, len)?;
-        super::fill_bytes(stream, &mut array.bytes, 0)?;
+        super::copy::fill_bytes(stream, &mut array.bytes, 0)?;
         Ok(array)
     }
 

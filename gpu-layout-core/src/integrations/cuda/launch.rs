@@ -1,12 +1,14 @@
 //! Kernel launches with packed and checked arguments.
 
+use super::buffers::DeviceBuffer;
 use super::driver::{function, require_exact};
+use super::error::CudaError;
 use super::region::{Access, AccessMut, Use};
-use super::{CudaError, DeviceBuffer};
-use crate::check::fail;
-use crate::layout::text::{Arg, Text};
+use crate::bytes::{Rules, layout};
+use crate::describe::GpuLayout;
+use crate::layout::text::fail;
 use crate::layout::{Layout, flag};
-use crate::{Cuda, GpuLayout, Rules, layout};
+use crate::place::sets::Cuda;
 use cudarc::driver::sys::{CUfunction, CUresult};
 use cudarc::driver::{CudaFunction, CudaStream, LaunchConfig, result};
 use std::string::ToString;
@@ -188,13 +190,19 @@ impl<'a> Launch<'a> {
     }
 }
 
+impl std::fmt::Debug for Launch<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Launch").field("arguments", &self.arguments.len()).finish_non_exhaustive()
+    }
+}
+
 #[track_caller]
 const fn require_sized(layout: &'static Layout) -> &'static Layout {
     if layout.has(flag::TAIL) {
-        fail(&Text::of(
+        fail!(
             "`{}` has no fixed size, which a kernel's argument needs\nfix: upload it, and pass the buffer",
-            &[Arg::Type(layout)],
-        ));
+            [layout],
+        );
     }
     layout
 }
