@@ -179,9 +179,6 @@ impl Parsed {
 impl Shader {
     /// Returns the language of the shader called `name`, if it is one of the C family.
     fn dialect(&self, name: &str, bytes: &[u8]) -> Result<Option<Dialect>, Error> {
-        if str::from_utf8(bytes).is_ok_and(reference::is_reference) {
-            return Ok(None);
-        }
         if let Some(dialect) = self.language.or_else(|| Dialect::of_file(name)) {
             return Ok(Some(dialect));
         }
@@ -198,6 +195,7 @@ impl Shader {
             }
             "" => Ok(None),
             _ if name.rsplit('.').take(2).any(is_wgsl) => Ok(None),
+            _ if str::from_utf8(bytes).is_ok_and(reference::is_reference) => Ok(None),
             _ => Ok(of_rules),
         }
     }

@@ -35,7 +35,7 @@ const GLSL: &str = "__VERSION__>=100 VULKAN? GL_*?";
 const HLSL: &str = "__HLSL_VERSION? __hlsl_*? __DXC_*? __SHADER_*? __HLSL_ENABLE_16_BIT? \
     __spirv__? __SPIRV_*? __clang*? __llvm__? __has_*? __VERSION__? GL_*?";
 
-const SLANG: &str = "__SLANG__=1 __SLANG_COMPILER__=1 __HLSL__? __GLSL__? __HLSL_VERSION? \
+const SLANG: &str = "__SLANG__=1 __SLANG_COMPILER__=1 __HLSL__=1 __HLSL_VERSION>=2018 \
     __TARGET_*? __VERSION__? GL_*?";
 
 const METAL: &str = "__METAL__=1 __METAL_VERSION__>=100 __cplusplus>=201103L __APPLE__=1 \
@@ -43,7 +43,7 @@ const METAL: &str = "__METAL__=1 __METAL_VERSION__>=100 __cplusplus>=201103L __A
 
 /// nvcc passes on the macros of the host's compiler, and NVRTC has none of them.
 const CUDA: &str = "__CUDACC__=1 __CUDA_ARCH__>=100 __CUDACC_VER_MAJOR__>=7 __cplusplus>=199711L \
-    __NVCC*? __CUDA*? __NV_*? CUDART_*? CUDA_VERSION? __clang*? __llvm__? __has_*?";
+    __NVCC*? __CUDA*? __NV_*? CUDART*? CUDA_VERSION? __clang*? __llvm__? __has_*?";
 
 const HIP: &str = "__HIP__=1 __HIPCC__=1 __HIP_DEVICE_COMPILE__=1 __AMDGCN__=1 __AMDGPU__=1 \
     __cplusplus>=201103L __HIP_PLATFORM_AMD__=1 __HIPCC_RTC__? __HIP_PLATFORM_HCC__? __HIP_ARCH_*? \

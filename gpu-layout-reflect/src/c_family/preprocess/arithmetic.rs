@@ -11,11 +11,19 @@ pub(super) struct Value {
     pub doubt: Option<Doubt>,
     /// Whether the true value is at least the guess, as a version is.
     pub is_minimum: bool,
+    /// Whether the doubt leaves its type known, as that of a division by 0 does.
+    pub has_type: bool,
 }
 
 impl Value {
     pub fn of(holds: bool) -> Self {
-        Self { bits: holds.into(), is_unsigned: false, doubt: None, is_minimum: false }
+        Self {
+            bits: holds.into(),
+            is_unsigned: false,
+            doubt: None,
+            is_minimum: false,
+            has_type: false,
+        }
     }
 
     /// Reads an integer or a character literal.
@@ -44,7 +52,10 @@ impl Value {
     }
 
     pub fn or_doubt(self, doubt: Option<Doubt>) -> Self {
-        Self { doubt: self.doubt.or(doubt), is_minimum: self.is_minimum && doubt.is_none(), ..self }
+        match doubt {
+            None => self,
+            _ => Self { doubt: self.doubt.or(doubt), is_minimum: false, has_type: false, ..self },
+        }
     }
 
     pub fn guess(self) -> bool {
@@ -66,11 +77,12 @@ impl Value {
         Self { bits, is_minimum: false, ..self }
     }
 
-    /// Returns `self ? yes : no`.
+    /// Returns `self ? yes : no`, whose type depends on both.
     pub fn choose(self, yes: Self, no: Self) -> Self {
-        let chosen = if self.guess() { yes } else { no };
+        let (chosen, other) = if self.guess() { (yes, no) } else { (no, yes) };
+        let doubt = self.truth().err().or(other.doubt.filter(|_| !other.has_type));
         let is_unsigned = yes.is_unsigned || no.is_unsigned;
-        Self { is_unsigned, is_minimum: false, ..chosen }.or_doubt(self.truth().err())
+        Self { is_unsigned, is_minimum: false, ..chosen }.or_doubt(doubt)
     }
 
     /// Returns `None` where C gives no result, as for a division by 0.

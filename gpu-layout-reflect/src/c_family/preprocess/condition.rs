@@ -73,9 +73,10 @@ impl Condition<'_> {
             let right = self.binary(level + 1, depth + 1)?;
             let value = left.apply(self.operator(token), right).unwrap_or_else(|| {
                 // It does no harm in an operand that is not evaluated, as in `0 && 1 / 0`.
-                let doubt = left.doubt.or(right.doubt).unwrap_or_else(|| self.unreadable());
+                let unknown = left.doubt.or(right.doubt);
+                let doubt = unknown.or_else(|| Some(self.unreadable()));
                 let is_unsigned = left.is_unsigned || right.is_unsigned;
-                Value { is_unsigned, ..Value::of(false) }.or_doubt(Some(doubt))
+                Value { is_unsigned, doubt, has_type: unknown.is_none(), ..Value::of(false) }
             });
             left = value.or_doubt(token.doubt);
         }

@@ -33,7 +33,7 @@ impl Preprocessor {
                 match self.module_name(&token) {
                     Some(name) => self.import(&name, &token)?,
                     None if self.is_muted => None,
-                    None => return Ok(Some(Token { doubt: self.doubt, ..token })),
+                    None => return Ok(Some(Token { doubt: token.doubt.or(self.doubt), ..token })),
                 }
             };
             if found.is_some() {

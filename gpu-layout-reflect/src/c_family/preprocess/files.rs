@@ -51,6 +51,7 @@ impl Preprocessor {
                     return Ok(());
                 }
                 Some(_) if !was_read => {}
+                None if slot == once => {}
                 // No build defines a guard.
                 _ => self.macros.set(slot, Some(Macro::default())),
             }

@@ -1,8 +1,9 @@
 //! Finds the files of `#include` and of Slang's `import`.
 //!
-//! A file that is not found is no error by itself. It may declare any name, and define any macro
-//! that nothing else does. It is taken to leave the other macros and `#pragma pack` as it found
-//! them, as compilers warn of a header that does not, unless its name speaks of packing.
+//! A file that is not found is no error by itself. It may declare any name that is missing, and
+//! define any macro that a condition tests. It is taken not to change what other names mean, and to
+//! leave `#pragma pack` as it found it, as clang warns of a header that does not. That does not go
+//! for one whose name is unknown or speaks of packing.
 
 use std::path::PathBuf;
 
@@ -36,7 +37,12 @@ impl Preprocessor {
         let Some(wanted) = wanted else {
             let cause =
                 format!("cannot tell which file `{:.200}` is", self.sources.spelling(&line));
-            return Ok(Some(self.not_found(place, &cause, "give its macro among the defines")));
+            return Ok(Some(self.not_found(
+                place,
+                &cause,
+                "give its macro among the defines",
+                true,
+            )));
         };
         if let Some(path) = self.locate(&wanted, place) {
             let file = self.sources.open(&path)?;
@@ -51,13 +57,8 @@ impl Preprocessor {
             return self.add_table(header.macros, place).map(|()| None);
         }
         let cause = format!("cannot find `{:.200}`", wanted.name);
-        let unread = self.not_found(place, &cause, "add its folder to `include(..)`");
-        Ok(Some(match unread.doubt {
-            Some(doubt) if self.dialect.traits().has_headers && speaks_of_packing(&wanted.name) => {
-                self.unknown_packing(place, doubt)
-            }
-            _ => unread,
-        }))
+        let fix = "add its folder to `include(..)`";
+        Ok(Some(self.not_found(place, &cause, fix, speaks_of_packing(&wanted.name))))
     }
 
     pub fn has_include(&mut self, place: &Token, operand: &[Token]) -> Option<Value> {
@@ -119,10 +120,13 @@ impl Preprocessor {
         paths.find(|path| self.sources.disk.is_file(path))
     }
 
-    fn not_found(&mut self, place: &Token, cause: &str, fix: &str) -> Token {
+    fn not_found(&mut self, place: &Token, cause: &str, fix: &str, may_pack: bool) -> Token {
         let doubt =
             self.sources.doubt_of_kind(ErrorKind::NotFound, place, &format!("{cause}\nfix: {fix}"));
         self.unread.get_or_insert(doubt);
+        if may_pack && self.dialect.traits().has_headers {
+            return self.unknown_packing(place, doubt);
+        }
         blank(Kind::Unread, place, Some(doubt))
     }
 

@@ -2,6 +2,8 @@
 //!
 //! It has plain loops over bytes, because iterators are many times slower in an unoptimised macro.
 
+use std::char::REPLACEMENT_CHARACTER;
+
 use crate::error::{Error, ErrorKind};
 use crate::source::files::Sources;
 use crate::source::scan::{blanks_end, byte, ends_line};
@@ -17,8 +19,20 @@ pub(super) fn file(file: u32, sources: &mut Sources) -> Result<Vec<Token>, Error
         None => (file, Vec::new()),
     };
     let first = Token { file, home, ..Token::START };
-    tokenize(&sources.file(home).text, first, &splices)
-        .map_err(|(kind, line, cause)| Error::at(kind, &sources.file(file).name, Some(line), cause))
+    let mut tokens =
+        tokenize(&sources.file(home).text, first, &splices).map_err(|(kind, line, cause)| {
+            Error::at(kind, &sources.file(file).name, Some(line), cause)
+        })?;
+    if sources.file(home).text.contains(REPLACEMENT_CHARACTER) {
+        // Different names may have become one.
+        for word in tokens.iter_mut().filter(|token| token.is_word()) {
+            if sources.text(word).contains(REPLACEMENT_CHARACTER) {
+                let message = "this name is not UTF-8: save the file as UTF-8";
+                word.doubt = Some(sources.doubt_of_kind(ErrorKind::Invalid, word, message));
+            }
+        }
+    }
+    Ok(tokens)
 }
 
 /// Returns the tokens of a `text` that the preprocessor has made at `place`.

@@ -106,6 +106,7 @@ impl Preprocessor {
                 self.spend(tokens.len(), &name)?;
                 out.extend_from_slice(tokens);
             }
+            Role::Optional(close) if close == at + 2 => end = close + 1,
             Role::Optional(close) => {
                 end = close + 1;
                 let rest = self.argument(call, call.arguments.len() - 1)?;

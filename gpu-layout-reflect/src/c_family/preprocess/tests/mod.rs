@@ -1,0 +1,6 @@
+//! Tests of the tokens that the preprocessor gives, which no query shows.
+
+mod clang;
+mod doubts;
+mod show;
+mod standard;
