@@ -14,7 +14,8 @@ use crate::request::Query;
 
 const FORMAT: &str = "gpu-layoutreference";
 const VERSION: &str = "1";
-const REWRITE: &str = "write the file anew: run its `check_reference` test with GPU_LAYOUT_UPDATE=1";
+const REWRITE: &str =
+    "write the file anew: run its `check_reference` test with GPU_LAYOUT_UPDATE=1";
 
 /// The types of `pad` and `skip` fields, which mean nothing to a shader.
 const OPAQUE: [&str; 2] = ["pad", "hostonly"];

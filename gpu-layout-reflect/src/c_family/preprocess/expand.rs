@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::definition::{Builtin, Definition};
 use super::lex;
-use super::state::{Frame, MAX_NESTING, Preprocessor, blank};
+use super::state::{COST_OF_TEXT, Frame, MAX_NESTING, Preprocessor, blank};
 use super::substitute::{Call, quoted};
 use crate::error::Error;
 use crate::source::token::{Doubt, Kind, Token, mark_at};
@@ -196,6 +196,7 @@ impl Preprocessor {
     }
 
     fn builtin(&mut self, builtin: Builtin, call: &mut Call<'_>) -> Result<Vec<Token>, Error> {
+        self.spend(COST_OF_TEXT, &call.name)?;
         let (name, file) = (&mut call.name, self.open.last());
         let text = match builtin {
             Builtin::Pragma => return self.pragma_operator(name, call.arguments.concat()),

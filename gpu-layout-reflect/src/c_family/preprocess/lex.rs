@@ -10,7 +10,8 @@ use crate::source::scan::{blanks_end, byte, ends_line};
 use crate::source::token::{Kind, Token};
 
 /// The most bytes in a name or a number. Macros can repeat one many times.
-const MAX_WORD: usize = 1024;
+pub(super) const MAX_WORD: usize = 1024;
+pub(super) const TOO_LONG: &str = "a name or a number has over 1024 bytes: shorten it";
 
 /// Returns the tokens of `file`.
 pub(super) fn file(file: u32, sources: &mut Sources) -> Result<Vec<Token>, Error> {
@@ -136,8 +137,7 @@ fn tokenize(text: &str, mut next: Token, mut splices: &[usize]) -> Result<Vec<To
             }
         };
         if at - start > MAX_WORD {
-            let cause = "a name or a number has over 1024 bytes: shorten it";
-            return Err((ErrorKind::Limit, next.line, cause));
+            return Err((ErrorKind::Limit, next.line, TOO_LONG));
         }
         let mut lines = 0;
         if at < len

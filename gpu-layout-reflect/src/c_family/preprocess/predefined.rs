@@ -13,7 +13,7 @@
 use super::definition::{Builtin, Definition};
 use super::lex;
 use super::macros::Macro;
-use super::state::Preprocessor;
+use super::state::{COST_OF_TEXT, Preprocessor};
 use crate::error::{Error, ErrorKind};
 use crate::source::token::{Doubt, Token};
 
@@ -85,7 +85,7 @@ impl Preprocessor {
 
     pub fn define_table(&mut self, table: &str, place: &Token) -> Result<(), Error> {
         for word in table.split(' ').filter(|word| !word.is_empty() && !word.ends_with('?')) {
-            self.spend(16, place)?;
+            self.spend(COST_OF_TEXT, place)?;
             if let Some((name, least)) = word.split_once(">=") {
                 let line = self.tokens_of(name, least, place)?;
                 let definition = Definition {

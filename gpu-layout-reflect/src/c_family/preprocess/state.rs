@@ -17,6 +17,9 @@ pub(super) const MAX_NESTING: usize = 256;
 /// How many tokens macros and repeated includes may add to those of the files.
 const MAX_WORK: usize = 1 << 21;
 
+/// Making a new text or a doubt takes as long as copying so many tokens.
+pub(super) const COST_OF_TEXT: usize = 16;
+
 pub(super) struct Preprocessor {
     pub dialect: Dialect,
     pub undefined_is_false: bool,

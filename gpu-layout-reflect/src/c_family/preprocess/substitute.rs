@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::definition::{Definition, Role};
-use super::lex;
-use super::state::{Preprocessor, blank};
-use crate::error::Error;
+use super::lex::{self, MAX_WORD, TOO_LONG};
+use super::state::{COST_OF_TEXT, Preprocessor, blank};
+use crate::error::{Error, ErrorKind};
 use crate::source::token::{Kind, Token};
 
 /// One use of a macro.
@@ -143,6 +143,7 @@ impl Preprocessor {
 
     fn stringify(&mut self, mut tokens: Vec<Token>, place: &Token) -> Result<Token, Error> {
         remove_placemarkers(&mut tokens);
+        self.spend(COST_OF_TEXT, place)?;
         let mut text = String::from('"');
         for (index, token) in tokens.iter().enumerate() {
             self.spend((token.end - token.start) as usize / 4, place)?;
@@ -165,7 +166,10 @@ impl Preprocessor {
         let (left, right) = (out[at - 1], out[at]);
         let text = [self.sources.text(&left), self.sources.text(&right)].concat();
         let len = text.len();
-        self.spend(4 + len / 4, place)?;
+        if len > MAX_WORD && matches!(left.kind, Kind::Word | Kind::Number) {
+            return Err(self.sources.error_of(ErrorKind::Limit, place, TOO_LONG));
+        }
+        self.spend(COST_OF_TEXT + len / 4, place)?;
         let joined = if is_placemarker(&left) || is_placemarker(&right) {
             if is_placemarker(&left) { right } else { left }
         } else if let Some(&[one]) = lex::made(text, place, &mut self.sources).as_deref()
