@@ -65,7 +65,7 @@ impl Reader {
             }
         };
         let kept = self.kept.iter().position(|entry| entry.shader == *shader);
-        let entry = match kept.map(|index| self.kept.remove(index)) {
+        let mut entry = match kept.map(|index| self.kept.remove(index)) {
             Some(entry) if entry.bytes == *bytes && entry.parsed.is_fresh() => entry,
             _ => Entry {
                 parsed: Parsed::new(shader, name, &bytes)?,
@@ -163,7 +163,7 @@ impl Parsed {
         }
     }
 
-    fn query(&self, name: &str, query: &Query) -> Result<Reflection, Error> {
+    fn query(&mut self, name: &str, query: &Query) -> Result<Reflection, Error> {
         match self {
             Self::Reference(text) => reference::read(text, name, query),
             #[cfg(feature = "c-family")]

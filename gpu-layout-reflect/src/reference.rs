@@ -33,7 +33,7 @@ pub(crate) fn read(text: &str, file: &str, query: &Query) -> Result<Reflection, 
     let (line, root) = match query {
         Query::Root => root,
         Query::Named(name) => file.find(name)?,
-        Query::Binding(..) | Query::PushConstants | Query::Resources => {
+        Query::Binding(..) | Query::PushConstants | Query::Resources | Query::Kernel(_) => {
             let fix = "check against its root, or select a struct by name";
             let cause = "a reference layout has types, but no bindings";
             return Err(file.error(ErrorKind::Usage, None, cause, fix));

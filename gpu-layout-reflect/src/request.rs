@@ -57,8 +57,11 @@ impl Shader {
 /// What is wanted from a shader.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Query {
-    /// The struct or block of this name.
+    /// The struct or block of this name. In the C family it may be written as `a::S<float, 4>`.
     Named(String),
+    /// The parameters of this kernel of CUDA, HIP or OpenCL, as the members of a struct. It may be
+    /// written as `a::step<float>`, and one of several overloads as `step(float *, int)`.
+    Kernel(String),
     /// The type of the buffer at this set and binding.
     Binding(u32, u32),
     /// The type of the push constants.

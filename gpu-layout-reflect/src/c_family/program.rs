@@ -1,13 +1,31 @@
-//! A shader of the C family, as far as it is read before any query.
+//! A shader of the C family as far as it is read before any query, and the answers to queries.
 
-use gpu_layout_model::shader::Reflection;
+use std::collections::HashMap;
 
+use gpu_layout_model::shader::{Format, Reflection};
+
+use super::packing::Packing;
+use super::parse::cursor::Parser;
+use super::parse::stream::Stream;
+use super::parse::syntax::Span;
 use super::preprocess::{self, Preprocessed};
+use super::resolver::{Host, Mode, Resolver};
+use super::unit::Unit;
 use crate::dialect::Dialect;
 use crate::error::{Error, ErrorKind};
 use crate::request::{Query, Shader};
+use crate::source::token::Token;
 
-pub(crate) struct Program(Preprocessed);
+pub(crate) struct Program {
+    stream: Stream,
+    unit: Unit,
+    packing: Packing,
+    host: Host,
+    /// Whether only the shader's `rules` said which language it is.
+    needs_rules: bool,
+    /// The tokens of the names that queries have given.
+    names: HashMap<String, Span>,
+}
 
 impl Program {
     pub(crate) fn load(
@@ -16,17 +34,117 @@ impl Program {
         name: &str,
         text: &str,
     ) -> Result<Self, Error> {
-        preprocess::run(shader, dialect, name, text).map(Self)
+        let Preprocessed { sources, tokens, pragmas } =
+            preprocess::run(shader, dialect, name, text)?;
+        let stream = Stream::new(sources, dialect, &tokens);
+        let unit = Unit::new(&stream)?;
+        Ok(Self {
+            packing: Packing::new(&stream, &pragmas, &unit.strays),
+            host: host(shader, dialect),
+            needs_rules: shader.language.or(Dialect::of_file(name)).is_none(),
+            names: HashMap::new(),
+            stream,
+            unit,
+        })
     }
 
     pub(crate) fn is_fresh(&self) -> bool {
-        self.0.sources.disk.is_unchanged()
+        self.stream.sources.disk.is_unchanged()
     }
 
-    pub(crate) fn query(&self, query: &Query) -> Result<Reflection, Error> {
-        Err(Error::new(
-            ErrorKind::Unsupported,
-            format!("nothing answers {query:?} in the C family"),
-        ))
+    /// Answers `query`. Its `files` lack the shader itself, which the caller has read.
+    pub(crate) fn query(&mut self, query: &Query) -> Result<Reflection, Error> {
+        let name = match query {
+            Query::Named(name) | Query::Kernel(name) => self.tokens_of(name)?,
+            _ => Span { start: 0, end: 0 },
+        };
+        let mut resolver = Resolver::new(&self.stream, &self.unit, &self.packing, self.host);
+        let mut reflection = match resolver.own_mode() {
+            Some(mode) => answer(&mut resolver, query, name, mode)?,
+            None => return Err(usage(&self.stream, "is not read yet", "compile it")),
+        };
+        // Work that ran out of steps behind a pointer must not pass for an answer.
+        resolver.spend(0, name.start)?;
+        reflection.format = format(self.stream.dialect);
+        reflection.needs_rules |= self.needs_rules;
+        reflection.files = self.stream.sources.imported_paths();
+        Ok(reflection)
+    }
+
+    fn tokens_of(&mut self, name: &str) -> Result<Span, Error> {
+        if let Some(&known) = self.names.get(name) {
+            return Ok(known);
+        }
+        let tokens = preprocess::made(name.to_owned(), &Token::START, &mut self.stream.sources);
+        let span = self.stream.append(&tokens.unwrap_or_default());
+        if Parser::new(&self.stream, span).path().is_err() {
+            let text =
+                format!("`{name}` is not a name\nfix: write it as in `S`, `a::S` or `S<float, 4>`");
+            return Err(Error::new(ErrorKind::Usage, text));
+        }
+        Ok(*self.names.entry(name.to_owned()).or_insert(span))
+    }
+}
+
+/// Answers a query of a language that has one layout.
+fn answer(
+    resolver: &mut Resolver<'_>,
+    query: &Query,
+    name: Span,
+    mode: Mode,
+) -> Result<Reflection, Error> {
+    let stream = resolver.stream;
+    let placed = match query {
+        Query::Named(_) => {
+            let ty = resolver.named_type(name)?;
+            resolver.place(ty, mode, name.start)?
+        }
+        Query::Kernel(_) if stream.dialect != Dialect::Metal => resolver.kernel(name, mode)?,
+        Query::Kernel(_) => {
+            return Err(usage(
+                stream,
+                "binds each argument of a kernel by itself",
+                "name a struct",
+            ));
+        }
+        _ => return Err(usage(stream, "has no slots that this reader knows", "name a struct")),
+    };
+    let mut root = [placed.index];
+    Ok(Reflection {
+        types: resolver.extract(&mut root),
+        root: Some(root[0]),
+        is_kernel: matches!(query, Query::Kernel(_)),
+        rules: Some(mode.rules.name.into()),
+        ..Reflection::default()
+    })
+}
+
+fn usage(stream: &Stream, cause: &str, fix: &str) -> Error {
+    let (name, dialect) = (&stream.sources.file(0).name, stream.dialect);
+    Error::new(ErrorKind::Usage, format!("`{name}` is {dialect}, which {cause}\nfix: {fix}"))
+}
+
+/// The macros that a host's compiler defines tell which ABI CUDA and HIP follow.
+fn host(shader: &Shader, dialect: Dialect) -> Host {
+    let has = |names: &[&str]| {
+        shader.defines.iter().any(|(name, value)| names.contains(&&**name) && value != "false")
+    };
+    match (dialect, has(&["__linux__"]), has(&["_WIN32", "_WIN64", "_MSC_VER"])) {
+        (Dialect::Cuda | Dialect::Hip, false, true) => Host::Windows,
+        (Dialect::Cuda | Dialect::Hip, false, false)
+        | (Dialect::Cuda | Dialect::Hip, true, true) => Host::Unknown,
+        _ => Host::Itanium,
+    }
+}
+
+fn format(dialect: Dialect) -> Format {
+    match dialect {
+        Dialect::Glsl => Format::Glsl,
+        Dialect::Hlsl => Format::Hlsl,
+        Dialect::Slang => Format::Slang,
+        Dialect::Metal => Format::Metal,
+        Dialect::Cuda => Format::Cuda,
+        Dialect::Hip => Format::Hip,
+        Dialect::OpenCl => Format::OpenCl,
     }
 }

@@ -55,7 +55,8 @@ pub(crate) struct Token {
     pub hash: u32,
     /// Whether braces enclose it. WGSL's preprocessor fills in this and `is_macro`.
     pub nested: bool,
-    /// Whether C would replace this word, because of a `#define` before it.
+    /// Whether C would replace this word, because of a `#define` before it. In the C family,
+    /// whether it comes from a macro.
     pub is_macro: bool,
     pub doubt: Option<Doubt>,
 }

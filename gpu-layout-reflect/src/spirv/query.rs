@@ -30,6 +30,11 @@ impl Module {
                 "a SPIR-V module has no root type",
                 format!("select a struct by name, or a buffer by its binding; {}", self.contents()),
             )),
+            Query::Kernel(_) => Err(self.error(
+                ErrorKind::Usage,
+                "only the source of CUDA, HIP and OpenCL has kernel parameters",
+                "name the struct or the binding to check",
+            )),
             Query::Resources => self.resources(),
         }
     }

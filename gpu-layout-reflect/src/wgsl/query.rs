@@ -18,6 +18,14 @@ impl Program {
             Query::Binding(group, binding) => resources::binding(self, *group, *binding),
             Query::PushConstants => resources::push_constants(self),
             Query::Resources => resources::all(self),
+            Query::Kernel(_) => Err(Error::new(
+                ErrorKind::Usage,
+                format!(
+                    "`{}` is WGSL, which has no kernel parameters: name the struct or the binding \
+                     to check",
+                    self.name()
+                ),
+            )),
             Query::Root => Err(Error::new(
                 ErrorKind::Usage,
                 format!(

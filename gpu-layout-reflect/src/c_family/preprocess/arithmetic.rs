@@ -140,7 +140,7 @@ impl Value {
 }
 
 /// Returns how tightly a binary operator binds.
-pub(super) fn precedence(operator: &str) -> Option<u8> {
+pub(crate) fn precedence(operator: &str) -> Option<u8> {
     Some(match operator {
         "||" => 1,
         "&&" => 2,

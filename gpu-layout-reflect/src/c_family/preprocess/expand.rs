@@ -140,6 +140,7 @@ impl Preprocessor {
             let token = &mut tokens[at];
             (token.file, token.line, token.starts_line) = (name.file, name.line, false);
             token.is_spaced &= at > 0;
+            token.is_macro = true;
             if doubt.is_some() {
                 token.doubt = self.sources.either(doubt, token.doubt);
             }

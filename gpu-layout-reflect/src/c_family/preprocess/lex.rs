@@ -37,7 +37,7 @@ pub(super) fn file(file: u32, sources: &mut Sources) -> Result<Vec<Token>, Error
 }
 
 /// Returns the tokens of a `text` that the preprocessor has made at `place`.
-pub(super) fn made(text: String, place: &Token, sources: &mut Sources) -> Option<Vec<Token>> {
+pub(crate) fn made(text: String, place: &Token, sources: &mut Sources) -> Option<Vec<Token>> {
     let home = sources.add_made(text);
     let first = Token { home, starts_line: false, is_spaced: false, ..*place };
     tokenize(&sources.file(home).text, first, &[]).ok()

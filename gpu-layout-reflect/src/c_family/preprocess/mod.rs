@@ -31,4 +31,6 @@ mod substitute;
 #[cfg(test)]
 mod tests;
 
+pub(super) use arithmetic::precedence;
+pub(super) use lex::made;
 pub(super) use run::{Preprocessed, run};

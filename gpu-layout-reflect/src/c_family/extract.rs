@@ -1,0 +1,59 @@
+//! Lays out the pointees, and takes the types that an answer needs out of all that were laid out.
+
+use gpu_layout_model::shader::{List, Type};
+
+use super::resolver::Resolver;
+use super::ty::Ty;
+
+impl Resolver<'_> {
+    /// Returns the types that `roots` lead to, parts before their wholes, and renumbers the roots.
+    pub fn extract(&mut self, roots: &mut [usize]) -> List<Type> {
+        let (mut is_needed, mut waiting) = (Vec::new(), roots.to_vec());
+        while let Some(index) = waiting.pop() {
+            is_needed.resize(self.placed.len(), false);
+            if !std::mem::replace(&mut is_needed[index], true) {
+                self.follow(index);
+                self.placed[index] = with_parts(&self.placed[index], |part| {
+                    waiting.push(part);
+                    part
+                });
+            }
+        }
+        let kept: Vec<_> = (0..is_needed.len()).filter(|&index| is_needed[index]).collect();
+        let renumber = |index| kept.partition_point(|&it| it < index);
+        roots.iter_mut().for_each(|root| *root = renumber(*root));
+        kept.iter().map(|&index| with_parts(&self.placed[index], renumber)).collect()
+    }
+
+    /// Fills in the pointee, if the type at `index` is a pointer.
+    fn follow(&mut self, index: usize) {
+        let Some((ty, mode, at)) = self.pointees.remove(&index) else { return };
+        if let Ty::Void | Ty::Function(_) | Ty::Incomplete(_) = self.types.bare(ty) {
+            return;
+        }
+        let (pointee, stride) = match self.place(ty, mode, at) {
+            Ok(it) => (it.index, (!it.is_open).then_some(it.room.stride(mode.rules) as u64)),
+            Err(error) => {
+                self.placed.push(Type::Unread(error.message().into()));
+                (self.placed.len() - 1, None)
+            }
+        };
+        self.placed[index] = Type::Pointer { pointee: Some(pointee), stride };
+    }
+}
+
+/// Returns `ty` with `change` applied to the index of each type that it refers to.
+fn with_parts(ty: &Type, mut change: impl FnMut(usize) -> usize) -> Type {
+    let mut ty = ty.clone();
+    match &mut ty {
+        Type::Array { element: part, .. } | Type::Pointer { pointee: Some(part), .. } => {
+            *part = change(*part);
+        }
+        Type::Struct { members: List::Owned(members), .. }
+        | Type::Union { members: List::Owned(members), .. } => {
+            members.iter_mut().for_each(|member| member.ty = change(member.ty));
+        }
+        _ => {}
+    }
+    ty
+}
