@@ -121,3 +121,24 @@ fn broken_directives_are_named_with_their_line() {
     }
     assert_refused(after("#if 1\n#include \"h.h\"", "#endif"), &["h.h:1", "no `#if`"]);
 }
+
+#[test]
+fn a_macro_that_packs_in_another_build_leaves_the_packing_unknown() {
+    let either = |one: &str, other: &str| {
+        let head = format!("#ifdef U\n#define P {one}\n#else\n#define P {other}\n#endif");
+        after(&format!("{head}\nP\nstruct T {{ int x; }};\n#define T int"), "")
+    };
+    for other in ["", "_Pragma(\"unroll\")", "_Pragma(\"pack(4)\")"] {
+        assert_refused(either("_Pragma(\"pack(1)\")", other), &["`U`"]);
+    }
+    assert_eq!(offsets(either("_Pragma(\"nounroll\")", "_Pragma(\"unroll\")")), [0, 4]);
+}
+
+#[test]
+fn the_hosts_compiler_is_unknown_until_a_define_names_the_host() {
+    let main = format!("#ifdef _MSC_VER\n#define T short\n#else\n#define T int\n#endif\n{S}");
+    let mut project = Project::new(&[("a.cu", &main)]);
+    project.0.undefined_is_false = true;
+    assert_refused(project.named("S"), &["`_MSC_VER`"]);
+    assert_eq!(offsets(project.define("__linux__", "true").named("S")), [0, 4]);
+}

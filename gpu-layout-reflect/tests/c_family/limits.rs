@@ -25,7 +25,7 @@ fn macros_that_double_are_refused() {
         format!("#define A0 {first}\n{links}A63")
     };
     let nested = |body: &str| {
-        let calls = format!("{}a{}", "G(".repeat(64), ")".repeat(64));
+        let calls = format!("{}a{}", "G(".repeat(40), ")".repeat(40));
         format!("#define F(x) {body}\n#define G(x) F(x)\n{calls}")
     };
     for text in [chain(""), chain("__LINE__"), nested("x x"), nested("#x #x")] {
@@ -49,11 +49,11 @@ fn includes_that_circle_or_double_are_refused() {
 fn deep_nesting_is_read_up_to_the_limit_and_then_refused() {
     let conditions = |n| "#ifdef U\n#define A\n".repeat(n) + &"#endif\n".repeat(n);
     let calls = |n| format!("#define F(x) x\n{};{}", "F(".repeat(n), ")".repeat(n));
-    for text in [conditions(256), calls(256)] {
+    for text in [conditions(64), calls(64)] {
         assert_eq!(offsets(alone(text).named("S")), [0, 4]);
     }
-    for text in [conditions(257), calls(257)] {
-        assert_over_limit(&alone(text), "256 levels");
+    for text in [conditions(65), calls(65)] {
+        assert_over_limit(&alone(text), "64 levels");
     }
     for open in ["(", "!", "1 ? 1 : ", "1 || 1 && 1 | 1 + ("] {
         let text = format!("#if {}1\n#define int short\n#endif", open.repeat(20_000));

@@ -108,6 +108,11 @@ impl Preprocessor {
     /// A definition that breaks the rules matters only where it is used.
     pub fn define(&mut self, place: &Token, line: &[Token]) -> Result<(), Error> {
         let name = self.macro_name(place, line)?;
+        self.has_packing_macro |= line.iter().any(|token| match token.kind {
+            Kind::Word => token.end - token.start == 4 && self.sources.text(token) == "pack",
+            Kind::Quoted => self.sources.text(token).contains("pack"),
+            _ => false,
+        });
         let new = match Definition::parse(&line[1..], &self.sources) {
             Ok(definition) => Macro::new(definition),
             Err(flaw) => {

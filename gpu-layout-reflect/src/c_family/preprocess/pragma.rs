@@ -75,9 +75,10 @@ impl Preprocessor {
         let Some(words) = words else {
             return Ok(vec![self.gap(name, "`_Pragma` takes one string: correct its argument")]);
         };
-        // Another build may have any other pragma here.
-        let other =
-            doubt.filter(|_| doubt != self.doubt).map(|doubt| self.unknown_packing(name, doubt));
+        // Another build may have another macro's pragma here.
+        let other = doubt
+            .filter(|_| self.has_packing_macro && doubt != self.doubt)
+            .map(|doubt| self.unknown_packing(name, doubt));
         Ok(self.pragma(name, &words, doubt)?.into_iter().chain(other).collect())
     }
 

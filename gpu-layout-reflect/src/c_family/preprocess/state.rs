@@ -11,8 +11,9 @@ use crate::source::files::Sources;
 use crate::source::token::{Doubt, Kind, Token};
 use crate::source::truth::Chain;
 
-/// The most levels of `#if`, of macro calls in arguments, and of brackets in a condition.
-pub(super) const MAX_NESTING: usize = 256;
+/// The most levels of `#if`, of macro calls in arguments, and of brackets in a condition. C asks
+/// for 63. Each level of calls takes about 8 KiB of stack in an unoptimised build.
+pub(super) const MAX_NESTING: usize = 64;
 
 /// How many tokens macros and repeated includes may add to those of the files.
 const MAX_WORK: usize = 1 << 21;
@@ -37,6 +38,8 @@ pub(super) struct Preprocessor {
     pub minimums: Vec<Doubt>,
     /// What `#pragma push_macro` has saved, and why it is unknown how many there are.
     pub pushed: HashMap<Slot, (Vec<Option<Macro>>, Option<Doubt>)>,
+    /// Whether any macro, in any branch, may be a `#pragma pack`.
+    pub has_packing_macro: bool,
     /// The value of `__COUNTER__`, and why it is unknown.
     pub counter: (u32, Option<Doubt>),
 
@@ -138,6 +141,7 @@ impl Preprocessor {
             possible: Vec::new(),
             minimums: Vec::new(),
             pushed: HashMap::new(),
+            has_packing_macro: false,
             counter: (0, None),
             open: Vec::new(),
             known: HashMap::new(),
