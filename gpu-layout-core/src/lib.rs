@@ -65,7 +65,9 @@ pub use describe::{Annotations, DevicePtr, GpuLayout, Matrix, Vector};
 pub use dispatch::{Dispatch, DispatchKey, DispatchTable, NoVariant, Unsupported};
 pub use gpu_layout_model::rules::sets::markers::*;
 #[cfg(feature = "reflect")]
-pub use gpu_layout_reflect::{Error as ReadError, ErrorKind as ReadErrorKind};
+pub use gpu_layout_reflect::{
+    Dialect as SourceLanguage, Error as ReadError, ErrorKind as ReadErrorKind,
+};
 #[cfg(feature = "ash")]
 pub use integrations::ash;
 pub use integrations::cuda;
@@ -113,7 +115,7 @@ pub mod __private {
     pub use crate::place::sets::{Further, HasRules};
     pub use crate::place::structs::{entry_count, place};
     pub use crate::place::view::{View, Viewed};
-    pub use crate::shader::clause::{Clause, shader};
+    pub use crate::shader::clause::{Clause, named_rules, shader};
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     pub use crate::simd::{Level, limit as limit_simd};
     #[cfg(feature = "alloc")]

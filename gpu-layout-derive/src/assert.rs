@@ -5,6 +5,7 @@
 use crate::clause::{Check, Clause, parse_clauses};
 use crate::errors::Errors;
 use crate::output::located;
+use crate::shader::Around;
 use crate::syntax::comma;
 use gpu_layout_model::limits::MAX_SAME_AS_HOPS;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
@@ -49,7 +50,8 @@ impl Subject<'_> {
                 (named("same_as"), quote!(#other, #other_name, (#(#tables),*)))
             }
             Check::Shader(wanted, request) => {
-                let read = match request.read(*wanted, krate) {
+                let read = match request.read(*wanted, &Around::Under(clause.rules.as_ref()), krate)
+                {
                     Ok(read) => read,
                     Err(error) => return error.into_compile_error(),
                 };

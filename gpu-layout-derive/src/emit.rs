@@ -3,7 +3,9 @@
 //! It is text that the compiler splits into tokens at once, since `quote!` takes several times as
 //! long in a macro that is built without optimisation.
 
-use gpu_layout_reflect::{Constants, List, Location, Member, Reflection, Resource, Str, Type};
+use gpu_layout_reflect::{
+    BitField, Constants, List, Location, Member, Reflection, Resource, Str, Type,
+};
 use std::fmt::{self, Display, Formatter};
 
 /// Shows a value as the expression that makes it.
@@ -24,15 +26,25 @@ macro_rules! sources {
 sources! {
     f;
     Reflection: Reflection {
-        format, file, types, root, is_buffer, strides, resources, workgroups, constants,
-        rules: _, files: _,
+        format, file, types, root, is_buffer, is_kernel, strides, resources, workgroups, constants,
+        rules, needs_rules, files: _,
     } => write!(
         f,
         "Reflection {{ format: Format::{format:?}, file: {}, types: {}, root: {root:?}, \
-         is_buffer: {is_buffer}, strides: {}, resources: {}, workgroups: {}, constants: {}, \
-         rules: None, files: List::EMPTY }}",
+         is_buffer: {is_buffer}, is_kernel: {is_kernel}, strides: {}, resources: {}, \
+         workgroups: {}, constants: {}, rules: {}, needs_rules: {needs_rules}, files: List::EMPTY }}",
         Source(file), Source(types), Source(strides), Source(resources), Source(workgroups),
-        Source(constants),
+        Source(constants), Source(rules),
+    ),
+    Option<Str>: text => match text {
+        Some(text) => write!(f, "Some({})", Source(text)),
+        None => f.write_str("None"),
+    },
+    BitField: BitField { name, first, width, is_signed, location } => write!(
+        f,
+        "BitField {{ name: {}, first: {first}, width: {width}, is_signed: {is_signed}, \
+         location: {} }}",
+        Source(name), Source(location),
     ),
     Member: Member { name, offset, ty, location } => write!(
         f,
@@ -69,13 +81,23 @@ impl Display for Source<'_, Type> {
             Type::Array { element, len, stride } => {
                 write!(f, "Type::Array {{ element: {element}, len: {len:?}, stride: {stride} }}")
             }
-            Type::Struct { name, members, size, location } => {
+            Type::Struct { name, members, size, align, location }
+            | Type::Union { name, members, size, align, location } => {
+                let kind = if let Type::Union { .. } = self.0 { "Union" } else { "Struct" };
                 let (name, members, location) = (Source(name), Source(members), Source(location));
                 write!(
                     f,
-                    "Type::Struct {{ name: {name}, members: {members}, size: {size}, location: {location} }}"
+                    "Type::{kind} {{ name: {name}, members: {members}, size: {size}, \
+                     align: {align:?}, location: {location} }}"
                 )
             }
+            Type::Char => f.write_str("Type::Char"),
+            Type::Bits { storage, fields } => write!(
+                f,
+                "Type::Bits {{ storage: Scalar::{storage:?}, fields: {} }}",
+                Source(fields)
+            ),
+            Type::Unread(why) => write!(f, "Type::Unread({})", Source(why)),
             Type::Pointer { pointee, stride } => {
                 write!(f, "Type::Pointer {{ pointee: {pointee:?}, stride: {stride:?} }}")
             }

@@ -31,6 +31,7 @@ pub(crate) fn of_types(types: &[Type]) -> Vec<Option<u128>> {
                 })
             }
             Type::Matrix { .. } | Type::Enum(..) | Type::Pointer { .. } => None,
+            Type::Char | Type::Union { .. } | Type::Bits { .. } | Type::Unread(_) => None,
         });
     }
     all

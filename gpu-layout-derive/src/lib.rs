@@ -17,6 +17,8 @@ mod output;
 mod path;
 #[cfg(feature = "reference")]
 mod reflect;
+#[cfg(feature = "reference")]
+mod rule_names;
 mod shader;
 mod syntax;
 mod types;

@@ -2,9 +2,10 @@
 
 use crate::emit;
 use crate::path::FilePath;
-use crate::shader::{Read, Request, Wanted};
+use crate::rule_names;
+use crate::shader::{Around, Language, Read, Request, Wanted};
 use gpu_layout_model::limits::MAX_POINTEES;
-use gpu_layout_reflect::{Query, Reader, Shader, Source, Type};
+use gpu_layout_reflect::{Dialect, ErrorKind, Format, Query, Reader, Shader, Source, Type};
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::collections::BTreeSet;
@@ -19,7 +20,7 @@ static READER: LazyLock<Mutex<Reader>> = LazyLock::new(Mutex::default);
 static TRACKED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
 impl Request {
-    pub fn read(&self, wanted: Wanted, krate: &TokenStream) -> Result<Read> {
+    pub fn read(&self, wanted: Wanted, around: &Around<'_>, krate: &TokenStream) -> Result<Read> {
         let options = &self.options;
         let paths =
             |list: &[FilePath]| list.iter().map(|path| PathBuf::from(&path.value)).collect();
@@ -30,10 +31,13 @@ impl Request {
             folders: paths(&options.folders),
             defines: options.defines.clone(),
             undefined_is_false: options.undefined_is_false,
+            language: options.language.map(dialect),
+            rules: options.rules.as_ref().map(rule_names::rules).transpose()?,
+            table: None,
         };
         let query = self.query(wanted)?;
-        let reflection =
-            READER.lock().unwrap_or_else(PoisonError::into_inner).read(&shader, &query);
+        let mut reader = READER.lock().unwrap_or_else(PoisonError::into_inner);
+        let reflection = reader.read_under(&shader, &query, around.under());
         let reflection = reflection.map_err(|error| {
             // Naming the variable says where a relative path starts.
             let mut message = match shader.base.to_str() {
@@ -51,8 +55,21 @@ impl Request {
                     "\nunlike in `include_str!`, it starts at the folder of Cargo.toml\nfix: write {path:?}"
                 );
             }
+            if shader.rules.is_none()
+                && matches!(
+                    error.kind(),
+                    ErrorKind::Usage | ErrorKind::Undecided | ErrorKind::Ambiguous
+                )
+                && message.contains("`rules") | message.contains("`language")
+            {
+                message.extend(around.alias_note());
+            }
             Error::new(self.path.span, message)
         })?;
+        let confirmed = match &options.rules {
+            Some(rules) => rule_names::confirm(rules, krate)?,
+            None => around.confirm(&reflection, krate)?,
+        };
 
         let mut tracked = TRACKED.lock().unwrap_or_else(PoisonError::into_inner);
         let files = reflection
@@ -63,7 +80,7 @@ impl Request {
         let mut tracking =
             quote!(#(const _: &[::core::primitive::u8] = ::core::include_bytes!(#files);)*);
         let named = [&self.path].into_iter().chain(&options.files).chain(&options.folders);
-        tracking.extend(named.map(FilePath::tracking));
+        tracking.extend(named.map(FilePath::tracking).chain([confirmed]));
         let data: TokenStream = emit::Source(&reflection).to_string().parse()?;
         let of_types = crate::fingerprint::of_types(&reflection.types);
         let buffers =
@@ -84,7 +101,9 @@ impl Request {
             parts: reflection.parts(bindings, ignored),
             hops,
             tracking,
-            rules: reflection.rules.as_deref().and_then(|name| syn::parse_str(name).ok()),
+            rules: (reflection.rules.as_deref())
+                .filter(|_| reflection.format == Format::Reference)
+                .and_then(|name| syn::parse_str(name).ok()),
         })
     }
 
@@ -106,21 +125,35 @@ impl Request {
 
     fn query(&self, wanted: Wanted) -> Result<Query> {
         let options = &self.options;
-        match (wanted, &options.name, options.set, options.binding, options.push_constants) {
-            (Wanted::Resources(_), None, None, None, false) => Ok(Query::Resources),
+        let slot = (options.set, options.binding);
+        match (wanted, &options.name, &options.kernel, slot, options.push_constants) {
+            (Wanted::Resources(_), None, None, (None, None), false) => Ok(Query::Resources),
             (Wanted::Resources(_), ..) => Err(Error::new(
                 self.span,
                 "a table is compared with all of a shader's resources; remove the selection",
             )),
-            (_, Some(name), None, None, false) => Ok(Query::Named(name.clone())),
-            (Wanted::Reference, None, None, None, false) => Ok(Query::Root),
-            (_, None, Some(set), Some(binding), false) => Ok(Query::Binding(set, binding)),
-            (_, None, None, None, true) => Ok(Query::PushConstants),
+            (_, Some(name), None, (None, None), false) => Ok(Query::Named(name.clone())),
+            (_, None, Some(name), (None, None), false) => Ok(Query::Kernel(name.clone())),
+            (Wanted::Reference, None, None, (None, None), false) => Ok(Query::Root),
+            (_, None, None, (Some(set), Some(binding)), false) => Ok(Query::Binding(set, binding)),
+            (_, None, None, (None, None), true) => Ok(Query::PushConstants),
             _ => Err(Error::new(
                 self.span,
-                "select one type of the shader: `name = \"Struct\"`, or `set = 0, binding = 0`, or `push_constants`",
+                "select one type of the shader: `name = \"Struct\"`, or `set = 0, binding = 0`, or `push_constants`, or `kernel = \"function\"`",
             )),
         }
+    }
+}
+
+fn dialect(language: Language) -> Dialect {
+    match language {
+        Language::Glsl => Dialect::Glsl,
+        Language::Hlsl => Dialect::Hlsl,
+        Language::Slang => Dialect::Slang,
+        Language::Metal => Dialect::Metal,
+        Language::Cuda => Dialect::Cuda,
+        Language::Hip => Dialect::Hip,
+        Language::OpenCl => Dialect::OpenCl,
     }
 }
 
@@ -132,12 +165,13 @@ fn furthest(types: &[Type], root: usize) -> usize {
         while let Some(index) = inside.pop() {
             match &types[index] {
                 _ if !seen.insert(index) => {}
-                Type::Struct { members, .. } => {
+                Type::Struct { members, .. } | Type::Union { members, .. } => {
                     inside.extend(members.iter().map(|member| member.ty))
                 }
                 Type::Array { element, .. } => inside.push(*element),
                 Type::Pointer { pointee, .. } => behind.extend(*pointee),
                 Type::Lanes(..) | Type::Enum(..) | Type::Matrix { .. } => {}
+                Type::Char | Type::Bits { .. } | Type::Unread(_) => {}
             }
         }
         if behind.is_empty() {

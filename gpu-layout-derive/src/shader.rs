@@ -7,14 +7,23 @@ use crate::words::words;
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
-use syn::{Error, Lit, LitBool, LitInt, LitStr, Result, Token};
+use syn::{Error, Expr, Lit, LitBool, LitInt, LitStr, Path, Result, Token};
 
 words! {
     /// An option of the clause.
     Key {
         Name = "name", Set = "set", Group = "group", Binding = "binding",
         PushConstants = "push_constants", Files = "files", Include = "include", Define = "define",
-        Undefined = "undefined", Ignore = "ignore", AnyNames = "any_names",
+        Undefined = "undefined", Ignore = "ignore", AnyNames = "any_names", Kernel = "kernel",
+        Language = "language", Rules = "rules",
+    }
+}
+
+words! {
+    /// A `language` of hand-written source.
+    Language {
+        Glsl = "glsl", Hlsl = "hlsl", Slang = "slang", Metal = "metal", Cuda = "cuda", Hip = "hip",
+        OpenCl = "opencl",
     }
 }
 
@@ -22,13 +31,13 @@ words! {
 pub(crate) struct Request {
     pub span: Span,
     pub path: FilePath,
-    #[cfg_attr(not(feature = "reference"), expect(dead_code))]
     pub options: Options,
 }
 
 #[derive(Default)]
 pub(crate) struct Options {
     pub name: Option<String>,
+    pub kernel: Option<String>,
     pub set: Option<u32>,
     pub binding: Option<u32>,
     pub push_constants: bool,
@@ -38,6 +47,8 @@ pub(crate) struct Options {
     pub undefined_is_false: bool,
     pub ignored: Vec<String>,
     pub any_names: bool,
+    pub language: Option<Language>,
+    pub rules: Option<Path>,
 }
 
 impl Request {
@@ -57,11 +68,14 @@ impl Request {
     }
 
     #[cfg(not(feature = "reference"))]
-    pub fn read(&self, _: Wanted, _: &TokenStream) -> Result<Read> {
-        let feature = match self.path.value.rsplit('.').next() {
+    pub fn read(&self, _: Wanted, _: &Around<'_>, _: &TokenStream) -> Result<Read> {
+        let extension = self.path.value.rsplit_once('.').map(|(_, it)| it.to_ascii_lowercase());
+        let feature = match extension.as_deref() {
+            _ if self.options.language.is_some() => "c-family",
             Some("wgsl" | "wesl") => "wgsl",
             Some("layout") => "reference",
-            _ => "spirv",
+            Some("spv" | "spirv" | "bin") | None => "spirv",
+            Some(_) => "c-family",
         };
         Err(Error::new(
             self.span,
@@ -85,6 +99,20 @@ impl Options {
             Key::Name => match after.value("").and_then(<LitStr as Parse>::parse) {
                 Ok(name) => is_repeated = self.name.replace(name.value()).is_some(),
                 Err(_) => return Err(after.usage(" = \"Struct\"")),
+            },
+            Key::Kernel => match after.value("").and_then(<LitStr as Parse>::parse) {
+                Ok(name) => is_repeated = self.kernel.replace(name.value()).is_some(),
+                Err(_) => return Err(after.usage(" = \"function\"")),
+            },
+            Key::Language => {
+                let name = after.value(" = cuda")?.parse().map_err(|_| after.usage(" = cuda"))?;
+                let what = "a language that needs to be named";
+                let language = Language::among(&name, Language::ALL, what)?;
+                is_repeated = self.language.replace(language).is_some();
+            }
+            Key::Rules => match after.value("").and_then(Path::parse_mod_style) {
+                Ok(rules) => is_repeated = self.rules.replace(rules).is_some(),
+                Err(_) => return Err(after.usage(" = Std430")),
             },
             Key::Set | Key::Group => is_repeated = self.set.replace(number()?).is_some(),
             Key::Binding => is_repeated = self.binding.replace(number()?).is_some(),
@@ -121,6 +149,23 @@ pub(crate) enum Wanted {
     Resources(usize),
 }
 
+/// What is written around a clause, and lays out source that fixes no layout.
+#[cfg_attr(not(feature = "reference"), expect(dead_code))]
+pub(crate) enum Around<'a> {
+    /// The rule set of the enclosing `under(..)`.
+    Under(Option<&'a Path>),
+    /// A table's `language`, and its bindings that have `rules`.
+    Table(&'static str, Vec<OwnRules<'a>>),
+}
+
+/// The `rules` of one binding.
+#[cfg_attr(not(feature = "reference"), expect(dead_code))]
+pub(crate) struct OwnRules<'a> {
+    pub rules: &'a Path,
+    /// Its set, unless that is 0 by default, and its binding. Push constants have none.
+    pub slot: Option<(Option<&'a Expr>, &'a Expr)>,
+}
+
 /// What was read.
 pub(crate) struct Read {
     /// An expression for it and for the options.
@@ -129,7 +174,7 @@ pub(crate) struct Read {
     pub parts: usize,
     /// How many of Rust's addresses in a row the comparison may need to follow.
     pub hops: usize,
-    /// Items that make cargo rebuild when a file changes.
+    /// Items that make cargo rebuild when a file changes, and that confirm the rule sets' names.
     pub tracking: TokenStream,
     /// The rule set that a reference layout names.
     pub rules: Option<Ident>,

@@ -1,6 +1,51 @@
 //! The parts of a table of bindings that the derive reads by name.
 
+use crate::rules::RuleSet;
 use core::fmt;
+
+/// A table's `language`, with the rule sets that its compiler gives to buffers.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Toolchain {
+    /// As it is written, such as `hlsl_vulkan`.
+    pub name: &'static str,
+    /// For uniforms, storage and push constants.
+    pub rules: [&'static RuleSet; 3],
+}
+
+/// Calls a macro with each [`Toolchain`]: its name, and the markers of its rule sets.
+#[macro_export]
+macro_rules! toolchains {
+    ($then:ident) => {
+        $then! {
+            /// WGSL.
+            wgsl: WgslUniform, WgslStorage, WgslStorage;
+            /// GLSL for Vulkan.
+            glsl: Std140, Std430, Std430;
+            /// HLSL for Direct3D, whose root constants are a constant buffer.
+            hlsl: HlslCbuffer, HlslStructured, HlslCbuffer;
+            /// DXC with `-spirv`.
+            hlsl_vulkan: RelaxedStd140, RelaxedStd430, RelaxedStd430;
+            /// DXC with `-spirv -fvk-use-dx-layout`.
+            hlsl_dx_layout: HlslCbuffer, HlslStructured, HlslStructured;
+            /// Slang with `-target spirv`.
+            slang: Std140, Std430, Std430;
+        }
+    };
+}
+
+impl Toolchain {
+    /// Returns the one that is written as `name`.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        use crate::rules::sets::{Row, markers::*};
+        macro_rules! rows {
+            ($($(#[$doc:meta])* $name:ident: $($rules:ident),+;)+) => {
+                &[$(Toolchain { name: stringify!($name), rules: [$($rules::RULES),+] }),+]
+            };
+        }
+        const ALL: &[Toolchain] = toolchains!(rows);
+        ALL.iter().find(|toolchain| toolchain.name == name)
+    }
+}
 
 /// The shape of a texture view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,6 +1,8 @@
 //! A shader's types and resources.
 
 pub use crate::constants::{Constant, Constants};
+use crate::rules::RuleSet;
+use crate::rules::sets::{self, Row};
 use crate::scalar::Scalar;
 pub use crate::storage::{List, Str};
 
@@ -75,6 +77,18 @@ impl Format {
     /// Returns whether this is hand-written source in a language that descends from C.
     pub const fn is_c_family(self) -> bool {
         !matches!(self, Self::Wgsl | Self::Spirv | Self::SlangSpirv | Self::Reference)
+    }
+
+    /// Returns the rule set of a language that gives each type one layout and one `sizeof`.
+    pub const fn only_rules(self) -> Option<&'static RuleSet> {
+        match self {
+            Self::Metal => Some(sets::Msl::RULES),
+            Self::Cuda => Some(sets::Cuda::RULES),
+            Self::Hip => Some(sets::Hip::RULES),
+            Self::OpenCl => Some(sets::OpenCl::RULES),
+            Self::Wgsl | Self::Spirv | Self::SlangSpirv | Self::Reference => None,
+            Self::Glsl | Self::Hlsl | Self::Slang => None,
+        }
     }
 }
 

@@ -17,16 +17,18 @@ mod request;
 mod source;
 #[cfg(feature = "spirv")]
 mod spirv;
+mod under;
 #[cfg(feature = "wgsl")]
 mod wgsl;
 
 pub use gpu_layout_model::shader::{
-    Constant, Constants, Format, List, Location, Member, Reflection, Resource, ResourceKind, Str,
-    Type,
+    BitField, Constant, Constants, Format, List, Location, Member, Reflection, Resource,
+    ResourceKind, Str, Type,
 };
 pub use gpu_layout_model::{Scalar, fingerprint, names};
 
 pub use dialect::Dialect;
 pub use error::{Error, ErrorKind};
 pub use reader::Reader;
-pub use request::{Query, Shader, Source};
+pub use request::{Query, Shader, Source, TableRules};
+pub use under::Under;

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use gpu_layout_model::rules::RuleSet;
+use gpu_layout_model::bindings::Toolchain;
+use gpu_layout_model::rules::{Language, RuleSet};
+use gpu_layout_model::shader::ResourceKind;
 
 use crate::dialect::Dialect;
 
@@ -36,6 +38,33 @@ pub struct Shader {
     pub language: Option<Dialect>,
     /// The rules for source that fixes no layout. Their language is that of a header such as `.h`.
     pub rules: Option<&'static RuleSet>,
+    /// For a query of all resources: the rules of the buffers whose source fixes no layout.
+    pub table: Option<TableRules>,
+}
+
+/// The rule sets that a table of bindings gives to a shader's buffers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TableRules {
+    /// The table's `language`, which is not `wgsl`.
+    pub toolchain: &'static Toolchain,
+    /// The slots of the bindings that have rules of their own. Push constants have no slot.
+    pub own: Vec<(Option<(u32, u32)>, &'static RuleSet)>,
+}
+
+impl TableRules {
+    /// Returns the rules of the buffer of this `kind` in `slot`.
+    pub fn rules_of(&self, slot: Option<(u32, u32)>, kind: &ResourceKind) -> &'static RuleSet {
+        // Any other, such as `Host`, says how Rust writes the bytes and nothing of the shader.
+        let is_of_source =
+            |rules: &RuleSet| matches!(rules.language, Language::Glsl | Language::Hlsl);
+        let [uniform, storage, push_constants] = self.toolchain.rules;
+        match (self.own.iter().find(|(own, rules)| *own == slot && is_of_source(rules)), kind) {
+            (Some((_, rules)), _) => rules,
+            (None, ResourceKind::Uniform) => uniform,
+            (None, ResourceKind::PushConstants) => push_constants,
+            (None, _) => storage,
+        }
+    }
 }
 
 impl Shader {
@@ -50,6 +79,7 @@ impl Shader {
             undefined_is_false: false,
             language: None,
             rules: None,
+            table: None,
         }
     }
 }

@@ -1,11 +1,13 @@
 //! The values of a table's `language`, and the rule sets that each one's compiler gives to buffers.
 #![allow(non_camel_case_types)]
 
-use crate::layout::{Layout, RuleSet};
+use crate::layout::Layout;
 use crate::place::sets::{
     HasRules, HlslCbuffer, HlslStructured, RelaxedStd140, RelaxedStd430, Std140, Std430,
     WgslStorage, WgslUniform,
 };
+pub(super) use gpu_layout_model::bindings::Toolchain;
+use gpu_layout_model::toolchains;
 
 /// A `language`, as types for the derive.
 #[allow(missing_docs)]
@@ -14,15 +16,6 @@ pub trait TableLanguage {
     type Storage: HasRules;
     type PushConstants: HasRules;
     const TOOLCHAIN: &'static Toolchain;
-}
-
-/// A `language`, as data.
-#[derive(Debug, PartialEq)]
-#[cfg_attr(not(feature = "alloc"), allow(dead_code))]
-pub struct Toolchain {
-    pub(super) name: &'static str,
-    /// For uniforms, storage and push constants.
-    pub(super) rules: [&'static RuleSet; 3],
 }
 
 macro_rules! languages {
@@ -42,20 +35,7 @@ macro_rules! languages {
     )+};
 }
 
-languages! {
-    /// WGSL.
-    wgsl: WgslUniform, WgslStorage, WgslStorage;
-    /// GLSL for Vulkan.
-    glsl: Std140, Std430, Std430;
-    /// HLSL for Direct3D, whose root constants are a constant buffer.
-    hlsl: HlslCbuffer, HlslStructured, HlslCbuffer;
-    /// DXC with `-spirv`.
-    hlsl_vulkan: RelaxedStd140, RelaxedStd430, RelaxedStd430;
-    /// DXC with `-spirv -fvk-use-dx-layout`.
-    hlsl_dx_layout: HlslCbuffer, HlslStructured, HlslStructured;
-    /// Slang with `-target spirv`.
-    slang: Std140, Std430, Std430;
-}
+toolchains!(languages);
 
 /// One buffer's type as each way to compile HLSL lays it out.
 #[derive(Clone, Copy, Debug, PartialEq)]

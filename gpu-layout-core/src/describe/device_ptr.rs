@@ -5,6 +5,8 @@ use super::traits::{Describe, GpuLayout, Of, describe, key_of};
 use crate::layout::pointee::{Pointee, Pointees, Reach, gather};
 use crate::layout::{Kind, Layout, Scalar, Target, flag};
 use crate::place::arrays;
+#[cfg(feature = "c-family")]
+use crate::place::sets;
 use crate::place::sets::{HasRules, RelaxedStd430, ScalarBlock, Std140, Std430};
 use crate::place::view::{self, ATOMIC};
 use crate::unbounded::always_copy;
@@ -112,6 +114,14 @@ impl<T: Pointed + ?Sized, R: HasRules> Address<T, R> {
         let layouts = const {
             &[
                 <T::In<R::Base> as Describe<R::Base>>::LAYOUT,
+                #[cfg(feature = "c-family")]
+                <T::In<sets::Cuda> as Describe<sets::Cuda>>::LAYOUT,
+                #[cfg(feature = "c-family")]
+                <T::In<sets::Hip> as Describe<sets::Hip>>::LAYOUT,
+                #[cfg(feature = "c-family")]
+                <T::In<sets::Msl> as Describe<sets::Msl>>::LAYOUT,
+                #[cfg(feature = "c-family")]
+                <T::In<sets::OpenCl> as Describe<sets::OpenCl>>::LAYOUT,
                 <T::In<Std430> as Describe<Std430>>::LAYOUT,
                 <T::In<ScalarBlock> as Describe<ScalarBlock>>::LAYOUT,
                 <T::In<RelaxedStd430> as Describe<RelaxedStd430>>::LAYOUT,

@@ -9,6 +9,7 @@ mod built_ins;
 mod reserved;
 #[cfg(feature = "alloc")]
 mod rows;
+pub(crate) mod scalars;
 #[cfg(feature = "alloc")]
 pub(crate) mod syntax;
 

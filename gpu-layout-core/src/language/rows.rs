@@ -2,28 +2,13 @@
 
 use super::built_ins::{self, C_LIBRARY, KERNEL_LIBRARY, MATH, VECTOR_MATH, is_texel_format};
 use super::reserved::{self, is_listed};
+use super::scalars::{CUDA_NAMES, SHORT_NAMES, SIZED_NAMES, ScalarNames, glsl_prefix};
 use super::syntax::{
-    CFamily, Cpp, Fillers, Matrix, OpenStructs, Pointers, Resources, ScalarNames, Syntax, extension,
+    CFamily, Cpp, Fillers, Matrix, OpenStructs, Pointers, Resources, Syntax, extension,
 };
 use alloc::format;
 use alloc::string::String;
-use gpu_layout_model::Scalar::{
-    self, BF16, Bool, F16, F32, F64, I8, I16, I32, I64, U8, U16, U32, U64,
-};
-
-#[rustfmt::skip]
-const SHORT_NAMES: ScalarNames = [
-    "bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double", "bfloat",
-];
-#[rustfmt::skip]
-const SIZED_NAMES: ScalarNames = [
-    "bool", "int8_t", "uint8_t", "int16_t", "uint16_t", "int", "uint", "int64_t", "uint64_t", "float16_t", "float", "double", "-",
-];
-#[rustfmt::skip]
-const CUDA_NAMES: ScalarNames = [
-    "bool", "signed char", "unsigned char", "short", "unsigned short", "int", "unsigned int",
-    "long long", "unsigned long long", "__half", "float", "double", "__nv_bfloat16",
-];
+use gpu_layout_model::Scalar::{self, BF16, Bool, F16, F64, I8, I16, I32, I64, U8, U16, U32, U64};
 
 /// What most languages have in common.
 const BASE: Syntax = Syntax {
@@ -261,15 +246,4 @@ template <> struct plain<unsigned long> {
 const fn renamed(mut names: ScalarNames, scalar: Scalar, name: &'static str) -> ScalarNames {
     names[scalar as usize] = name;
     names
-}
-
-fn glsl_prefix(scalar: Scalar) -> &'static str {
-    match scalar {
-        F32 => "",
-        F64 => "d",
-        I32 => "i",
-        U32 => "u",
-        Bool => "b",
-        _ => scalar.name(),
-    }
 }

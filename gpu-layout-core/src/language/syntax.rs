@@ -1,5 +1,6 @@
 //! What a language's row says about its source text.
 
+use super::scalars::ScalarNames;
 use alloc::format;
 use alloc::string::String;
 use gpu_layout_model::Scalar;
@@ -46,9 +47,6 @@ pub(crate) struct Syntax {
     /// Whether a type of this name would be taken for a qualifier.
     pub is_qualifier: fn(&str) -> bool,
 }
-
-/// In the order of [`Scalar::ALL`]. What a language lacks is refused before it is spelled.
-pub(crate) type ScalarNames = [&'static str; Scalar::ALL.len()];
 
 /// A matrix as it is stored: `lines` columns or rows, each a vector of `lanes`.
 pub(crate) struct Matrix {

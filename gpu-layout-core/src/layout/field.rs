@@ -68,6 +68,11 @@ impl Field {
         matches!(self.role, Role::Data)
     }
 
+    /// Whether it is one argument, where its struct stands for a kernel's parameters.
+    pub(crate) const fn is_argument(&self) -> bool {
+        self.is_data() && self.size > 0
+    }
+
     /// Whether it has an attribute that means something only for a member of its own.
     pub(crate) const fn asks_for_a_place(&self) -> bool {
         !matches!(

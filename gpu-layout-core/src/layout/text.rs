@@ -141,6 +141,16 @@ impl Text {
         self
     }
 
+    /// Cuts a message off after its first line.
+    pub const fn first_line(mut self) -> Self {
+        let mut len = 0;
+        while len < self.len && self.bytes[len] != b'\n' {
+            len += 1;
+        }
+        self.len = len;
+        self
+    }
+
     pub const fn push_message(&mut self, (mut template, mut args): (&str, &[Arg<'_>])) {
         let mut at = 0;
         while at < template.len() {

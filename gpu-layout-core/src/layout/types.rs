@@ -233,7 +233,7 @@ pub(crate) enum Markers {
 #[derive(Clone, Copy)]
 pub struct Pointee {
     pub(crate) key: u64,
-    /// Under the rule set of the type that leads to it, then under those that SPIR-V may give it.
+    /// Under the rule set of the type that leads to it, then under those that a shader may give it.
     pub(crate) layouts: &'static [&'static Layout],
 }
 

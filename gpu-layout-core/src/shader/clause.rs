@@ -6,8 +6,8 @@ use super::ignore::Search;
 use super::marks::Marks;
 use super::memo::{Memo, Slot};
 use crate::layout::pointee::Pointees;
-use crate::layout::text::text;
-use crate::layout::{Layout, flag};
+use crate::layout::text::{fail, same_text, text};
+use crate::layout::{Layout, RuleSet, flag};
 use gpu_layout_model::shader::Reflection;
 
 /// The memory that a comparison needs for each part of a shader, binding, and letter of `ignored`.
@@ -40,6 +40,18 @@ pub const fn shader<const PARTS: usize>(
     require_none(&found[0]);
 }
 
+/// Stops the build unless `rules` are those that a macro has read a shader by, from their `name`.
+#[track_caller]
+pub const fn named_rules(rules: &RuleSet, name: &str) {
+    if !same_text(rules.name, name) {
+        fail!(
+            "`{}` stands for {} here, but the shader was read by {}, since a macro sees only the name\n\
+             fix: write `gpu_layout::{}`",
+            [name, rules.name, name, rules.name],
+        );
+    }
+}
+
 #[track_caller]
 pub(crate) const fn require_none(found: &Option<Finding>) {
     if let Some(finding) = found {
@@ -64,6 +76,7 @@ impl<'a> Clause<'a> {
             memo: Memo::new(memo),
             names: Memo::new(names),
             steps: 0,
+            is_looking_ahead: false,
         };
         (comparison, Memo::new(marks))
     }
@@ -86,7 +99,7 @@ impl<'a> Clause<'a> {
     ) {
         let Some(ty) = self.shader.root else { unreachable!() };
         let (mut comparison, mut marks) = self.start(scratch, found);
-        let search = Search { types: self.shader.types.get(), pointees, seed: 0 };
+        let search = Search { shader: self.shader, pointees, seed: 0 };
         let mut paths = if layout.has(flag::FAULT | flag::REPORTED) { &[] } else { self.ignored };
         while let [path, later @ ..] = paths {
             if !search.both(&mut marks, (layout, ty), path) {

@@ -135,14 +135,21 @@ impl<'a> Cursor<'a> {
         while depth < self.declared() {
             depth += 1;
             let index = self.parts[depth].index as usize;
-            path = match self.parts[depth].origin {
-                Origin::Field(field) => path.field(field),
-                Origin::Member(member) if member.name.get().is_empty() => {
-                    path.name(text!("{}", [index]).as_str())
-                }
-                Origin::Member(member) => path.name(member.name.get()),
-                Origin::Other => path.index(index),
-            };
+            path =
+                match self.parts[depth].origin {
+                    Origin::Field(field) => path.field(field),
+                    // What is in C's anonymous member is named as if it were in the holder.
+                    Origin::Member(_, name)
+                        if name.is_empty() && self.tree.format.is_c_family() =>
+                    {
+                        if depth < self.declared() { path } else { path.name("(unnamed)") }
+                    }
+                    Origin::Member(_, name) if name.is_empty() => {
+                        path.name(text!("{}", [index]).as_str())
+                    }
+                    Origin::Member(_, name) => path.name(name),
+                    Origin::Other => path.index(index),
+                };
         }
         path
     }
@@ -167,12 +174,13 @@ impl<'a> Cursor<'a> {
         while depth > 0 {
             depth -= 1;
             match (self.parts[depth].origin, self.parts[depth].node) {
-                (_, Node::Shader(Type::Struct { location, .. }, _))
-                    if self.is_done || depth == 0 =>
-                {
+                (
+                    _,
+                    Node::Shader(Type::Struct { location, .. } | Type::Union { location, .. }, _),
+                ) if self.is_done || depth == 0 => {
                     return Some(location);
                 }
-                (Origin::Member(member), _) => return Some(&member.location),
+                (Origin::Member(member, _), _) => return Some(&member.location),
                 _ => {}
             }
         }

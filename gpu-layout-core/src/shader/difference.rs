@@ -21,7 +21,7 @@ pub enum DifferenceKind {
     Length,
     /// The distances between the elements of two arrays.
     Stride,
-    /// A buffer is shorter than the shader's type demands.
+    /// A buffer is shorter than the shader's type demands, or a size is not C's `sizeof`.
     Size,
     /// The values of an enum.
     Value,
@@ -29,7 +29,9 @@ pub enum DifferenceKind {
     Slot,
     /// The sizes of a workgroup.
     WorkgroupSize,
-    /// The rule set refuses one side's type.
+    /// A kernel's parameters are not one for each field.
+    Parameters,
+    /// The rule set refuses one side's type, or a pointee could not be read.
     Refused,
     /// An `ignore` matches nothing.
     Ignore,
@@ -90,6 +92,8 @@ pub(crate) struct Findings<'m> {
     pub failures: usize,
     /// While it is set, findings are only counted.
     pub is_trial: bool,
+    /// The message of the first finding of a trial since this was last cleared.
+    pub first_tried: Option<Text>,
     /// While it is set, a finding takes the place of the one before.
     pub replaces_last: bool,
     pub is_full: bool,
@@ -97,7 +101,15 @@ pub(crate) struct Findings<'m> {
 
 impl<'m> Findings<'m> {
     pub const fn new(list: &'m mut [Option<Finding>]) -> Self {
-        Self { list, len: 0, failures: 0, is_trial: false, replaces_last: false, is_full: false }
+        Self {
+            list,
+            len: 0,
+            failures: 0,
+            is_trial: false,
+            first_tried: None,
+            replaces_last: false,
+            is_full: false,
+        }
     }
 
     /// Adds a difference between what Rust and the shader have.
@@ -109,6 +121,9 @@ impl<'m> Findings<'m> {
         message: Text,
     ) {
         self.failures += 1;
+        if self.is_trial && self.first_tried.is_none() {
+            self.first_tried = Some(message);
+        }
         if !self.is_trial && (self.replaces_last || !self.is_full) {
             self.len -= self.replaces_last as usize;
             self.list[self.len] =

@@ -56,7 +56,8 @@ pub struct Difference {
 pub struct DifferenceSide {
     /// A path such as `Scene::lights[0].color`, or the name of a resource, entry point or constant.
     pub path: String,
-    /// Its type as WGSL spells it, or else its kind, workgroup size or value.
+    /// Its type, or else its kind, workgroup size or value. Types are spelled as in WGSL, except
+    /// those of C-family source.
     pub ty: String,
     /// Its first byte in the outermost type, if it has bytes.
     pub offset: Option<u64>,

@@ -6,7 +6,7 @@ use super::tree::{Meaning, Node, Origin, Part, Shape, Tree};
 use crate::layout::pointee::{self, Pointees};
 use crate::layout::{Field, Layout};
 use gpu_layout_model::names::{Keys, Likeness, likeness};
-use gpu_layout_model::shader::Type;
+use gpu_layout_model::shader::Reflection;
 
 /// Splits a path at its first dot.
 pub(crate) const fn split(path: &str) -> (&str, Option<&str>) {
@@ -20,7 +20,7 @@ pub(crate) const fn split(path: &str) -> (&str, Option<&str>) {
 
 /// One side of a buffer, in which paths are looked up.
 pub(crate) struct Search<'a> {
-    pub types: &'a [Type],
+    pub shader: &'a Reflection,
     pub pointees: &'a Pointees,
     pub seed: u64,
 }
@@ -34,22 +34,27 @@ impl<'a> Search<'a> {
         path: &str,
     ) -> bool {
         self.root(memo, Node::Rust(rust), Root::Rust, path)
-            | self.root(memo, Node::Shader(&self.types[ty], ty), Root::Shader(ty), path)
+            | self.root(memo, self.tree().node(ty), Root::Shader(ty), path)
+    }
+
+    const fn tree(&self) -> Tree<'a> {
+        Tree::of(self.shader, Marks(None))
     }
 
     const fn root(&self, memo: &mut Memo<'_>, node: Node<'a>, root: Root, path: &str) -> bool {
-        let tree = Tree { types: self.types, marks: Marks(None) };
-        let Some(part) = tree.part(node, 0, None) else { return false };
+        let Some(part) = self.tree().part(node, 0, None) else { return false };
         self.mark(memo, &part, root.mark(self.seed), path)
     }
 
     /// A path goes through arrays and addresses, and may leave out a wrapper such as a block.
     const fn mark(&self, memo: &mut Memo<'_>, part: &Part<'a>, mark: u64, path: &str) -> bool {
-        let tree = Tree { types: self.types, marks: Marks(None) };
+        let tree = self.tree();
         let (name, rest) = split(path);
-        let (member, rest) = match (part.shape, member(&tree, part, name), tree.wrapped(part)) {
+        let (member, rest) = match (part.shape, member_named(&tree, part, name), tree.wrapped(part))
+        {
             (Shape::Scalar(_, meaning), ..) => return self.pointee(memo, meaning, path),
             (Shape::Row(_), ..) => (tree.inside(part, 0), Some(path)),
+            (Shape::Struct, Some(found), _) if is_anonymous(&found) => (Some(found), Some(path)),
             (Shape::Struct, found @ Some(_), _) => (found, rest),
             (Shape::Struct, None, only) => (only, Some(path)),
         };
@@ -75,10 +80,9 @@ impl<'a> Search<'a> {
                 };
                 (Node::Rust(found.layouts[found.layouts.len() - 1]), Root::Pointee(found.key))
             }
-            Meaning::Pointer { pointee: Some(ty), .. } => {
-                (Node::Shader(&self.types[ty], ty), Root::Shader(ty))
-            }
+            Meaning::Pointer { pointee: Some(ty), .. } => (self.tree().node(ty), Root::Shader(ty)),
             Meaning::Number
+            | Meaning::EitherSign
             | Meaning::Variants(_)
             | Meaning::Values(_)
             | Meaning::Pointer { .. } => return false,
@@ -95,8 +99,14 @@ impl<'a> Search<'a> {
     }
 }
 
-/// The member of a struct that is called `name`, in Rust or in the shader. An exact match wins.
-const fn member<'a>(tree: &Tree<'a>, part: &Part<'a>, name: &str) -> Option<Part<'a>> {
+/// Whether it is one of C's anonymous structs and unions, whose members count as its holder's.
+const fn is_anonymous(part: &Part<'_>) -> bool {
+    matches!(part, Part { origin: Origin::Member(..), name: None, shape: Shape::Struct, .. })
+}
+
+/// The member of a struct that is called `name`, in Rust or in the shader, or the anonymous one
+/// that holds it. An exact match wins.
+const fn member_named<'a>(tree: &Tree<'a>, part: &Part<'a>, name: &str) -> Option<Part<'a>> {
     let (mut index, mut alike) = (0, None);
     while let Shape::Struct = part.shape
         && let Some(member) = tree.inside(part, index)
@@ -107,6 +117,9 @@ const fn member<'a>(tree: &Tree<'a>, part: &Part<'a>, name: &str) -> Option<Part
         };
         match (likeness(member.origin.name(), name), likeness(in_rust, name)) {
             (Likeness::Exact, _) | (_, Likeness::Exact) => return Some(member),
+            _ if is_anonymous(&member) && member_named(tree, &member, name).is_some() => {
+                alike = Some(member)
+            }
             (Likeness::Different, Likeness::Different) => {}
             _ => alike = Some(member),
         }

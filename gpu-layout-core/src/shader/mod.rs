@@ -17,4 +17,5 @@ pub(crate) mod memo;
 mod natural;
 #[cfg(feature = "reflect")]
 pub(crate) mod run_time;
+mod spelling;
 pub(crate) mod tree;

@@ -20,6 +20,8 @@ pub(super) const fn room<'a>(
         ref ty if ty.size() > MAX_SIZE as u64 => return Err(None),
         Type::Lanes(scalar, count) => return Ok(lanes(rules, scalar, count)),
         Type::Enum(scalar, _) => return Ok(lanes(rules, scalar, 1)),
+        // Only languages that have one layout have these.
+        Type::Char | Type::Union { .. } | Type::Bits { .. } | Type::Unread(_) => return Err(None),
         Type::Pointer { .. } => return Ok(lanes(rules, Scalar::U64, 1)),
         Type::Struct { ref members, .. } => {
             return structure(types, index, members.get(), rules, memo);

@@ -3,6 +3,7 @@
 use super::clause::{Clause, SCRATCH, Scratch};
 use super::difference::Finding;
 use super::error::{Difference, ShaderError};
+use crate::bytes::Rules;
 use crate::layout::Layout;
 use crate::layout::path::Nesting;
 use crate::layout::pointee::{self, Pointee};
@@ -13,7 +14,7 @@ use std::string::{String, ToString};
 use std::vec::Vec;
 use std::{fmt, vec};
 
-/// A WGSL or SPIR-V shader, or a reference layout, to compare types with at run time.
+/// A shader, a kernel's source or a reference layout, to compare types with at run time.
 ///
 /// It makes the comparison of the `shader(..)` clause, and lists every difference. It parses a file
 /// again only when that has changed.
@@ -46,6 +47,8 @@ pub enum Select<'a> {
     Binding(u32, u32),
     /// The type of the push constants.
     PushConstants,
+    /// The parameters of the CUDA, HIP or OpenCL kernel of this name, one for each field.
+    Kernel(&'a str),
     /// The outermost type of a reference layout.
     Root,
 }
@@ -62,25 +65,50 @@ impl Shader {
     }
 
     fn new(source: reflect::Source) -> Self {
-        let input = reflect::Shader {
-            base: PathBuf::new(),
-            source,
-            files: Vec::new(),
-            folders: Vec::new(),
-            defines: Vec::new(),
-            undefined_is_false: false,
-        };
+        let input = reflect::Shader::new(source);
         Self { input, reader: reflect::Reader::default(), ignored: Vec::new(), any_names: false }
     }
 
-    /// Adds a WGSL file that the shader uses.
+    /// Names the language of hand-written source, where the file's extension does not.
+    ///
+    /// Without it, a header such as `.h` is in the language of the rule set that it is checked under.
+    #[must_use]
+    pub fn language(mut self, language: reflect::Dialect) -> Self {
+        self.input.language = Some(language);
+        self
+    }
+
+    /// Gives the rule set of source that fixes no layout, such as an HLSL struct.
+    ///
+    /// Without it, that is the rule set of the layout that is checked. It is an error in each check
+    /// where it has no effect.
+    ///
+    /// ```
+    /// # use gpu_layout::{prelude::*, Select, Shader};
+    /// #[derive(GpuLayout)]
+    /// #[repr(C)]
+    /// struct Vertex { weight: f32, uv: Vector<f32, 2> }
+    ///
+    /// # #[cfg(feature = "c-family")] {
+    /// let source = "struct Vertex { float weight; float2 uv; };";
+    /// let mut shader = Shader::from_source("mesh.hlsl", source).rules(HlslStructured);
+    /// shader.check(layout::<Vertex, Host>(), Select::Name("Vertex")).unwrap();
+    /// # }
+    /// ```
+    #[must_use]
+    pub fn rules<R: Rules>(mut self, _rules: R) -> Self {
+        self.input.rules = Some(R::RULES);
+        self
+    }
+
+    /// Adds a file that the shader uses. In the C family it is read first, as by `-include`.
     #[must_use]
     pub fn file(mut self, path: impl Into<PathBuf>) -> Self {
         self.input.files.push(path.into());
         self
     }
 
-    /// Adds a folder in which imports are looked up.
+    /// Adds a folder in which imports and includes are looked up.
     #[must_use]
     pub fn include(mut self, folder: impl Into<PathBuf>) -> Self {
         self.input.folders.push(folder.into());
@@ -125,10 +153,11 @@ impl Shader {
             Select::Name(name) => reflect::Query::Named(name.into()),
             Select::Binding(set, binding) => reflect::Query::Binding(set, binding),
             Select::PushConstants => reflect::Query::PushConstants,
+            Select::Kernel(name) => reflect::Query::Kernel(name.into()),
             Select::Root => reflect::Query::Root,
         };
         let pointees = pointees(layout);
-        self.compare(&query, 0, |clause, scratch, found| {
+        self.compare((&query, reflect::Under::Rules(layout.rules)), 0, |clause, scratch, found| {
             clause.compare((layout, "", &pointees), scratch, found);
         })
     }
@@ -136,11 +165,11 @@ impl Shader {
     /// Reads what `query` asks for, and gives it to `compare` with room for that many `bindings`.
     pub(crate) fn compare(
         &mut self,
-        query: &reflect::Query,
+        (query, under): (&reflect::Query, reflect::Under),
         bindings: usize,
         compare: impl Fn(&Clause<'_>, &mut [Scratch], &mut [Option<Finding>]),
     ) -> Result<(), ShaderError> {
-        let read = self.reader.read(&self.input, query);
+        let read = self.reader.read_under(&self.input, query, under);
         let shader = &read.map_err(ShaderError::Unreadable)?;
         let ignored: &Vec<_> = &self.ignored.iter().map(String::as_str).collect();
         let clause = Clause { shader, any_names: self.any_names, ignored, fingerprints: &[] };

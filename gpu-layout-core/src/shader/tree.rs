@@ -2,10 +2,11 @@
 
 use super::marks::{Mark, Marks};
 use super::memo::{Tag, key};
-use crate::layout::text::{Form, Text, spell, type_name};
+use super::spelling;
+use crate::layout::text::{Text, type_name};
 use crate::layout::{Field, Kind, Layout, Role, Scalar, Variant, flag};
-use gpu_layout_model::names::is_filler;
-use gpu_layout_model::shader::{Constants, Member, Type};
+use gpu_layout_model::names::{Keys, is_filler};
+use gpu_layout_model::shader::{Constants, Format, Member, Reflection, Type};
 
 /// The end of an array whose length is known only at run time.
 pub(crate) const OPEN: u64 = 1 << 63;
@@ -16,6 +17,8 @@ pub(crate) enum Node<'a> {
     Rust(&'a Layout),
     /// With its index among the shader's types.
     Shader(&'a Type, usize),
+    /// A union with its index, as a struct of the alternative at this position and no other.
+    Chosen(&'a Type, usize, u32),
     /// A lane of a vector, or a stored column or row of a matrix.
     Lanes(Scalar, u64),
 }
@@ -25,6 +28,7 @@ pub(crate) enum Shape<'a> {
     /// As a shader stores it, so never `Bool`.
     Scalar(Scalar, Meaning<'a>),
     Row(Row<'a>),
+    /// Or a union, which has all its alternatives inside until one is chosen.
     Struct,
 }
 
@@ -32,6 +36,8 @@ pub(crate) enum Shape<'a> {
 #[derive(Clone, Copy)]
 pub(crate) enum Meaning<'a> {
     Number,
+    /// A shader's integer that has no sign of its own: a plain `char`, or a word of bit fields.
+    EitherSign,
     /// Of a Rust enum.
     Variants(&'a [Variant]),
     /// Of a shader's enum.
@@ -67,7 +73,8 @@ pub(crate) enum Class {
 #[derive(Clone, Copy)]
 pub(crate) enum Origin<'a> {
     Field(&'a Field),
-    Member(&'a Member),
+    /// With its name, which for a word that has one bit field is that field's.
+    Member(&'a Member, &'a str),
     /// It is an element, or the outermost type.
     Other,
 }
@@ -80,7 +87,8 @@ pub(crate) struct Part<'a> {
     pub origin: Origin<'a>,
     /// Its position among the members or elements.
     pub index: u64,
-    /// Tuple fields and elements have none. In a module stripped of names it is empty.
+    /// Tuple fields, elements and C's anonymous members have none. In a module stripped of names it
+    /// is empty.
     pub name: Option<&'a str>,
     pub start: u64,
     /// Its first byte of data, and the end of its last. Pads and what is ignored do not count.
@@ -93,10 +101,15 @@ pub(crate) struct Part<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Tree<'a> {
     pub types: &'a [Type],
+    pub format: Format,
     pub marks: Marks<'a>,
 }
 
 impl<'a> Tree<'a> {
+    pub const fn of(shader: &'a Reflection, marks: Marks<'a>) -> Self {
+        Self { types: shader.types.get(), format: shader.format, marks }
+    }
+
     pub const fn node(&self, index: usize) -> Node<'a> {
         Node::Shader(&self.types[index], index)
     }
@@ -136,7 +149,10 @@ impl<'a> Tree<'a> {
                 }
                 Kind::Struct | Kind::Opaque => return Shape::Struct,
             },
+            Node::Chosen(..) => return Shape::Struct,
             Node::Shader(ty, _) => match *ty {
+                Type::Char => return Shape::Scalar(Scalar::U8, Meaning::EitherSign),
+                Type::Bits { storage, .. } => return Shape::Scalar(storage, Meaning::EitherSign),
                 Type::Lanes(scalar, lanes) => (scalar, lanes as u64),
                 Type::Enum(scalar, ref all) => return Shape::Scalar(scalar, Meaning::Values(all)),
                 Type::Pointer { pointee, stride } => {
@@ -148,7 +164,7 @@ impl<'a> Tree<'a> {
                 Type::Array { element, len, stride } => {
                     return array(self.node(element), len, stride, None);
                 }
-                Type::Struct { .. } => return Shape::Struct,
+                Type::Struct { .. } | Type::Union { .. } | Type::Unread(_) => return Shape::Struct,
             },
         };
         if lanes == 1 {
@@ -185,6 +201,10 @@ impl<'a> Tree<'a> {
                 (Some(_), None) if last => Some(OPEN),
                 (edge, _) => edge,
             },
+            Shape::Struct if node.is_union() => match self.largest(node, mark) {
+                Some(_) if !last => Some(0),
+                size => size,
+            },
             Shape::Struct => {
                 let (count, mut turn) = (node.member_count(), 0);
                 while turn < count {
@@ -215,11 +235,18 @@ impl<'a> Tree<'a> {
                 }
                 _ => return None,
             },
-            Node::Shader(Type::Struct { members, .. }, _) => match &members.get()[index] {
-                member if is_filler(member.name.get()) => return None,
-                member => (Origin::Member(member), self.node(member.ty), member.offset),
-            },
-            Node::Shader(..) | Node::Lanes(..) => panic!("only a struct has members"),
+            Node::Shader(..) | Node::Chosen(..) | Node::Lanes(..) => {
+                let member = &parent.members()[index];
+                let name = match &self.types[member.ty] {
+                    Type::Bits { fields, .. } if fields.get().len() == 1 => &fields.get()[0].name,
+                    _ => &member.name,
+                };
+                let name = name.get();
+                if is_filler(name) {
+                    return None;
+                }
+                (Origin::Member(member, name), self.node(member.ty), member.offset)
+            }
         };
         match mark {
             None => Some((origin, node, offset, None)),
@@ -249,7 +276,11 @@ impl<'a> Tree<'a> {
             {
                 let name = origin.name();
                 (part.origin, part.index) = (origin, index);
-                part.name = if let [b'0'..=b'9', ..] = name.as_bytes() { None } else { Some(name) };
+                part.name = match name.as_bytes() {
+                    [b'0'..=b'9', ..] => None,
+                    [] if self.format.is_c_family() => None,
+                    _ => Some(name),
+                };
                 return Some(part);
             }
             index += 1;
@@ -268,29 +299,45 @@ impl<'a> Tree<'a> {
     }
 
     pub const fn type_name(&self, node: Node<'a>) -> Text {
-        let ty = match node {
-            Node::Rust(layout) => return type_name(layout),
-            Node::Lanes(scalar, lanes) => return spell(Form::Lanes(scalar, lanes)),
-            Node::Shader(ty, _) => ty,
-        };
-        match *ty {
-            Type::Lanes(scalar, lanes) => spell(Form::Lanes(scalar, lanes as u64)),
-            Type::Enum(scalar, _) => spell(Form::Lanes(scalar, 1)),
-            Type::Matrix { scalar, columns, rows, row_major, .. } => {
-                let row_major = matches!(row_major, Some(true));
-                spell(Form::Matrix {
-                    scalar,
-                    columns: columns as u64,
-                    rows: rows as u64,
-                    row_major,
-                })
+        match node {
+            Node::Rust(layout) => type_name(layout),
+            Node::Lanes(scalar, lanes) => spelling::lanes(scalar, lanes, self.format),
+            Node::Shader(ty, _) | Node::Chosen(ty, ..) => {
+                spelling::type_name(self.types, ty, self.format)
             }
-            Type::Array { element, len, .. } => {
-                spell(Form::Array(self.type_name(self.node(element)).as_str(), len))
-            }
-            Type::Struct { ref name, .. } => Text::of(name.get()),
-            Type::Pointer { .. } => spell(Form::Address),
         }
+    }
+
+    /// The size of the largest alternatives of a `union`, of those that are not ignored.
+    const fn largest(&self, union: Node<'a>, mark: Mark) -> Option<u64> {
+        let (mut index, mut largest) = (0, None);
+        while index < union.member_count() {
+            if let Some((_, Node::Shader(ty, _), ..)) = self.member(union, index, mark)
+                && !matches!(largest, Some(size) if size >= ty.size())
+            {
+                largest = Some(ty.size());
+            }
+            index += 1;
+        }
+        largest
+    }
+
+    /// The union `part` as one of its largest alternatives: the first from `index` on, with its
+    /// index. What is in it is what [`inside`](Self::inside) gives.
+    pub const fn chosen(&self, part: &Part<'a>, mut index: usize) -> Option<(usize, Part<'a>)> {
+        let Node::Shader(union, own) = part.node else { return None };
+        while index < part.node.member_count() {
+            let node = Node::Chosen(union, own, index as u32);
+            // A union ends where its largest alternatives do.
+            if let Some((_, Node::Shader(ty, _), ..)) = self.member(part.node, index, part.mark)
+                && part.start + ty.size() == part.end
+                && let Some(Part { first, end, .. }) = self.part(node, part.start, part.mark)
+            {
+                return Some((index, Part { node, first, end, ..*part }));
+            }
+            index += 1;
+        }
+        None
     }
 }
 
@@ -309,14 +356,27 @@ impl Row<'_> {
     }
 }
 
-impl Node<'_> {
+impl<'a> Node<'a> {
     const fn member_count(self) -> usize {
+        if let Self::Rust(layout) = self { layout.placed } else { self.members().len() }
+    }
+
+    /// Those of a shader's struct or union.
+    pub const fn members(self) -> &'a [Member] {
         match self {
-            Self::Rust(layout) => layout.placed,
-            Self::Shader(Type::Struct { members, .. }, _) => members.get().len(),
-            Self::Shader(Type::Lanes(..) | Type::Enum(..) | Type::Pointer { .. }, _) => 0,
-            Self::Shader(Type::Matrix { .. } | Type::Array { .. }, _) | Self::Lanes(..) => 0,
+            Self::Shader(Type::Struct { members, .. } | Type::Union { members, .. }, _) => {
+                members.get()
+            }
+            Self::Chosen(Type::Union { members, .. }, _, index) => {
+                core::slice::from_ref(&members.get()[index as usize])
+            }
+            Self::Shader(..) | Self::Chosen(..) | Self::Rust(_) | Self::Lanes(..) => &[],
         }
+    }
+
+    /// Whether it is a union of which no alternative is chosen.
+    pub const fn is_union(self) -> bool {
+        matches!(self, Self::Shader(Type::Union { .. }, _))
     }
 
     /// Whether it is a Rust type with any of these flags.
@@ -336,6 +396,7 @@ impl Part<'_> {
         let ty = match self.node {
             Node::Rust(layout) => layout.identity as u64 ^ layout.targets,
             Node::Shader(_, index) => Tag::ShaderType.key(index as u64),
+            Node::Chosen(_, index, chosen) => key(Tag::ShaderType.key(index as u64), chosen as u64),
             Node::Lanes(scalar, lanes) => key(Tag::Lanes.key(scalar as u64), lanes),
         };
         if let Some(mark) = self.mark { key(ty, mark) } else { ty }
@@ -348,7 +409,7 @@ impl<'a> Origin<'a> {
         match self {
             Self::Field(Field { rename: None, origin: None, name, .. }) => name,
             Self::Field(field) => field.shader_name(),
-            Self::Member(member) => member.name.get(),
+            Self::Member(_, name) => name,
             Self::Other => "",
         }
     }
@@ -357,7 +418,10 @@ impl<'a> Origin<'a> {
     pub const fn mark(self, holder: u64) -> u64 {
         match self {
             Self::Field(field) => key(holder, field.host_offset as u64),
-            Self::Member(member) => key(holder, member.offset),
+            // A union's alternatives have one offset.
+            Self::Member(member, name) => {
+                key(key(key(holder, member.offset), member.ty as u64), Keys::of(name).exact)
+            }
             Self::Other => holder,
         }
     }

@@ -4,7 +4,7 @@ use super::attr::Key;
 use super::table::{Bound, Table};
 use crate::assert::{call_at, pointees};
 use crate::output::conditions;
-use crate::shader::Wanted;
+use crate::shader::{Around, OwnRules, Wanted};
 use crate::syntax::plain;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -44,13 +44,23 @@ impl Table<'_> {
         }
     }
 
+    /// What the table says of the layouts of the shader's buffers.
+    fn around<'a>(&'a self, bound: &[Bound<'a>]) -> Around<'a> {
+        let own = bound.iter().filter_map(|(field, _)| {
+            let set = field.attrs.set.as_ref().or(self.attrs.set.as_ref());
+            let slot = field.attrs.binding.as_ref().map(|binding| (set, binding));
+            Some(OwnRules { rules: field.attrs.rules.as_ref()?, slot })
+        });
+        Around::Table(self.language().text(), own.collect())
+    }
+
     /// Evaluates the table under `cargo check`, and compares it with shaders.
     pub fn checks(&self, bound: &[Bound<'_>]) -> TokenStream {
         let (krate, holder) = (self.krate, self.holder());
         let table = quote!(<#holder as #krate::GpuBindings>::BINDINGS, <#holder as #krate::GpuBindings>::WORKGROUP_SIZE);
         let mut tokens = quote!(const _: () = { let _ = (#table); };);
         for request in &self.attrs.shaders {
-            match request.read(Wanted::Resources(bound.len()), krate) {
+            match request.read(Wanted::Resources(bound.len()), &self.around(bound), krate) {
                 Ok(read) => {
                     let (function, parts, clause) =
                         (Ident::new("shader_bindings", request.span), read.parts, read.clause);

@@ -27,7 +27,7 @@ pub(super) struct Table<'a> {
 }
 
 impl Table<'_> {
-    fn language(&self) -> Language {
+    pub fn language(&self) -> Language {
         self.attrs.language.unwrap_or(Language::Wgsl)
     }
 

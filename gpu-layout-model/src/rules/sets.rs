@@ -1,6 +1,7 @@
 //! One marker type and one row of data for each rule set.
 
 use super::rule_set::{Language, RuleSet};
+use crate::names::{Likeness, likeness};
 use crate::scalar::Scalar;
 
 /// Links a marker type to its row. Only this module's markers have it.
@@ -41,6 +42,18 @@ const BASE: RuleSet = RuleSet {
     runtime_arrays: true,
     has_alignas: false,
 };
+
+/// Returns the rule set whose marker is called `name`.
+pub const fn named(name: &str) -> Option<&'static RuleSet> {
+    let mut rest = ALL;
+    while let [rules, later @ ..] = rest {
+        if let Likeness::Exact = likeness(rules.name, name) {
+            return Some(rules);
+        }
+        rest = later;
+    }
+    None
+}
 
 macro_rules! rule_sets {
     ($($(#[$doc:meta])* $name:ident: $base:expr => { $($key:ident: $value:expr),* $(,)? })*) => {

@@ -40,14 +40,18 @@ impl crate::shader::run_time::Shader {
         &mut self,
     ) -> Result<(), crate::shader::error::ShaderError> {
         use crate::shader::run_time::pointees;
+        use gpu_layout_reflect::{Query, TableRules, Under};
         use std::vec::Vec;
         let (bindings, size) = (B::BINDINGS, B::WORKGROUP_SIZE);
         let tables =
             bindings.iter().map(|binding| binding.layout().map(pointees).unwrap_or_default());
         let tables: Vec<_> = tables.collect();
         let pointees: &Vec<_> = &tables.iter().map(Vec::as_slice).collect();
-        let query = gpu_layout_reflect::Query::Resources;
-        self.compare(&query, bindings.len(), |clause, scratch, found| {
+        let own = bindings.iter().filter_map(|it| Some((slot_of(it), it.layout()?.rules)));
+        let under = bindings.first().map_or(Under::Unknown, |first| {
+            Under::Table(TableRules { toolchain: first.toolchain, own: own.collect() })
+        });
+        self.compare((&Query::Resources, under), bindings.len(), |clause, scratch, found| {
             Table { bindings, size, pointees, clause }.compare(scratch, found);
         })
     }

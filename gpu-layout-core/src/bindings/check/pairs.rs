@@ -129,11 +129,8 @@ impl Table<'_> {
             }
         };
         let Some(index) = Note::InSlot.get(notes, slot) else { return false };
-        let search = Search {
-            types: self.clause.shader.types.get(),
-            pointees: self.pointees(index),
-            seed: slot,
-        };
+        let search =
+            Search { shader: self.clause.shader, pointees: self.pointees(index), seed: slot };
         let mut is_found = false;
         while let [resource, later @ ..] = resources {
             if slot_key(resource.slot) == slot

@@ -7,7 +7,7 @@ use super::region::{Access, AccessMut, Use};
 use crate::bytes::{Rules, layout};
 use crate::describe::GpuLayout;
 use crate::layout::text::fail;
-use crate::layout::{Layout, flag};
+use crate::layout::{Kind, Layout, flag};
 use crate::place::sets::Cuda;
 use cudarc::driver::sys::{CUfunction, CUresult};
 use cudarc::driver::{CudaFunction, CudaStream, LaunchConfig, result};
@@ -43,8 +43,18 @@ pub struct Launch<'a> {
     function: &'a CudaFunction,
     /// The packed arguments, which the driver copies to their places.
     bytes: Vec<u8>,
-    arguments: Vec<(usize, &'static Layout)>,
+    arguments: Vec<Argument>,
     uses: Vec<Use<'a>>,
+}
+
+/// One argument among the packed bytes.
+struct Argument {
+    start: usize,
+    size: usize,
+    align: usize,
+    /// For a field of a struct of arguments, its offset there.
+    offset: Option<usize>,
+    layout: &'static Layout,
 }
 
 impl<'a> Launch<'a> {
@@ -56,10 +66,51 @@ impl<'a> Launch<'a> {
     /// Adds a scalar or a struct by value, packed under [`Cuda`].
     pub fn value<T: GpuLayout>(mut self, value: &T) -> Self {
         let layout = const { require_sized(layout::<T, Cuda>()) };
-        self.bytes.resize(self.bytes.len().next_multiple_of(layout.align()), 0);
-        self.arguments.push((self.bytes.len(), layout));
-        Cuda::append(value, &mut self.bytes);
+        let (start, size, align) = (self.pack(value), layout.size(), layout.align());
+        self.arguments.push(Argument { start, size, align, offset: None, layout });
         self
+    }
+
+    /// Adds each field of a struct as one argument, packed under [`Cuda`].
+    ///
+    /// `shader(.., kernel = "..")` proves at build time that the fields are the kernel's parameters.
+    /// Take each pointer from [`address`](Self::address) or [`address_mut`](Self::address_mut), so
+    /// that its buffer is kept alive and ordered. `pad` and `skip` fields are no arguments.
+    ///
+    /// ```no_run
+    /// # use gpu_layout::{prelude::*, cuda::{self, DeviceArray, Launch}};
+    /// # fn run(stream: &cudarc::driver::CudaStream, function: &cudarc::driver::CudaFunction, values: &mut DeviceArray<f32>) -> Result<(), cuda::CudaError> {
+    /// // __global__ void scale(float* values, unsigned count, float factor)
+    /// #[derive(GpuLayout)]
+    /// struct Scale { values: DevicePtr<[f32]>, count: u32, factor: f32 }
+    ///
+    /// let count = values.len() as u32;
+    /// let mut launch = Launch::new(stream, function);
+    /// let scale = Scale { values: launch.address_mut(values), count, factor: 2.0 };
+    /// // SAFETY: the kernel writes only the first `count` values.
+    /// unsafe { launch.arguments(&scale).run(cudarc::driver::LaunchConfig::for_num_elems(count)) }
+    /// # }
+    /// ```
+    pub fn arguments<T: GpuLayout>(mut self, arguments: &T) -> Self {
+        let layout = const { require_fields(require_sized(layout::<T, Cuda>())) };
+        let start = self.pack(arguments);
+        let fields = layout.fields().iter().filter(|field| field.is_argument());
+        self.arguments.extend(fields.map(|field| Argument {
+            start: start + field.offset(),
+            size: field.size(),
+            align: field.align(),
+            offset: Some(field.offset()),
+            layout: field.layout(),
+        }));
+        self
+    }
+
+    /// Appends the bytes of `value`, and returns where they start.
+    fn pack<T: GpuLayout>(&mut self, value: &T) -> usize {
+        let start = self.bytes.len().next_multiple_of(layout::<T, Cuda>().align());
+        self.bytes.resize(start, 0);
+        Cuda::append(value, &mut self.bytes);
+        start
     }
 
     /// Adds a buffer that the kernel only reads: a pointer, or for columns a struct of pointers.
@@ -133,14 +184,18 @@ impl<'a> Launch<'a> {
                 CUresult::CUDA_ERROR_INVALID_VALUE => break,
                 outcome => outcome.result()?,
             }
-            if let Some((_, layout)) = self.arguments.get(count) {
+            if let Some(argument) = self.arguments.get(count) {
                 // The parameter space is aligned to only 16, so the offset of a type with a larger
                 // alignment depends on the card.
-                let align = layout.align().min(16);
+                let align = argument.align.min(16);
                 let first = end.next_multiple_of(align);
-                let offsets = first..=first + layout.align() - align;
-                if !offsets.contains(&expected.0) || layout.size() != expected.1 {
-                    let (name, given) = (layout.type_name().to_string(), (first, layout.size()));
+                let offsets = first..=first + argument.align - align;
+                // A `pad` before a field may stand for the parameter's alignment.
+                let is_placed =
+                    offsets.contains(&expected.0) || argument.offset == Some(expected.0);
+                if !is_placed || argument.size != expected.1 {
+                    let name = argument.layout.type_name().to_string();
+                    let given = (first, argument.size);
                     return Err(CudaError::Argument { index: count, name, expected, given });
                 }
             }
@@ -171,8 +226,11 @@ impl<'a> Launch<'a> {
     /// As for [`run`](Self::run), and the arguments must be the kernel's parameters.
     pub unsafe fn run_unchecked(mut self, config: LaunchConfig) -> Result<(), CudaError> {
         let base = self.bytes.as_mut_ptr();
-        let mut pointers: Vec<_> =
-            self.arguments.iter().map(|(offset, _)| base.wrapping_add(*offset).cast()).collect();
+        let mut pointers: Vec<_> = self
+            .arguments
+            .iter()
+            .map(|argument| base.wrapping_add(argument.start).cast())
+            .collect();
         let LaunchConfig { grid_dim, block_dim, shared_mem_bytes } = config;
         self.stream.context().bind_to_thread()?;
         // SAFETY: there is one pointer for each parameter, which the driver copies during the call.
@@ -201,6 +259,17 @@ const fn require_sized(layout: &'static Layout) -> &'static Layout {
     if layout.has(flag::TAIL) {
         fail!(
             "`{}` has no fixed size, which a kernel's argument needs\nfix: upload it, and pass the buffer",
+            [layout],
+        );
+    }
+    layout
+}
+
+#[track_caller]
+const fn require_fields(layout: &'static Layout) -> &'static Layout {
+    if !matches!(layout.kind(), Kind::Struct) {
+        fail!(
+            "`{}` is no struct, so it has no fields to pass as arguments\nfix: pass it with `value`",
             [layout],
         );
     }

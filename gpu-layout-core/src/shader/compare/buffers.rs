@@ -38,40 +38,45 @@ impl<'a, 'm> Comparison<'a, 'm> {
         if let Some(text) = refusal_of_bytes(layout, buffer.name) {
             return self.findings.add_text(DifferenceKind::Refused, buffer.at, text);
         }
+        let other_size = self.other_size(buffer);
         if matches!(
-            (stride, is_short, layout.rules.mirrors_std140, buffer.marks.0),
-            (None, false, false, None)
-        ) && matches!(buffer.fingerprint, Some(theirs) if fingerprint::is_of(theirs, layout))
+            (stride, other_size, is_short, layout.rules.mirrors_std140, buffer.marks.0),
+            (None, None, false, false, None)
+        ) && !self.shader.is_kernel
+            && matches!(buffer.fingerprint, Some(theirs) if fingerprint::is_of(theirs, layout))
         {
             return;
         }
 
         let mut addresses = Addresses { list: [None; MAX_POINTEES], len: 0 };
-        let mut walk =
-            self.walk(buffer, buffer.marks.of_root(buffer.seed, Root::Rust), &mut addresses);
+        let mark = buffer.marks.of_root(buffer.seed, Root::Rust);
+        let mut walk = self.walk((buffer, buffer), mark, &mut addresses);
         let is_element = walk.roots();
-        match (stride, buffer.least_size) {
+        match (stride, other_size, buffer.least_size) {
             _ if walk.all.findings.failures != failures => {}
-            (Some((stride, location)), _) => walk.wrong_stride(layout, *stride, At::of(location)),
+            _ if walk.all.shader.is_kernel => walk.parameters(layout),
+            (_, Some(size), _) => walk.wrong_size(layout, size),
+            (Some((stride, location)), ..) => walk.wrong_stride(layout, *stride, At::of(location)),
             // The type of an element says nothing of how many are bound, unless a table binds one.
-            (_, Some(size)) if is_short && (!is_element || buffer.resource.is_some()) => {
+            (.., Some(size)) if is_short && (!is_element || buffer.resource.is_some()) => {
                 walk.too_short(layout, size, needed);
             }
             _ if layout.rules.mirrors_std140 => walk.require_std140(buffer.ty),
             _ => {}
         }
         walk.constants();
-        self.follow(buffer, &mut addresses);
+        self.follow(buffer, &mut addresses, 0);
     }
 
+    /// Starts to compare the types of `buffer`, which are those of `holder` or lie behind them.
     pub(super) const fn walk<'w>(
         &'w mut self,
-        buffer: &Buffer<'a>,
+        (holder, buffer): (&'w Buffer<'a>, &Buffer<'a>),
         mark: Mark,
         addresses: &'w mut Addresses<'a>,
     ) -> Walk<'a, 'm, 'w> {
         let Buffer { layout, name, at, resource, marks, .. } = *buffer;
-        let tree = Tree { types: self.shader.types.get(), marks };
+        let tree = Tree::of(self.shader, marks);
         let theirs = marks.of_root(buffer.seed, Root::Shader(buffer.ty));
         Walk {
             rust: Cursor::new(tree, root(&tree, Node::Rust(layout), mark)),
@@ -80,6 +85,7 @@ impl<'a, 'm> Comparison<'a, 'm> {
             salt: Keys::of(layout.rules.name).exact,
             all: self,
             addresses,
+            holder,
             name,
             resource,
             at,

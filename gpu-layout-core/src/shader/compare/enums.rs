@@ -1,6 +1,7 @@
 //! The values of an enum agree, where the shader has them.
 //!
-//! A reference file lists them with the enum. WGSL has constants, such as `MODE_OFF` for `Mode::Off`.
+//! A reference file lists them with the enum. So does C, where all names may have one prefix. WGSL
+//! has constants, such as `MODE_OFF` for `Mode::Off`.
 
 use super::state::Walk;
 use crate::layout::text::{same_text, text};
@@ -21,12 +22,15 @@ impl<'a> Walk<'a, '_, '_> {
             return;
         }
         let (mut rest, mut is_settled) = (variants, values.len() == variants.len());
+        let prefix = if self.all.shader.format.is_c_family() {
+            prefix(values, variants)
+        } else {
+            Keys::of("")
+        };
         while let [variant, later @ ..] = rest {
-            match named(values, Keys::of(variant.name).alike, variant) {
+            match named(values, prefix.then(variant.name).alike, variant) {
                 Ok(true) => {}
-                Ok(false) if self.all.any_names && values.len() >= variants.len() => {
-                    is_settled = false
-                }
+                Ok(false) if self.all.any_names && has_value(values, variant) => is_settled = false,
                 Ok(false) => return self.other_value(layout, Some(variant), None),
                 Err(value) => return self.other_value(layout, Some(variant), Some(value)),
             }
@@ -138,6 +142,61 @@ const fn named<'a>(
         index += 1;
     }
     found
+}
+
+/// What the most `values` have before the name of a variant, such as `MODE_` or `kMode`.
+///
+/// It is one of the prefixes that the first or the last variant has. None wins a tie.
+const fn prefix(values: &Constants, variants: &[Variant]) -> Keys {
+    let (mut best, mut index) = (Keys::of(""), 0);
+    let mut most = namesakes(values, best, variants);
+    while most < variants.len() && index < 2 * values.len() {
+        let variant = &variants[if index < values.len() { 0 } else { variants.len() - 1 }];
+        if let Some(prefix) = before(values.get(index % values.len()).name, variant.name) {
+            let count = namesakes(values, Keys::of(prefix), variants);
+            if count > most {
+                (best, most) = (Keys::of(prefix), count);
+            }
+        }
+        index += 1;
+    }
+    best
+}
+
+/// Counts the variants for which `values` has a name that starts with `prefix`.
+const fn namesakes(values: &Constants, prefix: Keys, mut variants: &[Variant]) -> usize {
+    let mut count = 0;
+    while let [variant, later @ ..] = variants {
+        let (start, end) = values.find(prefix.then(variant.name).alike);
+        (count, variants) = (count + (start < end) as usize, later);
+    }
+    count
+}
+
+/// What comes before `end` in `name`, regardless of case and underscores.
+const fn before<'a>(name: &'a str, end: &str) -> Option<&'a str> {
+    let (mut rest, mut end) = (name.as_bytes(), end.as_bytes());
+    loop {
+        match (rest, end) {
+            (_, []) => return Some(name.split_at(rest.len()).0),
+            (_, [earlier @ .., b'_']) => end = earlier,
+            ([earlier @ .., b'_'], _) => rest = earlier,
+            ([own @ .., x], [other @ .., y]) if x.eq_ignore_ascii_case(y) => {
+                (rest, end) = (own, other)
+            }
+            _ => return None,
+        }
+    }
+}
+
+const fn has_value(values: &Constants, variant: &Variant) -> bool {
+    let mut index = 0;
+    while index < values.len()
+        && !matches!(values.get(index).value, Some(value) if value == variant.value)
+    {
+        index += 1;
+    }
+    index < values.len()
 }
 
 const fn has_variant(mut variants: &[Variant], wanted: &Constant<'_>) -> bool {

@@ -190,7 +190,7 @@ impl<'a> Walk<'a, '_, '_> {
     pub(super) const fn pad(&self) -> Option<(&'static Field, u64)> {
         match self.rust.parts[0].node {
             Node::Rust(layout) => descend(layout, self.shader.part().first, None).1,
-            Node::Shader(..) | Node::Lanes(..) => None,
+            Node::Shader(..) | Node::Chosen(..) | Node::Lanes(..) => None,
         }
     }
 

@@ -10,6 +10,9 @@
 //! | A buffer is as long as the API demands, and within the rule set's limits. | `buffers` |
 //! | Pointees agree in the same way. | `pointees` |
 //! | So do the values of enums. | `enums` |
+//! | A union agrees if one of its largest alternatives does. | `unions` |
+//! | A type that may be an element of an array has the shader's size. | `sizes` |
+//! | Each of a kernel's parameters is one field. | `kernels` |
 //!
 //! A `Walk` (in `state`) has a cursor on each side. Where the two heads cover the same bytes they are *paired*,
 //! and compared as wholes: two arrays by their first elements, and two structs in a scope of their
@@ -21,11 +24,14 @@ mod blame;
 mod buffers;
 mod enums;
 mod groups;
+mod kernels;
 mod names;
 mod pointees;
 mod scene;
 mod scopes;
+mod sizes;
 pub(crate) mod state;
+mod unions;
 mod unique;
 mod values;
 mod wording;

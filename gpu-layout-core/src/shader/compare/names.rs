@@ -167,7 +167,7 @@ impl Spelling {
             let part = &cursor.parts[depth];
             match part.origin {
                 Origin::Field(field) => spelling.field(field, part.origin.name(), depth),
-                Origin::Member(member) => spelling.name(member.name.get().as_bytes(), depth),
+                Origin::Member(_, name) => spelling.name(name.as_bytes(), depth),
                 Origin::Other => spelling.index(part.index, depth),
             }
             depth -= 1;

@@ -13,6 +13,8 @@ use crate::shader::difference::{At, DifferenceKind};
 use crate::shader::marks::Root;
 use crate::shader::memo::key;
 use crate::shader::natural;
+use gpu_layout_model::rules::Language;
+use gpu_layout_model::shader::Type;
 
 impl Walk<'_, '_, '_> {
     pub(super) const fn follow_later(&mut self, key: u64, ty: usize, stride: Option<u64>) {
@@ -35,8 +37,13 @@ impl Walk<'_, '_, '_> {
 }
 
 impl<'a> Comparison<'a, '_> {
-    pub(super) const fn follow(&mut self, holder: &Buffer<'a>, addresses: &mut Addresses<'a>) {
-        let mut next = 0;
+    /// Compares the pointees of the `next` address, of those after it, and of all that they lead to.
+    pub(super) const fn follow(
+        &mut self,
+        holder: &Buffer<'a>,
+        addresses: &mut Addresses<'a>,
+        mut next: usize,
+    ) {
         while next < addresses.len
             && !self.findings.is_full
             && let Some(address) = addresses.list[next]
@@ -52,21 +59,37 @@ impl<'a> Comparison<'a, '_> {
             {
                 continue;
             }
+            if let Type::Unread(why) = &self.shader.types.get()[address.ty] {
+                self.unread(why.get(), address.at);
+                continue;
+            }
             let Some(given) = self.given(&pointee, own, &address) else {
-                self.pointee(holder, own, &address, addresses, false);
+                self.pointee(holder, own, &address, addresses);
                 continue;
             };
             // Rust's own memory is no layout that a shader names, and may fit all the same.
-            let (failures, listed) = (self.findings.failures, addresses.len);
-            let mut layout = given;
-            if own.rules.no_language() {
-                self.pointee(holder, own, &address, addresses, true);
-                layout = if self.findings.failures == failures { own } else { given };
-            }
-            (self.findings.failures, self.findings.is_trial, addresses.len) =
-                (failures, false, listed);
-            self.pointee(holder, layout, &address, addresses, false);
+            let is_own = own.rules.no_language()
+                && (self.shader.format.is_c_family() && given.has(flag::FAULT)
+                    || self.would_agree(holder, own, &address, addresses));
+            self.pointee(holder, if is_own { own } else { given }, &address, addresses);
         }
+    }
+
+    const fn would_agree(
+        &mut self,
+        holder: &Buffer<'a>,
+        layout: &'static Layout,
+        address: &Address<'a>,
+        addresses: &mut Addresses<'a>,
+    ) -> bool {
+        let (failures, listed) = (self.findings.failures, addresses.len);
+        let outer = (self.findings.is_trial, self.findings.first_tried);
+        self.findings.is_trial = true;
+        self.pointee(holder, layout, address, addresses);
+        let agrees = self.findings.failures == failures;
+        (self.findings.failures, addresses.len) = (failures, listed);
+        (self.findings.is_trial, self.findings.first_tried) = outer;
+        agrees
     }
 
     /// The pointee under the rules that the shader's offsets follow, if they do not follow `own`'s.
@@ -77,12 +100,17 @@ impl<'a> Comparison<'a, '_> {
         own: &Layout,
         address: &Address<'a>,
     ) -> Option<&'static Layout> {
+        if let Some(rules) = self.shader.format.only_rules() {
+            return Some(under(pointee, rules));
+        }
         if !own.rules.no_language() && self.follows(address, own.rules) {
             return None;
         }
         let mut others = pointee.layouts.split_at(1).1;
         while let [other, later @ ..] = others {
-            if self.follows(address, other.rules) {
+            if matches!(other.rules.language, Language::Glsl | Language::Hlsl)
+                && self.follows(address, other.rules)
+            {
                 return Some(other);
             }
             others = later;
@@ -107,7 +135,6 @@ impl<'a> Comparison<'a, '_> {
         layout: &'static Layout,
         address: &Address<'a>,
         addresses: &mut Addresses<'a>,
-        is_trial: bool,
     ) {
         let Address { ty, at, .. } = *address;
         // What is ignored in a type that points to itself is ignored all along the way.
@@ -115,14 +142,14 @@ impl<'a> Comparison<'a, '_> {
         let root = if is_holder { Root::Rust } else { Root::Pointee(address.key) };
         let name = if let Nesting::Fields = layout.nesting() { "" } else { "pointee" };
         let buffer = Buffer { layout, name, ty, at, resource: None, ..*holder };
-        self.findings.is_trial = is_trial;
         let failures = self.findings.failures;
         if let Some(text) = refusal_of_bytes(layout, "") {
             return self.findings.add_text(DifferenceKind::Refused, at, text);
         }
-        let mut walk = self.walk(&buffer, holder.marks.of_root(holder.seed, root), addresses);
+        let mut walk =
+            self.walk((holder, &buffer), holder.marks.of_root(holder.seed, root), addresses);
         walk.is_pointee = true;
-        if is_trial {
+        if walk.all.findings.is_trial {
             // What it finds must not keep a later walk from reporting the same.
             walk.all.steps += 1;
             walk.salt = key(walk.salt, walk.all.steps as u64);
@@ -135,8 +162,21 @@ impl<'a> Comparison<'a, '_> {
                 Nesting::Elements { element, len: None, .. } => element,
                 Nesting::Elements { .. } | Nesting::Fields | Nesting::Leaf => layout,
             };
-            walk.require_stride(element, stride, at);
+            if walk.all.shader.format.only_rules().is_none() {
+                walk.require_stride(element, stride, at);
+            } else if element.stride() as u64 != stride && !element.has(flag::TAIL) {
+                walk.wrong_size(element, stride);
+            }
         }
+    }
+
+    const fn unread(&mut self, why: &str, at: At<'a>) {
+        let text = text!(
+            "cannot follow the pointer at {}, since its pointee could not be read\n{}\n\
+             to leave the pointee unchecked, make the field a `DevicePtr<()>`",
+            [at.text(), why],
+        );
+        self.findings.add_text(DifferenceKind::Refused, at, text);
     }
 
     const fn too_far(&mut self, at: At<'a>) {

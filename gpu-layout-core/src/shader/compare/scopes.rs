@@ -50,6 +50,8 @@ impl<'a> Walk<'a, '_, '_> {
             (None, None);
 
         match (ours.shape, theirs.shape) {
+            // The first step chooses an alternative.
+            _ if theirs.node.is_union() => {}
             (Shape::Struct, Shape::Struct) => {
                 self.rust.open();
                 self.shader.open();
@@ -60,6 +62,9 @@ impl<'a> Walk<'a, '_, '_> {
         }
         let mut regrouped = None;
         while !(self.rust.is_done && self.shader.is_done || self.all.findings.is_full) {
+            if self.all.findings.is_trial && self.all.findings.failures != failures {
+                break;
+            }
             let (listed, was_shifted) = (self.all.findings.len, self.is_shifted);
             if self.step(&mut regrouped) {
                 self.pair();
@@ -96,10 +101,18 @@ impl<'a> Walk<'a, '_, '_> {
     ///
     /// `regrouped` has the first heads with names that were
     /// regrouped, and their end, until two namesakes after them show that the walk is on course.
-    const fn step(&mut self, regrouped: &mut Option<((Cursor<'a>, Cursor<'a>), u64)>) -> bool {
+    pub(super) const fn step(
+        &mut self,
+        regrouped: &mut Option<((Cursor<'a>, Cursor<'a>), u64)>,
+    ) -> bool {
         self.all.steps += 1;
         if self.all.steps > MAX_STEPS {
             self.too_many_steps();
+            return false;
+        }
+        if self.is_at_union() {
+            *regrouped = None;
+            self.union();
             return false;
         }
         let (ours, theirs) =

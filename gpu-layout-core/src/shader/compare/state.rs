@@ -9,6 +9,7 @@ use crate::shader::memo::Memo;
 use gpu_layout_model::shader::{Location, Reflection};
 
 /// A Rust type, and the shader's type to compare it with.
+#[derive(Clone, Copy)]
 pub(crate) struct Buffer<'a> {
     pub layout: &'a Layout,
     /// What to call the Rust type. If it is empty, the layout says.
@@ -41,12 +42,16 @@ pub(crate) struct Comparison<'a, 'm> {
     /// The names of one scope. It has room for all of the shader's.
     pub names: Memo<'m>,
     pub steps: usize,
+    /// Whether pointees are being followed early, to choose among a union's alternatives.
+    pub is_looking_ahead: bool,
 }
 
 /// The comparison of two outermost types.
 pub(super) struct Walk<'a, 'm, 'w> {
     pub all: &'w mut Comparison<'a, 'm>,
     pub addresses: &'w mut Addresses<'a>,
+    /// The buffer that the addresses are followed for.
+    pub holder: &'w Buffer<'a>,
     pub rust: Cursor<'a>,
     pub shader: Cursor<'a>,
     pub rules: &'static RuleSet,

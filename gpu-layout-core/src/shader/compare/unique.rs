@@ -15,7 +15,8 @@ impl<'a> Walk<'a, '_, '_> {
     pub(super) const fn unique_names(&mut self) {
         // An entry has the count in the shader, the bytes there, and the count in Rust.
         let names = &mut self.all.names;
-        let is_reference = matches!(self.all.shader.format, Format::Reference);
+        let format = self.all.shader.format;
+        let is_reference = matches!(format, Format::Reference);
         names.clear();
         let mut theirs = Named::new(&self.shader, Pass::CountInShader, false);
         while let Some((part, keys)) = theirs.next(names) {
@@ -34,7 +35,7 @@ impl<'a> Walk<'a, '_, '_> {
             while let [key, later @ ..] = keys {
                 if let Some([1, first, end, count]) = names.get(*key) {
                     names.set(*key, [1, first, end, count + 1]);
-                    is_suspect |= !is_at(&part, first, end);
+                    is_suspect |= !is_at(&part, (first, end), format);
                 }
                 keys = later;
             }
@@ -44,7 +45,7 @@ impl<'a> Walk<'a, '_, '_> {
         while is_suspect && let Some((part, [exact, alike])) = ours.next(&mut self.all.names) {
             if let (Some([1, first, end, 1]), _) | (_, Some([1, first, end, 1])) =
                 (self.all.names.get(exact), self.all.names.get(alike))
-                && !is_at(&part, first, end)
+                && !is_at(&part, (first, end), format)
             {
                 let theirs = match self.shader.search(self.shader.scope, part.origin.name(), first)
                 {
@@ -58,9 +59,13 @@ impl<'a> Walk<'a, '_, '_> {
 }
 
 /// Whether a Rust `part` is at these bytes. The shader may count a pad or the rest of a word too.
-const fn is_at(part: &Part<'_>, first: u64, end: u64) -> bool {
+const fn is_at(part: &Part<'_>, (first, end): (u64, u64), format: Format) -> bool {
     let Node::Rust(layout) = part.node else { return false };
     let (mut low, mut high) = (part.start, part.start + layout.used as u64);
+    if format.is_c_family() && matches!(part.shape, Shape::Struct | Shape::Row(_)) {
+        // A union counts the tail padding of its alternatives.
+        high = part.start + layout.room.size as u64;
+    }
     if layout.has(flag::SUB_WORD) || matches!(part.shape, Shape::Struct) {
         (low, high) = (low / 4 * 4, high.next_multiple_of(4));
     }

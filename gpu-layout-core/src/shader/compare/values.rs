@@ -4,7 +4,7 @@ use super::state::Walk;
 use crate::layout::{Kind, Layout, Scalar, flag};
 use crate::shader::memo::key;
 use crate::shader::tree::{Class, Meaning, Node, OPEN, Part, Row, Shape, Tree};
-use gpu_layout_model::shader::Format;
+use gpu_layout_model::shader::{Constants, Format};
 
 impl<'a> Walk<'a, '_, '_> {
     pub(super) const fn scalars(
@@ -12,8 +12,11 @@ impl<'a> Walk<'a, '_, '_> {
         ours: (Scalar, Meaning<'a>),
         theirs: (Scalar, Meaning<'a>),
     ) {
-        use Meaning::{Address, Number, Pointer, Values, Variants};
-        if ours.0 as u8 != theirs.0 as u8 && !self.is_signed_bool(theirs.0) {
+        use Meaning::{Address, EitherSign, Number, Pointer, Values, Variants};
+        if ours.0 as u8 != theirs.0 as u8
+            && !self.is_signed_bool(theirs.0)
+            && !self.takes_either_sign(ours.0, theirs)
+        {
             return self.retyped();
         }
         match (ours.1, theirs.1) {
@@ -22,9 +25,27 @@ impl<'a> Walk<'a, '_, '_> {
                 self.follow_later(key, ty, stride)
             }
             // One side has nothing to say on what the other has.
-            (Number | Variants(_) | Address(_), Number | Values(_) | Pointer { .. }) => {}
-            (Values(_) | Pointer { .. }, _) | (_, Variants(_) | Address(_)) => unreachable!(),
+            (
+                Number | Variants(_) | Address(_),
+                Number | EitherSign | Values(_) | Pointer { .. },
+            ) => {}
+            (EitherSign | Values(_) | Pointer { .. }, _) | (_, Variants(_) | Address(_)) => {
+                unreachable!()
+            }
         }
+    }
+
+    /// Whether `ours` is an integer as wide as `theirs`, whose sign changes no value.
+    const fn takes_either_sign(&self, ours: Scalar, theirs: (Scalar, Meaning<'a>)) -> bool {
+        !ours.is_float()
+            && ours.host_size() == theirs.0.host_size()
+            && match theirs.1 {
+                Meaning::EitherSign => true,
+                Meaning::Values(values) if self.all.shader.format.is_c_family() => {
+                    are_below(values, 1 << (8 * ours.host_size() - 1))
+                }
+                _ => false,
+            }
     }
 
     /// Whether Rust's head is made of `bool`s, and Slang would store those as `theirs`.
@@ -122,6 +143,7 @@ impl<'a> Walk<'a, '_, '_> {
             // The values of a shader's enum must be compared.
             Shape::Scalar(own, meaning) => match meaning {
                 Meaning::Values(_) => false,
+                Meaning::EitherSign => self.takes_either_sign(scalar, (own, meaning)),
                 Meaning::Number
                 | Meaning::Variants(_)
                 | Meaning::Address(_)
@@ -135,6 +157,16 @@ impl<'a> Walk<'a, '_, '_> {
                 }
                 None => false,
             },
+            Shape::Struct if part.node.is_union() => {
+                let mut next = 0;
+                while let Some((index, chosen)) = tree.chosen(part, next) {
+                    if chosen.end == part.end && self.is_gapless(&chosen, scalar, in_arrays) {
+                        return true;
+                    }
+                    next = index + 1;
+                }
+                false
+            }
             Shape::Struct => {
                 let known = key(key(self.salt, part.key()), 2 * scalar as u64 + in_arrays as u64);
                 if self.all.memo.get(known).is_some() {
@@ -158,8 +190,19 @@ impl<'a> Walk<'a, '_, '_> {
 pub(super) const fn bare_scalar<'a>(tree: &Tree<'a>, row: &Row<'a>) -> Option<Scalar> {
     let Shape::Scalar(scalar, meaning) = tree.shape(row.element) else { return None };
     let is_bare = match meaning {
-        Meaning::Number | Meaning::Variants(_) => true,
+        Meaning::Number | Meaning::EitherSign | Meaning::Variants(_) => true,
         Meaning::Values(_) | Meaning::Address(_) | Meaning::Pointer { .. } => false,
     };
     if is_bare && scalar.host_size() as u64 == row.stride { Some(scalar) } else { None }
+}
+
+/// Whether all `values` are known, and lie from 0 up to `limit`.
+const fn are_below(values: &Constants, limit: i128) -> bool {
+    let mut index = 0;
+    while index < values.len()
+        && matches!(values.get(index).value, Some(value) if 0 <= value && value < limit)
+    {
+        index += 1;
+    }
+    index == values.len()
 }

@@ -8,7 +8,7 @@ use crate::layout::{Layout, Scalar, flag};
 use crate::shader::cursor::Cursor;
 use crate::shader::difference::{At, DifferenceKind};
 use crate::shader::tree::{Class, Node, Origin, Row, Shape};
-use gpu_layout_model::shader::{Format, Member};
+use gpu_layout_model::shader::{Format, Member, Type};
 
 impl<'a> Walk<'a, '_, '_> {
     pub(super) const fn retyped(&mut self) {
@@ -19,6 +19,8 @@ impl<'a> Walk<'a, '_, '_> {
         if ours.first == theirs.first && !scalars.0.is(scalars.1) {
             append!(text, "; both cover byte {}", [ours.first]);
         }
+        // These languages have small integers, and need none packed.
+        let has_use_for_words = self.all.shader.format.only_rules().is_none();
         text.push(match (ours.shape, theirs.shape) {
             (Shape::Row(ours), Shape::Row(theirs)) if !ours.has_order_of(&theirs) => {
                 "\none side stores it by rows and the other by columns\n\
@@ -28,7 +30,11 @@ impl<'a> Walk<'a, '_, '_> {
                 "\n`words` sends the bits as 32-bit integers\n\
                  fix: declare the shader's member with `u32`, or give the field the shader's type and remove `words`"
             }
-            _ if !scalars.0.is(scalars.1) && scalars.1.is(Scalar::U32) => {
+            _ if matches!(theirs.node, Node::Shader(Type::Bits { .. }, _)) => {
+                "\nbit fields agree with one integer of their whole word\n\
+                 fix: give the field that integer's type, and pack the bits into it"
+            }
+            _ if !scalars.0.is(scalars.1) && scalars.1.is(Scalar::U32) && has_use_for_words => {
                 "\neach scalar must have one type on both sides\n\
                  fix: change one of them; for packed bits, add `#[gpu(words)]` to the field"
             }
@@ -123,8 +129,11 @@ impl<'a> Walk<'a, '_, '_> {
                  fix: give both sides the same members in the same order",
             );
         } else {
-            let rules =
-                if let Format::Wgsl = self.all.shader.format { "WgslStorage" } else { "RuleSet" };
+            let rules = match (self.all.shader.format, &self.all.shader.rules) {
+                (Format::Wgsl, _) => "WgslStorage",
+                (format, Some(rules)) if format.is_c_family() => rules.get(),
+                _ => "RuleSet",
+            };
             let may_reorder = matches!(self.rust.parts[0].node, Node::Rust(root)
                 if matches!(root.nesting(), Nesting::Fields) && !root.has(flag::REPR_C));
             let (why, repr) = if may_reorder {
