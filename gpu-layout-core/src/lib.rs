@@ -13,6 +13,8 @@ extern crate alloc;
 extern crate std;
 
 // Each module uses only those above it.
+#[macro_use]
+mod const_for;
 mod language;
 
 mod layout;

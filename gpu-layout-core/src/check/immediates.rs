@@ -44,13 +44,11 @@ const fn forbidden_part(layout: &Layout, path: &Trail) -> Option<Text> {
         Nesting::Leaf if layout.flags & flag::ATOMIC == 0 => return None,
         Nesting::Leaf => ("atomic", "remove `atomic` from the field"),
         Nesting::Fields => {
-            let mut fields = layout.fields();
-            while let [field, later @ ..] = fields {
+            const_for!(for field in layout.fields() {
                 if let found @ Some(_) = forbidden_part(field.layout, &path.field(field)) {
                     return found;
                 }
-                fields = later;
-            }
+            });
             return None;
         }
     };

@@ -31,13 +31,12 @@ const fn hash(layout: &Layout, known: &mut Known) -> u128 {
         Kind::Struct => {
             let at = (layout.identity % known.len() as u128) as usize;
             if known[at].0 != layout.identity {
-                let (mut all, mut fields) = (0, layout.fields());
-                while let [field, later @ ..] = fields {
+                let mut all = 0;
+                const_for!(for field in layout.fields() {
                     if field.is_data() {
                         all = mix(mix(all, field.offset as u128), hash(field.layout, known));
                     }
-                    fields = later;
-                }
+                });
                 known[at] = (layout.identity, all);
             }
             known[at].1

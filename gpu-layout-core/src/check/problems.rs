@@ -263,15 +263,13 @@ const fn open_array(
     while !layout.has(flag::IS_BARE) {
         let mut found = part_with(layout, flag::BARE, path);
         let end = if let Some(index) = until { index + 1 } else { layout.entries.len() };
-        let mut index = 0;
-        while index < end {
+        const_for!(for index in 0..end {
             let field = layout.declared(index);
             let (one, other) = (field.layout.room, field.layout.room_as_array);
             if one.align != other.align || one.extent != other.extent {
                 found = Some((field.layout, path.field(field)));
             }
-            index += 1;
-        }
+        });
         let Some(part) = found else { break };
         (layout, path, until) = (part.0, part.1, None);
     }

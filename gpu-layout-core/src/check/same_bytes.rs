@@ -88,8 +88,7 @@ const fn explain(mut a: Side<'_>, mut b: Side<'_>, mut path: Trail) -> Text {
         }
         match (a.layout.nesting(), b.layout.nesting()) {
             (Nesting::Fields, Nesting::Fields) => {
-                let mut index = 0;
-                while index < b.layout.entries.len() {
+                const_for!(for index in 0..b.layout.entries.len() {
                     let field = b.layout.declared(index);
                     let (inner_a, inner_b) = (a.field(index), b.field(index));
                     if field.is_data()
@@ -102,8 +101,7 @@ const fn explain(mut a: Side<'_>, mut b: Side<'_>, mut path: Trail) -> Text {
                         (a, b, path) = (inner_a, inner_b, path.field(field));
                         continue 'inward;
                     }
-                    index += 1;
-                }
+                });
                 break;
             }
             (Nesting::Elements { element: of_a, .. }, Nesting::Elements { element: of_b, .. }) => {

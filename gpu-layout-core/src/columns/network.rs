@@ -128,24 +128,22 @@ impl Strand {
         let mut strand =
             Self { column, stride, start, end: start + size, grain: stride | start, ..Self::NONE };
         let steps = element.steps::<{ MAX_STRIDE + 1 }>(job);
-        let Some((mut steps, _)) = steps.list.split_at_checked(steps.len) else { return None };
-        while let [step, later @ ..] = steps {
+        let Some((steps, _)) = steps.list.split_at_checked(steps.len) else { return None };
+        const_for!(for step in steps {
             let len = if let Action::Bool = step.action { 1 } else { step.len };
             strand.mask |= ((1 << len) - 1) << step.host;
             strand.grain |= len | step.host | step.device;
-            let mut byte = 0;
-            while byte < len && !matches!(step.action, Action::Clear) {
+            if let Action::Clear = step.action {
+                continue;
+            }
+            const_for!(for byte in 0..len {
                 strand.sources[step.device + byte] = start + step.host + byte;
-                byte += 1;
-            }
-            if !matches!(step.action, Action::Clear) {
-                strand.data |= ((1 << step.len) - 1) << step.device;
-            }
+            });
+            strand.data |= ((1 << step.len) - 1) << step.device;
             if let Action::Bool = step.action {
                 strand.bools |= 1 << step.device;
             }
-            steps = later;
-        }
+        });
         if strand.mask == 0 { None } else { Some(strand) }
     }
 }
@@ -163,7 +161,7 @@ impl Network {
     /// `strands` are sorted by `start`.
     pub const fn new(
         shape: Shape,
-        mut strands: &[Strand],
+        strands: &[Strand],
         row_size: usize,
         bool_size: usize,
         job: Job,
@@ -172,8 +170,7 @@ impl Network {
         let mut network =
             Self { nodes, len: 0, root: None, covered: 0, row_size, bool_size, shape, to_columns };
         let (mut group, mut count, mut start) = ([Strand::NONE; MAX_COLUMNS], 0, 0);
-        while let [strand, later @ ..] = strands {
-            strands = later;
+        const_for!(for strand in strands {
             // Where lanes are wide, masked stores may be slow, so leaves must be whole vectors.
             let is_whole = shape.lane == 1 || strand.stride.is_power_of_two() || !to_columns;
             if !(strand.grain | row_size).is_multiple_of(shape.lane)
@@ -197,20 +194,19 @@ impl Network {
             }
             group[at] = *strand;
             count += 1;
-        }
+        });
         network.add_tree(group.split_at(count).0, start);
         network
     }
 
     const fn add_tree(&mut self, strands: &[Strand], start: usize) {
         let (Shape { width, lane, .. }, row_size) = (self.shape, self.row_size);
-        let (mut rest, mut mask, mut span, mut covered) = (strands, 0, 0, 0);
-        while let [strand, later @ ..] = rest {
+        let (mut mask, mut span, mut covered) = (0, 0, 0);
+        const_for!(for strand in strands {
             mask |= strand.mask << (strand.start - start);
             span = larger(span, strand.end - start);
             covered |= 1 << strand.column;
-            rest = later;
-        }
+        });
         // A tree has at most four nodes for each column, and its root.
         if strands.is_empty() || self.len + 4 * strands.len() >= MAX_NODES {
             return;
@@ -277,7 +273,7 @@ impl Network {
     /// The shuffles between a child of `bytes` a row and its parent, which holds them at a position.
     const fn link(
         &self,
-        mut strands: &[Strand],
+        strands: &[Strand],
         (parent, position): (Content, usize),
         rows: usize,
         bytes: usize,
@@ -288,7 +284,7 @@ impl Network {
             shuffles = [Shuffle::identity(self.shape); 2];
         }
         let mut before = 0;
-        while let [strand, later @ ..] = strands {
+        const_for!(for strand in strands {
             let mut byte = 0;
             while byte < strand.stride {
                 let (first, step) = match parent {
@@ -296,8 +292,7 @@ impl Network {
                     Content::Window(start) => (strand.sources[byte] - start, self.row_size),
                     Content::Elements(all) => (position + before + byte, all),
                 };
-                let mut row = 0;
-                while row < 2 * rows {
+                const_for!(for row in 0..2 * rows {
                     let (half, in_child) = (row / rows, row * bytes + before + byte);
                     shuffles[1].mask |= (strand.data >> byte & 1) << in_child;
                     shuffles[0].bools |= (strand.bools >> byte & 1) << (in_child / self.bool_size);
@@ -309,13 +304,11 @@ impl Network {
                         shuffles[half].index[first + row % rows * step] =
                             ((width + in_child) / lane) as u8;
                     }
-                    row += 1;
-                }
+                });
                 byte += lane;
             }
             before += strand.stride;
-            strands = later;
-        }
+        });
         [shuffles[0].with_mask_in_index(self.shape), shuffles[1].with_mask_in_index(self.shape)]
     }
 

@@ -3,7 +3,7 @@
 use super::network::{MAX_COLUMNS, Network, Strand};
 use super::table::{At, Places, Table, Visitor, leaf, visit_all};
 use super::transpose::{NodeAt, Transposer, block_rows};
-use crate::layout::Scalar;
+use crate::layout::{Scalar, smaller};
 use crate::plan::JobType;
 use crate::simd::backend::Backend;
 use crate::simd::repack::STREAMING_BYTES;
@@ -16,8 +16,8 @@ struct Strands<C, J: JobType>(PhantomData<(C, J)>);
 impl<C: Table, J: JobType> Strands<C, J> {
     /// The columns that a network could move, by their offset in a row, and their count.
     const LIST: &'static ([Strand; MAX_COLUMNS], usize) = &{
-        let (mut strands, mut count, mut index) = ([Strand::NONE; MAX_COLUMNS], 0, 0);
-        while index < MAX_COLUMNS && index < C::LEAVES {
+        let (mut strands, mut count) = ([Strand::NONE; MAX_COLUMNS], 0);
+        const_for!(for index in 0..smaller(C::LEAVES, MAX_COLUMNS) {
             let leaf = leaf(C::ROW, index, C::RAW);
             if leaf.field.is_data()
                 && let Some(strand) = Strand::new(index, &leaf.element(), leaf.row_offset, J::JOB)
@@ -30,8 +30,7 @@ impl<C: Table, J: JobType> Strands<C, J> {
                 strands[at] = strand;
                 count += 1;
             }
-            index += 1;
-        }
+        });
         (strands, count)
     };
 }

@@ -35,25 +35,23 @@ pub(crate) const fn is_split(field: &Field) -> bool {
 }
 
 pub(crate) const fn count_leaves(layout: &Layout) -> usize {
-    let (mut count, mut entries) = (0, layout.entries);
-    while let [field, later @ ..] = entries {
+    let mut count = 0;
+    const_for!(for field in layout.entries {
         count += if is_split(field) { count_leaves(field.layout) } else { 1 };
-        entries = later;
-    }
+    });
     count
 }
 
 /// Whether the leaves of `layout` are the fields that the host's columns hold.
 pub(crate) const fn has_leaves(layout: &Layout) -> bool {
-    let (mut entries, mut whole) = (layout.entries, !layout.entries.is_empty());
-    while let [field, later @ ..] = entries {
+    let mut whole = !layout.entries.is_empty();
+    const_for!(for field in layout.entries {
         whole &= match field.split {
             Split::No => true,
             Split::Columns => has_leaves(field.layout),
             Split::Torn => false,
         };
-        entries = later;
-    }
+    });
     whole
         && matches!(Members::of(layout), Members::Fields)
         && !(layout.rules.host && layout.has(flag::FAULT))

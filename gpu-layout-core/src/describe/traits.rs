@@ -74,11 +74,11 @@ impl<T: GpuLayout, R: HasRules, V: View> Of<T, R, V> {
 }
 
 /// Makes the key of a type, which is never zero.
-pub const fn key_of(place: &str, mut arguments: &[u64]) -> u64 {
+pub const fn key_of(place: &str, arguments: &[u64]) -> u64 {
     let mut key = Keys::of(place).exact as u128;
-    while let [argument, later @ ..] = arguments {
-        (key, arguments) = (mix(mix(key, *argument as u128 >> 3), *argument as u128 & 7), later);
-    }
+    const_for!(for argument in arguments {
+        key = mix(mix(key, *argument as u128 >> 3), *argument as u128 & 7);
+    });
     key as u64 | 1
 }
 
@@ -99,12 +99,10 @@ pub(crate) struct ScalarsOf<R>(PhantomData<R>);
 impl<R: HasRules> ScalarsOf<R> {
     pub const ALL: &'static Scalars = &{
         let mut all = [leaves::reported(R::RULES); Scalar::ALL.len()];
-        let mut index = 0;
-        while index < all.len() {
+        const_for!(for index in 0..all.len() {
             let (scalar, size) = (Scalar::ALL[index], Scalar::ALL[index].host_size());
             all[index] = finished(&leaves::scalar(R::RULES, scalar, Memory { size, align: size }));
-            index += 1;
-        }
+        });
         all
     };
 }

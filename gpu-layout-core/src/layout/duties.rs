@@ -43,13 +43,11 @@ impl Layout {
 
     /// Takes over the markers of the Rust `fields` that a newtype, a view or flattening hides.
     pub(crate) const fn hide(&mut self, fields: &'static [Field]) {
-        let mut rest = fields;
-        while let [field, later @ ..] = rest {
+        const_for!(for field in fields {
             if field.layout.flags & flag::UNSEEN != 0 {
                 self.flags |= field.layout.flags & flag::UNSEEN;
                 self.markers = Markers::InFields(fields);
             }
-            rest = later;
-        }
+        });
     }
 }

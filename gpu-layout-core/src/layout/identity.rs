@@ -25,11 +25,11 @@ pub(crate) const fn of(layout: &Layout) -> u128 {
     let mut hash = layout.label as u128;
     let (tag, shape) = match layout.kind {
         Kind::Scalar(scalar) => (Tag::Scalar, scalar as usize),
-        Kind::Enum(scalar, mut variants) => {
-            while let [variant, later @ ..] = variants {
+        Kind::Enum(scalar, variants) => {
+            const_for!(for variant in variants {
                 let bits = variant.value as u64 as u128;
-                (hash, variants) = (mix(mix(hash, bits >> 32), bits & 0xFFFF_FFFF), later);
-            }
+                hash = mix(mix(hash, bits >> 32), bits & 0xFFFF_FFFF);
+            });
             (Tag::Enum, scalar as usize)
         }
         Kind::Pointer(_) => (Tag::Pointer, 0),
@@ -47,13 +47,12 @@ pub(crate) const fn of(layout: &Layout) -> u128 {
             (Tag::Array, len)
         }
         Kind::Struct => {
-            let mut fields = layout.fields();
-            while let [field, later @ ..] = fields {
+            const_for!(for field in layout.fields() {
                 if let Some(origin) = field.origin {
                     hash = mix(hash, Keys::of(origin.shader_name()).exact as u128);
                 }
-                (hash, fields) = (mix(hash, field.layout.identity + field.offset as u128), later);
-            }
+                hash = mix(hash, field.layout.identity + field.offset as u128);
+            });
             hash = mix(hash, layout.room.size as u128);
             (Tag::Struct, layout.room.align)
         }

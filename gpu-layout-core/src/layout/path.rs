@@ -169,14 +169,12 @@ pub(crate) const fn part_with(
     if let Nesting::Elements { element, .. } = layout.nesting() {
         return if element.has(flags) { Some((element, path.index(0))) } else { None };
     }
-    let mut index = 0;
-    while index < layout.entries.len() {
+    const_for!(for index in 0..layout.entries.len() {
         let field = layout.declared(index);
         if field.layout.has(flags) {
             return Some((field.layout, path.field(field)));
         }
-        index += 1;
-    }
+    });
     None
 }
 
@@ -218,11 +216,9 @@ const fn find_field<'p>(
     let count = parent.entries.len();
     let placed = parent.fields().len();
     let mut by_shader_name = None;
-    let mut turn = 0;
-    while turn < count {
+    const_for!(for turn in 0..count {
         let position = parent.entries[(hint + turn) % count].declared;
         let field = &parent.entries[position];
-        turn += 1;
         if position >= placed {
             continue;
         }
@@ -240,7 +236,7 @@ const fn find_field<'p>(
         {
             by_shader_name = Some((field, after, true));
         }
-    }
+    });
     by_shader_name
 }
 

@@ -24,13 +24,12 @@ pub(crate) const fn targets(layout: &Layout) -> u64 {
     match layout.kind {
         Kind::Array { element, .. } => element.targets,
         Kind::Struct => {
-            let (mut all, mut fields) = (0, layout.fields());
-            while let [field, later @ ..] = fields {
+            let mut all = 0;
+            const_for!(for field in layout.fields() {
                 if field.layout.targets != 0 {
                     all = mix(mix(all, 0), field.layout.targets as u128);
                 }
-                fields = later;
-            }
+            });
             all as u64
         }
         Kind::Scalar(_) | Kind::Enum(..) | Kind::Vector(..) | Kind::Matrix { .. } => 0,
@@ -48,14 +47,12 @@ pub(crate) const fn find(table: &Pointees, key: u64) -> Option<Pointee> {
 
 /// Where `key` is or belongs.
 const fn position(table: &Pointees, key: u64) -> Option<usize> {
-    let mut turn = 0;
-    while turn < table.len() {
+    const_for!(for turn in 0..table.len() {
         let at = (key as usize % table.len() + turn) % table.len();
         if !matches!(table[at], Some(other) if other.key != key) {
             return Some(at);
         }
-        turn += 1;
-    }
+    });
     None
 }
 
@@ -92,20 +89,17 @@ const fn merge(table: &mut Pointees, layout: &Layout, seen: &mut [u64]) {
     if layout.targets == 0 || seen[at] == layout.targets {
         return;
     }
-    let mut reached = if let Some(target) = layout.target { target.reached } else { &[] };
-    while let [pointee, later @ ..] = reached {
+    let reached = if let Some(target) = layout.target { target.reached } else { &[] };
+    const_for!(for pointee in reached {
         if let Some(pointee) = pointee {
             insert(table, *pointee);
         }
-        reached = later;
-    }
+    });
     if let Kind::Array { element, .. } = layout.kind {
         merge(table, element, seen);
     }
-    let mut fields = layout.entries;
-    while let [field, later @ ..] = fields {
+    const_for!(for field in layout.entries {
         merge(table, field.layout, seen);
-        fields = later;
-    }
+    });
     seen[at] = layout.targets;
 }

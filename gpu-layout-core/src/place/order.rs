@@ -19,15 +19,12 @@ pub(super) const fn sort(entries: &mut [Field], host: bool) {
     }
 
     let mut positions = [0; crate::layout::MAX_FIELDS];
-    let mut index = 0;
-    while index < entries.len() {
+    const_for!(for index in 0..entries.len() {
         positions[entries[index].declared] = index;
-        index += 1;
-    }
-    while index > 0 {
-        index -= 1;
+    });
+    const_for!(for index in 0..entries.len() {
         entries[index].declared = positions[index];
-    }
+    });
 }
 
 const fn sift_down(entries: &mut [Field], mut root: usize, end: usize, host: bool) {

@@ -11,10 +11,9 @@ use crate::layout::{Asked, Field, Kind, Layout, Problem, flag, round_up};
 pub(crate) const fn viewed(layout: &Layout, header: &Header) -> Layout {
     let Header { rules, view, memory, .. } = *header;
     let mut first: Option<&Layout> = None;
-    let (mut index, mut count, mut spare_lane) = (0, 0, 0);
-    while index < layout.entries.len() {
+    let (mut count, mut spare_lane) = (0, 0);
+    const_for!(for index in 0..layout.entries.len() {
         let field = layout.declared(index);
-        index += 1;
         // `PhantomData` and other markers may sit among them.
         if !field.is_data() && field.layout.host_size == 0 {
             continue;
@@ -30,7 +29,7 @@ pub(crate) const fn viewed(layout: &Layout, header: &Header) -> Layout {
         if field.asks_for_a_place() {
             let mut refused = *layout;
             refused.fault = None;
-            refused.blame(attributes::ON_A_LANE, Some(index - 1));
+            refused.blame(attributes::ON_A_LANE, Some(index));
             return refused;
         }
         if field.host_offset != count * part.host_size {
@@ -41,7 +40,7 @@ pub(crate) const fn viewed(layout: &Layout, header: &Header) -> Layout {
         }
         (first, count) = (Some(part), count + 1);
         spare_lane |= field.layout.flags & flag::SPARE_LANE;
-    }
+    });
     let Some(part) = first else { return view::only(*layout, view, 0) };
     let seen = match (part.plain_scalar(), Grid::of_columns(part, count)) {
         (Some(scalar), _) if view == VECTOR && matches!(count, 2..=4) => {
@@ -64,13 +63,13 @@ pub(crate) const fn viewed(layout: &Layout, header: &Header) -> Layout {
 
 /// A `repr(transparent)` struct is its one field that holds data.
 pub(crate) const fn transparent(header: &Header, fields: &'static [Field]) -> Layout {
-    let (mut data, mut rest) = (None, fields);
-    while let [field, later @ ..] = rest {
+    let mut data = None;
+    const_for!(for index in 0..fields.len() {
+        let field = &fields[index];
         if field.is_data() && (data.is_none() || field.layout.host_size > 0) {
-            data = Some((field, fields.len() - rest.len()));
+            data = Some((field, index));
         }
-        rest = later;
-    }
+    });
     let (field, position) = match data {
         Some(data) if data.0.layout.host_size == header.memory.size => data,
         _ => {
@@ -80,30 +79,25 @@ pub(crate) const fn transparent(header: &Header, fields: &'static [Field]) -> La
     };
 
     let mut layout = *field.layout;
-    let mut index = 0;
-    while index < fields.len() {
-        let other = &fields[index];
+    const_for!(for index in 0..fields.len() {
         let problem = if index == position {
             attributes::without_effect(field)
         } else {
-            attributes::beside_a_newtypes_data(other)
+            attributes::beside_a_newtypes_data(&fields[index])
         };
         if let Some(problem) = problem {
             return layout.refused(problem);
         }
-        index += 1;
-    }
+    });
     if field.view & FLATTEN != 0 && matches!(layout.kind, Kind::Struct) {
         return layout.refused(attributes::FLATTEN_IN_A_NEWTYPE);
     }
     // A path leaves out the newtype's field, so its name would lead to the member of that name.
-    let mut members = layout.entries;
-    while let [member, later @ ..] = members {
+    const_for!(for member in layout.entries {
         if same_text(member.name, field.name) || same_text(member.shader_name(), field.name) {
             layout.flags |= flag::RELABELLED;
         }
-        members = later;
-    }
+    });
     if !field.asked.is_some() {
         layout
     } else if layout.has(flag::TAIL) || layout.is_indirect() {

@@ -41,9 +41,7 @@ pub(crate) const fn place_flattened<const N: usize>(
 ) -> Placed<N> {
     let mut entries = [fields[0]; N];
     let (mut count, mut problem) = (0, None);
-    let mut rest = fields;
-    while let [field, later @ ..] = rest {
-        rest = later;
+    const_for!(for field in fields {
         let inner = field.layout;
         let splice = field.view & FLATTEN != 0 && matches!(inner.kind, Kind::Struct);
         let added = if splice { entry_count(inner) } else { 1 };
@@ -60,7 +58,7 @@ pub(crate) const fn place_flattened<const N: usize>(
             problem = found;
         }
         count += added;
-    }
+    });
     let (mut totals, placed) = place_all(&header, entries.split_at_mut(count).0);
     if let Some(problem) = problem {
         totals.fault = None;
@@ -72,8 +70,7 @@ pub(crate) const fn place_flattened<const N: usize>(
 const fn splice_members(field: &Field, out: &mut [Field]) {
     // They go to the first member that holds data, and the others count on from there.
     let (mut location, mut constant_id) = (field.location, field.constant_id);
-    let mut index = 0;
-    while index < field.layout.entries.len() {
+    const_for!(for index in 0..field.layout.entries.len() {
         let member = field.layout.declared(index);
         let out = &mut out[index];
         *out = Field {
@@ -95,8 +92,7 @@ const fn splice_members(field: &Field, out: &mut [Field]) {
                 out.vertex = field.vertex;
             }
         }
-        index += 1;
-    }
+    });
 }
 
 /// Returns the layout of a struct whose fields are placed.
@@ -124,16 +120,15 @@ const fn place_all(header: &Header, entries: &mut [Field]) -> (Layout, usize) {
     // The same struct with its bare arrays read as arrays. It parts from `cursor` at the first.
     let mut as_array = cursor;
     let (mut pinned, mut sorted, mut last_offset) = (false, true, 0);
-    let (mut index, mut placed) = (0, 0);
-    while index < count {
+    let mut placed = 0;
+    const_for!(for index in 0..count {
         let field = &mut entries[index];
         let layout = field.layout;
         field.declared = index;
-        index += 1;
         if (field.view != 0 || matches!(field.role, Role::Skip))
             && let Some(problem) = attributes::without_effect(field)
         {
-            all.blame(problem, Some(index - 1));
+            all.blame(problem, Some(index));
         }
 
         if rules.host {
@@ -152,7 +147,7 @@ const fn place_all(header: &Header, entries: &mut [Field]) -> (Layout, usize) {
                 check_open_ends(all.flags, field, &mut cursor, &mut as_array, pin);
             }
             if let Some(problem) = cursor.problem {
-                all.blame(problem, Some(index - 1));
+                all.blame(problem, Some(index));
                 cursor.problem = None;
             } else {
                 field.size = cursor.end - field.offset;
@@ -164,7 +159,7 @@ const fn place_all(header: &Header, entries: &mut [Field]) -> (Layout, usize) {
             }
             pinned = false;
         } else if let Role::Pad = field.role {
-            place_pad(&mut all, field, index - 1);
+            place_pad(&mut all, field, index);
             pinned = true;
         } else {
             all.flags |= layout.flags;
@@ -177,7 +172,7 @@ const fn place_all(header: &Header, entries: &mut [Field]) -> (Layout, usize) {
         if layout.depth > all.depth {
             all.depth = layout.depth;
         }
-    }
+    });
     if !sorted {
         order::sort(entries, rules.host);
     }

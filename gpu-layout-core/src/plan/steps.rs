@@ -131,19 +131,20 @@ impl<const N: usize> Steps<N> {
             }
             Kind::Pointer(_) => self.scalars(layout, Scalar::U64, 1, host, device),
             Kind::Vector(scalar, lanes) => self.scalars(layout, scalar, lanes, host, device),
-            Kind::Matrix { scalar, columns, rows, row_major, stride } => {
-                let (width, mut index) = (scalar.host_size(), 0);
-                while !row_major && index < columns {
-                    let host = host + index * layout.host_stride;
-                    self.push(Action::Copy, host, device + index * stride, rows * width);
-                    index += 1;
-                }
-                while row_major && index < columns * rows {
+            Kind::Matrix { scalar, columns, rows, row_major: false, stride } => {
+                let len = rows * scalar.host_size();
+                const_for!(for column in 0..columns {
+                    let host = host + column * layout.host_stride;
+                    self.push(Action::Copy, host, device + column * stride, len);
+                });
+            }
+            Kind::Matrix { scalar, columns, rows, row_major: true, stride } => {
+                let width = scalar.host_size();
+                const_for!(for index in 0..columns * rows {
                     let (row, column) = (index / columns, index % columns);
                     let host = host + column * layout.host_stride + row * width;
                     self.push(Action::Copy, host, device + row * stride + column * width, width);
-                    index += 1;
-                }
+                });
             }
             Kind::Array { len: Some(len), .. } => self.members(layout, 0, len, host, device),
             Kind::Struct => self.members(layout, 0, layout.entries.len(), host, device),
@@ -178,16 +179,11 @@ impl<const N: usize> Steps<N> {
         if !scalar.is(Scalar::Bool) || matches!(self.job, Job::Write) && width == 1 {
             return self.push(Action::Copy, host, device, count * width);
         }
-        let mut lane = 0;
-        while lane < count {
-            let (action, len) = if matches!(self.job, Job::Write) {
-                (Action::Copy, 1)
-            } else {
-                (Action::Bool, width)
-            };
+        let (action, len) =
+            if let Job::Write = self.job { (Action::Copy, 1) } else { (Action::Bool, width) };
+        const_for!(for lane in 0..count {
             self.push(action, host + lane, device + lane * width, len);
-            lane += 1;
-        }
+        });
     }
 
     const fn push(&mut self, action: Action, host: usize, device: usize, len: usize) {
@@ -229,12 +225,10 @@ impl<const N: usize> Steps<N> {
 impl Allowed {
     pub const fn of(variants: &'static [Variant]) -> Self {
         let (mut least, mut most) = (i128::MAX, i128::MIN);
-        let mut rest = variants;
-        while let [variant, later @ ..] = rest {
+        const_for!(for variant in variants {
             least = if variant.value < least { variant.value } else { least };
             most = if variant.value > most { variant.value } else { most };
-            rest = later;
-        }
+        });
         // Discriminants are distinct, so as many as the range is long fill it.
         if !variants.is_empty() && most - least + 1 == variants.len() as i128 {
             Self::Range { first: least as u64, span: (most - least) as u64 }

@@ -103,12 +103,10 @@ pub(crate) const NO_SHUFFLE: Shuffle =
 /// The index table of a permutation that changes nothing, for lanes of 1 byte and of 4.
 const IDENTITY: [[u8; MAX_WIDTH]; 2] = {
     let mut tables = [[0; MAX_WIDTH]; 2];
-    let mut byte = 0;
-    while byte < MAX_WIDTH {
+    const_for!(for byte in 0..MAX_WIDTH {
         tables[0][byte] = byte as u8;
         tables[1][byte] = if byte % 4 == 0 { byte as u8 / 4 } else { 0 };
-        byte += 1;
-    }
+    });
     tables
 };
 
@@ -162,14 +160,12 @@ impl Draft {
         (from_stride, to_stride): (usize, usize),
         scatters: bool,
     ) -> Option<Self> {
-        let (mut rest, mut offsets, mut bool_size, mut moves) =
-            (runs, from_stride | to_stride, 0, 0);
-        while let [run, later @ ..] = rest {
+        let (mut offsets, mut bool_size, mut moves) = (from_stride | to_stride, 0, 0);
+        const_for!(for run in runs {
             offsets |= run.from | run.to | if run.bool_size == 0 { run.len } else { 1 };
             bool_size |= run.bool_size;
             moves += run.len / 16 + (run.len % 16).count_ones() as usize;
-            rest = later;
-        }
+        });
         let device_stride = if scatters { to_stride } else { from_stride };
         if offsets % shape.lane != 0 || bool_size > 1 && device_stride % bool_size != 0 {
             return None;
@@ -191,10 +187,8 @@ impl Draft {
         if vectors > MAX_SHUFFLES {
             return None;
         }
-        let mut element = 0;
-        while element < elements {
-            rest = runs;
-            while let [run, later @ ..] = rest {
+        const_for!(for element in 0..elements {
+            const_for!(for run in runs {
                 let moved = Run {
                     from: run.from + element * from_stride,
                     to: run.to + element * to_stride,
@@ -203,10 +197,8 @@ impl Draft {
                 if !deal.add(moved, shape.width, step, scatters) {
                     return None;
                 }
-                rest = later;
-            }
-            element += 1;
-        }
+            });
+        });
 
         let program =
             Program { shuffles: &[], elements, from_len, to_len, bool_size, each: 0, pays: false };
@@ -221,30 +213,26 @@ impl Draft {
 
     /// Puts the windows in the order of their vectors, and fills in their indices.
     const fn arrange(&mut self, deal: &Deal, shape: Shape, vectors: usize, scatters: bool) -> bool {
-        let (mut most, mut vector) = (1, 0);
-        while vector < vectors {
+        let mut most = 1;
+        const_for!(for vector in 0..vectors {
             most = larger(most, deal.latest[vector].1);
-            vector += 1;
-        }
+        });
         // Shuffles that load nothing cost less than a branch after each.
         let is_grid = most <= 4 && vectors * most <= smaller(2 * deal.window_count, MAX_SHUFFLES);
         self.program.each = if is_grid { most } else { 0 };
 
         let mut firsts = [0; MAX_SHUFFLES];
-        vector = 0;
-        while vector < vectors {
+        const_for!(for vector in 0..vectors {
             firsts[vector] = self.len;
             self.len += if is_grid { most } else { larger(1, deal.latest[vector].1) };
             if self.len > MAX_SHUFFLES {
                 return false;
             }
             self.shuffles[self.len - 1].last = true;
-            vector += 1;
-        }
+        });
 
         let identity = &IDENTITY[shape.lane / 4];
-        let mut index = 0;
-        while index < deal.window_count {
+        const_for!(for index in 0..deal.window_count {
             let window = &deal.windows[index];
             let shuffle = &mut self.shuffles[firsts[window.vector] + window.turn];
             // If no lane is zero, then every lane of output is filled below.
@@ -252,22 +240,19 @@ impl Draft {
             shuffle.index = [identity[zero]; MAX_WIDTH];
             (shuffle.mask, shuffle.bools, shuffle.offset) =
                 (window.mask, window.bools, window.offset as u32);
-            index += 1;
-        }
-        index = 0;
-        while index < deal.piece_count {
+        });
+        const_for!(for index in 0..deal.piece_count {
             let (window, from, to, len) = deal.pieces[index];
             let window = &deal.windows[window];
             let shuffle = &mut self.shuffles[firsts[window.vector] + window.turn];
             let (from, to) = if scatters { (to, from) } else { (from, to) };
             let out = shuffle.index.split_at_mut(to).1.split_at_mut(len).0;
             out.copy_from_slice(identity.split_at(from).1.split_at(len).0);
-            index += 1;
-        }
-        index = 0;
-        while shape.lane == 4 && index < self.len {
-            self.shuffles[index] = self.shuffles[index].with_mask_in_index(shape);
-            index += 1;
+        });
+        if shape.lane == 4 {
+            const_for!(for index in 0..self.len {
+                self.shuffles[index] = self.shuffles[index].with_mask_in_index(shape);
+            });
         }
         true
     }
@@ -281,13 +266,12 @@ impl Draft {
     }
 
     /// The program, with the first of `tables` that is long enough.
-    pub const fn program(&'static self, mut tables: &[&'static [Shuffle]]) -> Program {
-        while let [table, longer @ ..] = tables {
+    pub const fn program(&'static self, tables: &[&'static [Shuffle]]) -> Program {
+        const_for!(for table in tables {
             if table.len() >= self.len {
                 return Program { shuffles: table.split_at(self.len).0, ..self.program };
             }
-            tables = longer;
-        }
+        });
         Program { shuffles: self.shuffles.split_at(self.len).0, ..self.program }
     }
 }

@@ -52,11 +52,10 @@ impl Runs {
         }
         let direction = if scatters { Job::Write } else { job };
         let steps = element.steps::<MAX_STEPS>(job);
-        let Some((mut steps, _)) = steps.list.split_at_checked(steps.len) else {
+        let Some((steps, _)) = steps.list.split_at_checked(steps.len) else {
             return Self(runs, None);
         };
-        while let [step, later @ ..] = steps {
-            steps = later;
+        const_for!(for step in steps {
             let (from, to) = direction.oriented(step.host, step.device);
             let run = match step.action {
                 Action::Copy if step.len == 0 => continue,
@@ -75,7 +74,7 @@ impl Runs {
             }
             runs[at] = run;
             count += 1;
-        }
+        });
         Self(runs, Some(count))
     }
 }

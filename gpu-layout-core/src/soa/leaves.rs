@@ -43,10 +43,8 @@ impl<T: Columnar> Column<T> {
 
 /// Returns the index of the leaf at `path`, counting from `index`, or else that after the last.
 const fn find(layout: &Layout, path: &str, mut index: usize) -> Result<usize, usize> {
-    let mut position = 0;
-    while position < layout.entries.len() {
+    const_for!(for position in 0..layout.entries.len() {
         let field = layout.declared(position);
-        position += 1;
         index = match (after(field, path), is_split(field)) {
             (Some(rest), false) if rest.is_empty() && field.is_data() => return Ok(index),
             (_, false) => index + 1,
@@ -56,7 +54,7 @@ const fn find(layout: &Layout, path: &str, mut index: usize) -> Result<usize, us
             },
             (None, true) => index + count_leaves(field.layout),
         };
-    }
+    });
     Err(index)
 }
 
@@ -75,10 +73,8 @@ const fn after<'p>(field: &Field, path: &'p str) -> Option<&'p str> {
 
 /// Adds the paths of the first few device columns to `text`, and their full number to `count`.
 const fn list(layout: &Layout, path: &Trail, mut count: usize, text: &mut Text) -> usize {
-    let mut position = 0;
-    while position < layout.entries.len() {
+    const_for!(for position in 0..layout.entries.len() {
         let field = layout.declared(position);
-        position += 1;
         if is_split(field) {
             count = list(field.layout, &path.field(field), count, text);
         } else if field.is_data() {
@@ -87,7 +83,7 @@ const fn list(layout: &Layout, path: &Trail, mut count: usize, text: &mut Text) 
             }
             count += 1;
         }
-    }
+    });
     count
 }
 
@@ -101,8 +97,8 @@ pub(super) const fn require_columns(layout: &Layout, path: Trail) -> usize {
             [path],
         );
     }
-    let (mut entries, mut align) = (layout.entries, 1);
-    while let [field, later @ ..] = entries {
+    let mut align = 1;
+    const_for!(for field in layout.entries {
         if is_split(field) {
             align = larger(align, require_columns(field.layout, path.field(field)));
         } else if field.is_data() {
@@ -110,8 +106,7 @@ pub(super) const fn require_columns(layout: &Layout, path: Trail) -> usize {
             require_named_bytes(&array, path.field(field).text.as_str());
             align = larger(align, array.align());
         }
-        entries = later;
-    }
+    });
     align
 }
 

@@ -165,8 +165,8 @@ pub(super) struct Totals {
 }
 
 impl Totals {
-    const fn add(mut self, mut parts: &[Piece]) -> Self {
-        while let [part, later @ ..] = parts {
+    const fn add(mut self, parts: &[Piece]) -> Self {
+        const_for!(for part in parts {
             self = match *part {
                 Piece::Split(inner) => self.add(inner),
                 Piece::Column(size, align) => Self {
@@ -176,8 +176,7 @@ impl Totals {
                     sizes: self.sizes | size,
                 },
             };
-            parts = later;
-        }
+        });
         self
     }
 
