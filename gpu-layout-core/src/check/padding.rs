@@ -57,17 +57,22 @@ pub(super) const fn add_pad(
 pub(super) const fn first_gap(mut layout: &Layout, mut path: Trail, in_rust: bool) -> Text {
     'inward: loop {
         if let Nesting::Elements { element, stride, .. } = layout.nesting()
-            && (element.filled != element.used || element.room.size == stride && is_struct(element))
+            && (element.filled != element.used
+                || element.room.size == stride && element.is_struct())
         {
             (layout, path) = (element, path.index(0));
             continue;
         }
-        if !is_struct(layout) {
+        if !layout.is_struct() {
+            let padding = match layout.runtime_array() {
+                Some(array) => array.stride - array.element.filled,
+                None => layout.room.size - layout.filled,
+            };
             return text!(
                 "`{}` is `{}`, which has {} bytes of padding {}\n\
                  the padding is inside the type, in a spare lane or between columns or elements\n\
                  fix: use a type that fills its room, such as vectors of 4 lanes",
-                [path, layout, padding_inside(layout), under(layout.rules)],
+                [path, layout, padding, under(layout.rules)],
             );
         }
 
@@ -82,7 +87,7 @@ pub(super) const fn first_gap(mut layout: &Layout, mut path: Trail, in_rust: boo
                 // What follows a type's last scalar is a gap of its own only if no pad can cover it.
                 let covered = in_rust || !matches!(later, [next, ..] if next.is_pad());
                 let tail =
-                    covered && inner.used < inner.room.extent && (in_rust || is_struct(inner));
+                    covered && inner.used < inner.room.extent && (in_rust || inner.is_struct());
                 if inner.filled != inner.used || tail || inner.has(flag::TAIL) {
                     (layout, path) = (inner, path.field(field));
                     continue 'inward;
@@ -92,19 +97,6 @@ pub(super) const fn first_gap(mut layout: &Layout, mut path: Trail, in_rust: boo
             (before, fields) = (Some(field), later);
         }
         return gap(layout, &path, (before, None), (end, layout.room.size));
-    }
-}
-
-const fn is_struct(layout: &Layout) -> bool {
-    matches!(layout.nesting(), Nesting::Fields)
-}
-
-const fn padding_inside(layout: &Layout) -> usize {
-    match layout.nesting() {
-        Nesting::Elements { element, len: None, stride } => stride - element.filled,
-        Nesting::Elements { .. } | Nesting::Fields | Nesting::Leaf => {
-            layout.room.size - layout.filled
-        }
     }
 }
 

@@ -167,7 +167,7 @@ const fn is_only_the_type(path: &Trail, part: &Layout) -> bool {
 const fn in_uniform(nested: Option<&Field>, moved: Option<&Field>) -> Text {
     let mut text = Text::new();
     if let Some(nested) = nested
-        && let Nesting::Fields = nested.layout.nesting()
+        && nested.layout.is_struct()
     {
         append!(
             text,
@@ -220,9 +220,8 @@ const fn other_scalar(scalar: Scalar, part: &Layout, in_field: bool) -> &'static
         Kind::Enum(..) => return "give the enum `#[repr(u32)]`",
         Kind::Vector(_, lanes) => is_bare || matches!(scalar.host_size() * lanes, 4 | 8 | 12 | 16),
         Kind::Matrix { .. } => is_bare,
-        Kind::Scalar(_) | Kind::Pointer(_) | Kind::Array { .. } | Kind::Struct | Kind::Opaque => {
-            true
-        }
+        Kind::Scalar(_) | Kind::Pointer(_) => true,
+        Kind::Array { .. } | Kind::Struct | Kind::Opaque => true,
     };
     match (scalar.is_float(), fits_words && in_field) {
         (true, true) => "use `f32`, or add `#[gpu(words)]` to send the bits as 32-bit words",
@@ -237,7 +236,7 @@ const fn other_scalar(scalar: Scalar, part: &Layout, in_field: bool) -> &'static
 /// Says how to bring the elements of `array` a multiple of 16 bytes apart.
 const fn wide_stride(array: &Layout, stride: usize) -> Text {
     if let Nesting::Elements { element, len, .. } = array.nesting() {
-        if let Nesting::Fields = element.nesting() {
+        if element.is_struct() {
             return text!(
                 "add `#[gpu(size = {})]` to `{}`, and pad the shader's struct to match",
                 [round_up(stride, 16), element],

@@ -37,7 +37,7 @@ pub(super) const fn with_pointees(
 }
 
 const fn title(pointee: &Layout) -> Trail {
-    if let Nesting::Fields = pointee.nesting() { Trail::of(pointee) } else { Trail::new("pointee") }
+    if pointee.is_struct() { Trail::of(pointee) } else { Trail::new("pointee") }
 }
 
 const fn both(a: Named<'_>, b: Named<'_>, pairs: &mut Pairs) -> Option<Text> {
@@ -176,9 +176,7 @@ const fn same_len(a: Option<usize>, b: Option<usize>) -> bool {
 
 const fn type_of(layout: &Layout) -> Text {
     match layout.kind {
-        _ if layout.has(flag::SUB_WORD) => {
-            text!("`{}` with `words`", [layout])
-        }
+        _ if layout.has(flag::SUB_WORD) => text!("`{}` with `words`", [layout]),
         Kind::Enum(repr, _) => text!("an enum of `{}`", [repr]),
         Kind::Opaque => text!("`{}` ({} bytes in Rust)", [layout, layout.host_size]),
         Kind::Scalar(_) | Kind::Pointer(_) | Kind::Vector(..) => text!("`{}`", [layout]),

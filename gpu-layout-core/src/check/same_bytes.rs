@@ -35,15 +35,9 @@ impl Side<'_> {
     }
 
     const fn stride(&self) -> usize {
-        match (self.layout.nesting(), self.layout.kind) {
-            (Nesting::Elements { stride, .. }, _) | (_, Kind::Matrix { stride, .. })
-                if !self.rust =>
-            {
-                stride
-            }
-            (Nesting::Elements { .. } | Nesting::Fields | Nesting::Leaf, _) => {
-                self.layout.host_stride
-            }
+        match self.layout.inner_stride() {
+            Some(stride) if !self.rust => stride,
+            _ => self.layout.host_stride,
         }
     }
 
@@ -106,7 +100,7 @@ const fn explain(mut a: Side<'_>, mut b: Side<'_>, mut path: Trail) -> Text {
             }
             (Nesting::Elements { element: of_a, .. }, Nesting::Elements { element: of_b, .. }) => {
                 let (inner_a, inner_b) = (Side { layout: of_a, ..a }, Side { layout: of_b, ..b });
-                if !inner_a.differs_inside(&inner_b) && !matches!(of_b.nesting(), Nesting::Fields) {
+                if !inner_a.differs_inside(&inner_b) && !of_b.is_struct() {
                     return spread(&a, &b, &path, "elements");
                 }
                 (a, b, path) = (inner_a, inner_b, path.index(0));

@@ -4,7 +4,7 @@
 //! Each leaf has the plan of its own layout, so nothing here knows how an element is packed.
 
 use crate::layout::{Field, Layout, Split, flag, round_up};
-use crate::plan::{JobType, Members, Part, Site};
+use crate::plan::{JobType, Part, Site};
 use core::marker::PhantomData;
 
 /// The columns of a type under one rule set.
@@ -31,7 +31,7 @@ impl Leaf {
 }
 
 pub(crate) const fn is_split(field: &Field) -> bool {
-    matches!(field.split, Split::Columns) && matches!(Members::of(field.layout), Members::Fields)
+    matches!(field.split, Split::Columns) && field.layout.is_struct()
 }
 
 pub(crate) const fn count_leaves(layout: &Layout) -> usize {
@@ -52,9 +52,7 @@ pub(crate) const fn has_leaves(layout: &Layout) -> bool {
             Split::Torn => false,
         };
     });
-    whole
-        && matches!(Members::of(layout), Members::Fields)
-        && !(layout.rules.host && layout.has(flag::FAULT))
+    whole && layout.is_struct() && !(layout.rules.host && layout.has(flag::FAULT))
 }
 
 /// The `index`th leaf of `layout`, which has that many.

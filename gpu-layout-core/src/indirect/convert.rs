@@ -2,11 +2,12 @@
 
 use crate::bytes::run::one;
 use crate::describe::{GpuLayout, Of, describe};
+use crate::layout::path::Nesting;
 use crate::layout::{Footprint, Hooks, Kind, Layout, Problem, Role, flag};
 use crate::place::sets::{HasRules, Host};
 use crate::place::view::View;
 use crate::place::{Memory, arrays, leaves};
-use crate::plan::{Inner, Members, Read, Write};
+use crate::plan::{Inner, Read, Write};
 use bytemuck::Pod;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
@@ -122,13 +123,13 @@ describe!(unsafe impl [F: Pod, S: GpuLayout, Lengths: GpuLayout] AsPod<F, S, Len
 
 /// Whether each index into `sent` names the same element in a Rust array of these `lengths`.
 const fn has_same_indices(sent: &Layout, lengths: &Layout) -> bool {
-    match (Members::of(sent), Members::of(lengths)) {
+    match (sent.nesting(), lengths.nesting()) {
         (
-            Members::Elements { element, len: Some(len), .. },
-            Members::Elements { element: rest, len: Some(in_rust), .. },
+            Nesting::Elements { element, len: Some(len), .. },
+            Nesting::Elements { element: rest, len: Some(in_rust), .. },
         ) => len == in_rust && has_same_indices(element, rest),
-        (Members::Elements { .. }, _) => false,
-        (Members::Fields | Members::None, _) => true,
+        (Nesting::Elements { .. }, _) => false,
+        (Nesting::Fields | Nesting::Leaf, _) => true,
     }
 }
 

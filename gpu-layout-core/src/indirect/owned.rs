@@ -7,7 +7,7 @@ use crate::layout::{Hooks, Layout, Tail};
 use crate::place::sets::HasRules;
 use crate::place::view::{self, FLATTEN, View};
 use crate::place::{Memory, arrays};
-use crate::plan::{Element, Inner, Members, Read, Update, Write};
+use crate::plan::{Element, Inner, Read, Update, Write};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
@@ -55,11 +55,7 @@ const fn vec<T, S: GpuLayout, R: HasRules, V: View>() -> Layout {
     let layout =
         Layout { host_size: size_of::<Vec<T>>(), tail: Some(tail), ..arrays::runtime(element) };
     // A struct leaves `flatten` to its holder, and a `Vec` has no members to put its own among.
-    if let Members::Fields = Members::of(element) {
-        view::only(layout, V::BITS, !FLATTEN)
-    } else {
-        layout
-    }
+    if element.is_struct() { view::only(layout, V::BITS, !FLATTEN) } else { layout }
 }
 
 #[inline]

@@ -9,11 +9,9 @@ use super::types::{Field, Kind, Layout, Role};
 pub(crate) enum Nesting {
     /// It is a struct.
     Fields,
-    Elements {
-        element: &'static Layout,
-        len: Option<usize>,
-        stride: usize,
-    },
+    /// It is an array. `len` is `None` where that is known only at run time.
+    Elements { element: &'static Layout, len: Option<usize>, stride: usize },
+    /// It is moved as a whole, and is one column.
     Leaf,
 }
 
@@ -25,6 +23,19 @@ impl Layout {
             Kind::Scalar(_) | Kind::Enum(..) | Kind::Pointer(_) | Kind::Opaque => Nesting::Leaf,
             Kind::Vector(..) | Kind::Matrix { .. } => Nesting::Leaf,
         }
+    }
+
+    pub(crate) const fn is_struct(&self) -> bool {
+        matches!(self.kind, Kind::Struct)
+    }
+
+    /// The layout of an element or entry, and its offsets in Rust memory and in device bytes.
+    pub(crate) const fn member(&self, index: usize) -> (&'static Layout, usize, usize) {
+        if let Nesting::Elements { element, stride, .. } = self.nesting() {
+            return (element, index * self.host_stride, index * stride);
+        }
+        let field = &self.entries[index];
+        (field.layout, field.host_offset, field.offset)
     }
 }
 

@@ -41,6 +41,15 @@ impl Layout {
         }
     }
 
+    /// The distance between an array's elements, or between a matrix's columns or rows.
+    pub(crate) const fn inner_stride(&self) -> Option<usize> {
+        match self.kind {
+            Kind::Array { stride, .. } | Kind::Matrix { stride, .. } => Some(stride),
+            Kind::Scalar(_) | Kind::Enum(..) | Kind::Pointer(_) | Kind::Vector(..) => None,
+            Kind::Struct | Kind::Opaque => None,
+        }
+    }
+
     /// The scalar that this type is, if its Rust memory is that scalar and nothing is special.
     pub(crate) const fn plain_scalar(&self) -> Option<Scalar> {
         if let Kind::Scalar(scalar) = self.kind

@@ -93,7 +93,6 @@ arguments! {
     Scalar: |scalar| Arg::Str(scalar.name());
     &Layout: |layout| Arg::Type(layout);
     usize: |number| Arg::Num(*number as i128);
-
     u32: |number| Arg::Num(*number as i128);
     u64: |number| Arg::Num(*number as i128);
     i128: |number| Arg::Num(*number);
@@ -191,14 +190,11 @@ impl Text {
 pub(crate) enum Form<'a> {
     /// A scalar, or a vector of it.
     Lanes(Scalar, u64),
-    Matrix {
-        scalar: Scalar,
-        columns: u64,
-        rows: u64,
-        row_major: bool,
-    },
+    /// Columns come first, however it is stored.
+    Matrix { scalar: Scalar, columns: u64, rows: u64, row_major: bool },
     /// With the name of its element.
     Array(&'a str, Option<u64>),
+    /// Whatever it points to.
     Address,
 }
 

@@ -9,14 +9,12 @@
 //! parts, or a loop over one: `[Light; 100]` is a loop over those two steps.
 
 mod job;
-mod members;
 mod part;
 mod site;
 mod steps;
 pub(crate) mod weight;
 
 pub(crate) use job::{Check, Job, JobType, Read, Update, Write};
-pub(crate) use members::Members;
 pub(crate) use part::{Loop, Part, Plan};
 #[cfg(feature = "alloc")]
 pub(crate) use site::Element;

@@ -1,9 +1,9 @@
 //! Cuts a value into parts that are light enough to be one list of steps.
 
 use super::job::Job;
-use super::members::Members;
 use super::steps::{Steps, copies_whole};
 use super::weight::{self, PLAN_STEPS};
+use crate::layout::path::Nesting;
 use crate::layout::{Field, Layout, flag};
 
 /// A value, or a range of its fields or elements.
@@ -65,7 +65,7 @@ impl Part {
         let Some((from, to)) = self.range else {
             return weight::of(self.layout, PLAN_STEPS) <= PLAN_STEPS;
         };
-        if let Members::Elements { element, .. } = Members::of(self.layout) {
+        if let Nesting::Elements { element, .. } = self.layout.nesting() {
             return weight::of(element, PLAN_STEPS).saturating_mul(to - from) <= PLAN_STEPS;
         }
         let fields = self.layout.entries.split_at(to).0.split_at(from).1;
@@ -89,21 +89,21 @@ impl Part {
             self.range = Some((0, 0));
         }
         while !self.is_light() {
-            let (layout, members) = (self.layout, Members::of(self.layout));
-            let (from, to) = match (self.range, &members) {
+            let (layout, nesting) = (self.layout, self.layout.nesting());
+            let (from, to) = match (self.range, nesting) {
                 (Some(range), _) => range,
                 _ if is_one_step(layout, job, self.outermost) => break,
-                (None, Members::Elements { len: Some(len), .. }) => (0, *len),
-                (None, Members::Fields) => (0, layout.entries.len()),
-                (None, Members::Elements { len: None, .. } | Members::None) => break,
+                (None, Nesting::Elements { len: Some(len), .. }) => (0, len),
+                (None, Nesting::Fields) => (0, layout.entries.len()),
+                (None, Nesting::Elements { len: None, .. } | Nesting::Leaf) => break,
             };
-            let (first, host, device) = Members::nth(layout, from);
+            let (first, host, device) = layout.member(from);
             let (host, device) = (self.host + host, self.device + device);
             if to - from == 1 {
                 self = Self { layout: first, range: None, host, device, outermost: false, ..self };
                 continue;
             }
-            let Members::Elements { stride, .. } = members else {
+            let Nesting::Elements { stride, .. } = nesting else {
                 let middle = balance(layout.entries, from, to);
                 return self.split((from, middle, to), self.boundary(middle, to));
             };

@@ -1,7 +1,6 @@
 //! Flattens a part of a value into copies, checks and calls.
 
 use super::job::Job;
-use super::members::Members;
 use crate::layout::{Kind, Layout, Role, Scalar, Variant, flag};
 
 #[derive(Clone, Copy)]
@@ -17,17 +16,17 @@ pub(crate) struct Step {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Action {
+    /// Copies `len` bytes.
     Copy,
     /// A copy whose last `rest` bytes are stored as `width`, with the zeros that follow them.
-    Widen {
-        rest: u8,
-        width: u8,
-    },
+    Widen { rest: u8, width: u8 },
     /// Reads one `bool` of `len` bytes.
     Bool,
     /// Zeroes a `pad` field or a spare lane in Rust.
     Clear,
+    /// Runs a hook.
     Call(unsafe fn(*const u8, *mut u8)),
+    /// Tests an enum of `len` bytes.
     Check(Allowed),
 }
 
@@ -35,10 +34,8 @@ pub(crate) enum Action {
 #[derive(Clone, Copy)]
 pub(crate) enum Allowed {
     /// Those from `first` to `first + span`, wrapping.
-    Range {
-        first: u64,
-        span: u64,
-    },
+    Range { first: u64, span: u64 },
+    /// Those of the variants, which leave gaps.
     Listed(&'static [Variant]),
 }
 
@@ -161,7 +158,7 @@ impl<const N: usize> Steps<N> {
         device: usize,
     ) {
         while from < to && self.len <= N {
-            let (member, in_host, in_device) = Members::nth(layout, from);
+            let (member, in_host, in_device) = layout.member(from);
             self.value(member, host + in_host, device + in_device, false);
             from += 1;
         }

@@ -2,7 +2,7 @@
 
 use crate::layout::path::Nesting;
 use crate::layout::text::Trail;
-use crate::layout::{Field, Kind, Layout, flag};
+use crate::layout::{Field, Layout, flag};
 use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
@@ -38,18 +38,11 @@ pub(super) fn name(field: &Field) -> String {
 
 /// A type's name, and the distance between its elements or columns.
 pub(super) fn type_and_stride(layout: &Layout) -> String {
-    match layout.kind {
-        Kind::Array { stride, .. } | Kind::Matrix { stride, .. } if !layout.has(flag::LOOSE) => {
+    match layout.inner_stride() {
+        Some(stride) if !layout.has(flag::LOOSE) => {
             format!("{}, stride {stride}", layout.type_name())
         }
-        Kind::Scalar(_)
-        | Kind::Enum(..)
-        | Kind::Pointer(_)
-        | Kind::Vector(..)
-        | Kind::Matrix { .. }
-        | Kind::Array { .. }
-        | Kind::Struct
-        | Kind::Opaque => format!("{}", layout.type_name()),
+        _ => format!("{}", layout.type_name()),
     }
 }
 

@@ -53,7 +53,7 @@ impl fmt::Display for Layout {
         if let Some(width) = self.load_width().filter(|_| self.runtime_array().is_none()) {
             write!(f, "\nload width {width}: a value takes {}", loads(size / width))?;
             let wider = size.next_power_of_two().min(16);
-            if wider > width && matches!(self.nesting(), Nesting::Fields) {
+            if wider > width && self.is_struct() {
                 let grown = size.next_multiple_of(wider);
                 write!(f, "; `#[repr(align({wider}))]` would make it {}", loads(grown / wider))?;
                 if grown > size {
