@@ -3,7 +3,7 @@
 use super::error::{Error, invalid_enum, require_len};
 use super::run::{many, one};
 use crate::describe::{Describe, GpuLayout};
-use crate::layout::{Layout, flag};
+use crate::layout::{Layout, RuntimeArray, flag};
 use crate::place::sets::HasRules;
 use crate::plan::{Check, Job, JobType, TailElement, Whole, Write};
 use core::marker::PhantomData;
@@ -87,11 +87,8 @@ impl<V: Data + ?Sized, R: HasRules> Root<V, R> {
 
     /// The offset of the `Vec` that holds the elements, if one does, and the way to them.
     const ITEMS: Option<(usize, Items)> = match Self::LAYOUT.runtime_array() {
-        Some(array) => match array.tail {
-            Some(tail) => Some((array.host_offset, tail.items)),
-            None => None,
-        },
-        None => None,
+        Some(RuntimeArray { host_offset, tail: Some(tail), .. }) => Some((host_offset, tail.items)),
+        _ => None,
     };
 
     const fn filler(job: Job) -> Option<(usize, Fill)> {

@@ -27,14 +27,14 @@ pub const fn valid(layout: &Layout, name: &str) {
 #[track_caller]
 pub const fn size(layout: &Layout, name: &str, expected: usize) {
     if require_valid(layout, name) && layout.room.size != expected {
-        wrong_size(layout, name, SizeClause::Size, expected).fail();
+        wrong_size(layout, name, "size", layout.room.size, expected).fail();
     }
 }
 
 #[track_caller]
 pub const fn max_size(layout: &Layout, name: &str, most: usize) {
     if require_valid(layout, name) && layout.min_binding_size() > most {
-        wrong_size(layout, name, SizeClause::MaxSize, most).fail();
+        wrong_size(layout, name, "max_size", layout.min_binding_size(), most).fail();
     }
 }
 
@@ -266,16 +266,13 @@ pub(crate) const fn require_field<'a>(
     text.fail()
 }
 
-enum SizeClause {
-    Size,
-    MaxSize,
-}
-
-const fn wrong_size(layout: &Layout, name: &str, clause: SizeClause, expected: usize) -> Text {
-    let (clause, size) = match clause {
-        SizeClause::Size => ("size", layout.room.size),
-        SizeClause::MaxSize => ("max_size", layout.min_binding_size()),
-    };
+const fn wrong_size(
+    layout: &Layout,
+    name: &str,
+    clause: &str,
+    size: usize,
+    expected: usize,
+) -> Text {
     let mut text = text!(
         "`{}` is {} bytes {}, but `{} = {}` is asserted\n",
         [name, size, under(layout.rules), clause, expected],

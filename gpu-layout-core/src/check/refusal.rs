@@ -50,13 +50,7 @@ pub const fn well_formed(layout: &Layout, name: &str) {
 /// Stops the build unless values can be written, or read into existing ones.
 #[track_caller]
 pub(crate) const fn require_bytes(layout: &Layout) {
-    require_named_bytes(layout, "");
-}
-
-/// The same, for a type that has a better name than its layout's.
-#[track_caller]
-pub(crate) const fn require_named_bytes(layout: &Layout, name: &str) {
-    if let Some(text) = refusal_of_bytes(layout, name) {
+    if let Some(text) = refusal_of_bytes(layout, "") {
         text.fail();
     }
 }

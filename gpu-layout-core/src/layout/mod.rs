@@ -16,6 +16,7 @@ pub(crate) use gpu_layout_model::limits::{MAX_DEPTH, MAX_FIELDS, MAX_SIZE};
 pub(crate) use gpu_layout_model::math::{larger, round_up, smaller};
 pub use gpu_layout_model::rules::RuleSet;
 pub(crate) use gpu_layout_model::rules::{Asked, Class, Footprint, Problem};
+pub(crate) use queries::RuntimeArray;
 #[cfg(feature = "alloc")]
 pub(crate) use types::Tail;
 pub(crate) use types::{Fault, Hooks, Markers, Role, Split, Target};

@@ -150,13 +150,9 @@ const fn bare(element: &'static Layout, len: usize, memory: Memory) -> Layout {
         (Some(scalar), _) if matches!(len, 2..=4) => {
             (leaves::plain_vector(rules, scalar, len, memory), rules.size_of(scalar))
         }
-        (Some(_), Some(grid)) => {
-            (leaves::matrix(rules, 0, Some(grid), memory), grid.scalar.host_size())
-        }
-        (None, Some(grid)) if element.has(flag::IS_BARE) => {
-            (leaves::matrix(rules, 0, Some(grid), memory), grid.scalar.host_size())
-        }
-        _ => return array,
+        (None, Some(_)) if element.flags & flag::IS_BARE == 0 => return array,
+        (_, Some(grid)) => (leaves::matrix(rules, 0, Some(grid), memory), grid.scalar.host_size()),
+        (_, None) => return array,
     };
     if let Some(Fault { problem: Problem::MissingVector(..), .. }) = layout.fault {
         return array;

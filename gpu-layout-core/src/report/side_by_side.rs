@@ -24,11 +24,9 @@ impl Layout {
     /// assert!(view.lines().any(|line| line.starts_with('!') && line.contains("radius")));
     /// ```
     pub fn side_by_side<'a>(&'a self, other: &'a Layout) -> impl fmt::Display + 'a {
-        SideBySide(self, other)
+        fmt::from_fn(move |f| write_both(f, self, other))
     }
 }
-
-struct SideBySide<'a>(&'a Layout, &'a Layout);
 
 /// An offset, a size and a type.
 type Cells = [String; 3];
@@ -46,35 +44,32 @@ fn cells(layout: &Layout) -> impl Iterator<Item = (String, Cells)> {
     fields.chain([total("(size)", layout.size()), total("(align)", layout.align())])
 }
 
-impl fmt::Display for SideBySide<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self(left, right) = *self;
-        let mut on_the_right: BTreeMap<_, _> = cells(right).collect();
-        let absent = || ["-", "-", "-"].map(String::from);
-        let mut pairs: Vec<_> = cells(left)
-            .map(|(path, cells)| (on_the_right.remove(&path).unwrap_or_else(absent), path, cells))
-            .collect();
-        let only_right = cells(right).filter(|(path, _)| on_the_right.contains_key(path));
-        let totals = pairs.split_off(pairs.len() - 2);
-        pairs.extend(only_right.map(|(path, cells)| (cells, path, absent())).chain(totals));
+fn write_both(f: &mut fmt::Formatter<'_>, left: &Layout, right: &Layout) -> fmt::Result {
+    let mut on_the_right: BTreeMap<_, _> = cells(right).collect();
+    let absent = || ["-", "-", "-"].map(String::from);
+    let mut pairs: Vec<_> = cells(left)
+        .map(|(path, cells)| (on_the_right.remove(&path).unwrap_or_else(absent), path, cells))
+        .collect();
+    let only_right = cells(right).filter(|(path, _)| on_the_right.contains_key(path));
+    let totals = pairs.split_off(pairs.len() - 2);
+    pairs.extend(only_right.map(|(path, cells)| (cells, path, absent())).chain(totals));
 
-        let title = |layout: &Layout| format!("{} {}", layout.type_name(), under(layout.rules));
-        let (a, b) = (title(left), title(right));
-        let mut lines = Vec::from([
-            ["", "field", "offset", "size", &a, "|", "offset", "size", &b].map(String::from)
-        ]);
-        let mut differences = 0;
-        for (right, path, left) in pairs {
-            differences += usize::from(left != right);
-            let mark = if left == right { " " } else { "!" }.into();
-            let ([a, b, c], [x, y, z]) = (left, right);
-            lines.push([mark, path, a, b, c, "|".into(), x, y, z]);
-        }
-        write_columns(f, &lines, [false, false, true, true, false, false, true, true, false])?;
-        match differences {
-            0 => f.write_str("no differences"),
-            1 => f.write_str("1 row differs"),
-            _ => write!(f, "{differences} rows differ"),
-        }
+    let title = |layout: &Layout| format!("{} {}", layout.type_name(), under(layout.rules));
+    let (a, b) = (title(left), title(right));
+    let mut lines = Vec::from([
+        ["", "field", "offset", "size", &a, "|", "offset", "size", &b].map(String::from)
+    ]);
+    let mut differences = 0;
+    for (right, path, left) in pairs {
+        differences += usize::from(left != right);
+        let mark = if left == right { " " } else { "!" }.into();
+        let ([a, b, c], [x, y, z]) = (left, right);
+        lines.push([mark, path, a, b, c, "|".into(), x, y, z]);
+    }
+    write_columns(f, &lines, [false, false, true, true, false, false, true, true, false])?;
+    match differences {
+        0 => f.write_str("no differences"),
+        1 => f.write_str("1 row differs"),
+        _ => write!(f, "{differences} rows differ"),
     }
 }

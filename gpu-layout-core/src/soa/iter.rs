@@ -55,22 +55,19 @@ macro_rules! iterators {
             type Item = $item;
 
             #[inline]
-            fn next(&mut self) -> Option<$item> {
-                let $this = self;
+            fn next(&mut $this) -> Option<$item> {
                 $this.0.raw.pop_front($step).map(|$rows| $make)
             }
 
             #[inline]
-            fn nth(&mut self, skipped: usize) -> Option<$item> {
-                let $this = self;
+            fn nth(&mut $this, skipped: usize) -> Option<$item> {
                 $this.0.raw.pop_front(skipped.saturating_mul($step));
                 $this.next()
             }
 
             // A counted loop compiles to better code than repeated calls of `next`.
             #[inline]
-            fn fold<B, F: FnMut(B, $item) -> B>(self, init: B, mut f: F) -> B {
-                let $this = self;
+            fn fold<B, F: FnMut(B, $item) -> B>($this, init: B, mut f: F) -> B {
                 let (all, step) = ($this.0.raw, $step);
                 (0..all.len.div_ceil(step)).fold(init, |folded, index| {
                     let $rows = Raw { start: all.start + index * step, len: step.min(all.len - index * step), ..all };
@@ -79,8 +76,7 @@ macro_rules! iterators {
             }
 
             #[inline]
-            fn size_hint(&self) -> (usize, Option<usize>) {
-                let $this = self;
+            fn size_hint(&$this) -> (usize, Option<usize>) {
                 let len = $this.0.raw.len.div_ceil($step);
                 (len, Some(len))
             }
@@ -88,8 +84,7 @@ macro_rules! iterators {
 
         impl<$($life,)? T: Columnar> DoubleEndedIterator for $name<$($life,)? T> {
             #[inline]
-            fn next_back(&mut self) -> Option<$item> {
-                let $this = self;
+            fn next_back(&mut $this) -> Option<$item> {
                 $this.0.raw.pop_back($step).map(|$rows| $make)
             }
         }
@@ -107,13 +102,13 @@ macro_rules! iterators {
 
 iterators! {
     // SAFETY: the range has one row, which the iterator borrows.
-    ['a] Iter, |this| 1, |row| -> T { unsafe { row.read(0) } }
+    ['a] Iter, |self| 1, |row| -> T { unsafe { row.read(0) } }
     // SAFETY: the range has one row, which the iterator owns.
-    [] IntoIter, |this| 1, |row| -> T { unsafe { row.read(0) } }
+    [] IntoIter, |self| 1, |row| -> T { unsafe { row.read(0) } }
     // SAFETY: the range has one row, which the iterator borrows mutably and never reaches again.
-    ['a] IterMut, |this| 1, |row| -> T::Mut<'a> { unsafe { row.take(0) } }
-    ['a] Chunks, |this| this.1, |rows| -> SoaSlice<'a, T> { rows.shared() }
-    ['a] ChunksMut, |this| this.1, |rows| -> SoaSliceMut<'a, T> { rows.exclusive() }
+    ['a] IterMut, |self| 1, |row| -> T::Mut<'a> { unsafe { row.take(0) } }
+    ['a] Chunks, |self| self.1, |rows| -> SoaSlice<'a, T> { rows.shared() }
+    ['a] ChunksMut, |self| self.1, |rows| -> SoaSliceMut<'a, T> { rows.exclusive() }
 }
 
 macro_rules! into_iterators {
@@ -123,8 +118,7 @@ macro_rules! into_iterators {
             type IntoIter = $iterator;
 
             #[inline]
-            fn into_iter(self) -> $iterator {
-                let $this = self;
+            fn into_iter($this) -> $iterator {
                 $make
             }
         }
@@ -132,9 +126,9 @@ macro_rules! into_iterators {
 }
 
 into_iterators! {
-    [] Soa<T> => IntoIter<T>, |soa| IntoIter(soa);
-    ['a] &'a Soa<T> => Iter<'a, T>, |soa| Iter(soa.raw.shared());
-    ['a] &'a mut Soa<T> => IterMut<'a, T>, |soa| IterMut(soa.raw.exclusive());
-    ['a] SoaSlice<'a, T> => Iter<'a, T>, |slice| Iter(slice);
-    ['a] SoaSliceMut<'a, T> => IterMut<'a, T>, |slice| IterMut(slice);
+    [] Soa<T> => IntoIter<T>, |self| IntoIter(self);
+    ['a] &'a Soa<T> => Iter<'a, T>, |self| Iter(self.raw.shared());
+    ['a] &'a mut Soa<T> => IterMut<'a, T>, |self| IterMut(self.raw.exclusive());
+    ['a] SoaSlice<'a, T> => Iter<'a, T>, |self| Iter(self);
+    ['a] SoaSliceMut<'a, T> => IterMut<'a, T>, |self| IterMut(self);
 }

@@ -2,7 +2,7 @@
 
 use super::raw::Columnar;
 use crate::check::clauses::MOST_LISTED;
-use crate::check::refusal::require_named_bytes;
+use crate::check::refusal::refusal_of_bytes;
 use crate::columns::{count_leaves, has_leaves, is_split};
 use crate::describe::Of;
 use crate::layout::text::{Text, Trail, append, fail, same_text};
@@ -103,7 +103,9 @@ pub(super) const fn require_columns(layout: &Layout, path: Trail) -> usize {
             align = larger(align, require_columns(field.layout, path.field(field)));
         } else if field.is_data() {
             let array = arrays::runtime(field.layout);
-            require_named_bytes(&array, path.field(field).text.as_str());
+            if let Some(text) = refusal_of_bytes(&array, path.field(field).as_str()) {
+                text.fail();
+            }
             align = larger(align, array.align());
         }
     });

@@ -118,16 +118,14 @@ macro_rules! device_buffers {
         impl<$($generics)*> Sealed for $ty {
             type Memory = $memory;
 
-            fn memory(&self) -> &$memory {
-                let $this = self;
+            fn memory(&$this) -> &$memory {
                 &$place
             }
 
-            fn open_mut<'a>(&'a mut self, stream: &'a CudaStream) -> Use<'a>
+            fn open_mut<'a>(&'a mut $this, stream: &'a CudaStream) -> Use<'a>
             where
                 Self::Memory: AccessMut,
             {
-                let $this = self;
                 AccessMut::write(&mut $place, stream)
             }
         }
@@ -135,9 +133,7 @@ macro_rules! device_buffers {
         impl<$($generics)*> DeviceBuffer for $ty {
             type Address = $address;
 
-            fn address(&self, $base: u64) -> $address {
-                #[allow(unused_variables)]
-                let $this = self;
+            fn address(&$this, $base: u64) -> $address {
                 $make
             }
         }
@@ -145,9 +141,9 @@ macro_rules! device_buffers {
 }
 
 device_buffers! {
-    [T: GpuLayout] DeviceArray<T>: CudaSlice<u8> = |array| array.bytes => DevicePtr<[T]> = |base| DevicePtr::new(base);
-    [T: Columnar] DeviceSoa<T>: CudaSlice<u8> = |soa| soa.bytes => T::Ptrs = |base| soa.layout.ptrs(base).expect("the driver aligns allocations");
-    [T: GpuLayout + bytemuck::Pod] CudaSlice<T>: Self = |slice| *slice => DevicePtr<[T]> = |base| DevicePtr::new(base);
-    [T: GpuLayout + bytemuck::Pod] CudaView<'_, T>: Self = |view| *view => DevicePtr<[T]> = |base| DevicePtr::new(base);
-    [T: GpuLayout + bytemuck::Pod] CudaViewMut<'_, T>: Self = |view| *view => DevicePtr<[T]> = |base| DevicePtr::new(base);
+    [T: GpuLayout] DeviceArray<T>: CudaSlice<u8> = |self| self.bytes => DevicePtr<[T]> = |base| DevicePtr::new(base);
+    [T: Columnar] DeviceSoa<T>: CudaSlice<u8> = |self| self.bytes => T::Ptrs = |base| self.layout.ptrs(base).expect("the driver aligns allocations");
+    [T: GpuLayout + bytemuck::Pod] CudaSlice<T>: Self = |self| *self => DevicePtr<[T]> = |base| DevicePtr::new(base);
+    [T: GpuLayout + bytemuck::Pod] CudaView<'_, T>: Self = |self| *self => DevicePtr<[T]> = |base| DevicePtr::new(base);
+    [T: GpuLayout + bytemuck::Pod] CudaViewMut<'_, T>: Self = |self| *self => DevicePtr<[T]> = |base| DevicePtr::new(base);
 }
