@@ -14,11 +14,11 @@ extern crate std;
 
 // Each module uses only those above it.
 #[macro_use]
-mod const_for;
+mod macros;
+
 mod language;
 
 mod layout;
-mod unbounded;
 
 mod place;
 

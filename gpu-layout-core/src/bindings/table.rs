@@ -2,9 +2,8 @@
 
 use super::toolchain::{HlslLayouts, Toolchain};
 use crate::bytes::require_budget;
-use crate::check::placement::same_places;
 use crate::check::refusal::{refusal_of_bytes, require_bytes};
-use crate::check::same_bytes::between;
+use crate::check::same_bytes::{between, same_places};
 use crate::layout::Layout;
 use crate::layout::text::{Text, Trail, fail, same_text, text};
 use core::fmt;

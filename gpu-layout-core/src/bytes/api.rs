@@ -1,4 +1,4 @@
-//! The safe writers and readers.
+//! The safe surface: the layout of a value, and its writers and readers.
 
 use super::batches::in_batches;
 use super::data::{Data, DataMut, Root};
@@ -6,7 +6,7 @@ use super::destination::{Destination, claim};
 use super::error::Error;
 use super::push::{PushConstants, RAISE, require_budget};
 use crate::check::clauses::require_verbatim;
-use crate::check::refusal::{require_bytes, require_defaults};
+use crate::check::refusal::{require_bytes, require_defaults, require_valid};
 use crate::describe::GpuLayout;
 use crate::layout::Layout;
 use crate::place::sets::HasRules;
@@ -257,6 +257,24 @@ impl<const BUDGET: usize> PushConstants<BUDGET> {
         const { require_budget(Root::<T, R>::LAYOUT, BUDGET, RAISE) };
         // SAFETY: checked just above.
         unsafe { Self::pack::<T, R>(value) }
+    }
+}
+
+/// Returns the layout of `T` under the rule set `R`. A type that `R` refuses is a build error.
+///
+/// ```
+/// # use gpu_layout::prelude::*;
+/// #[derive(GpuLayout)]
+/// struct Sphere { center: Vector<f32, 3>, radius: f32 }
+///
+/// const RADIUS: Option<usize> = layout::<Sphere, Msl>().offset_of("radius");
+/// assert_eq!(RADIUS, Some(16));
+/// println!("{}", layout::<Sphere, Std140>());
+/// ```
+pub const fn layout<T: Data + ?Sized, R: Rules>() -> &'static Layout {
+    const {
+        require_valid(Root::<T, R>::LAYOUT, "");
+        Root::<T, R>::LAYOUT
     }
 }
 

@@ -10,7 +10,6 @@ mod destination;
 #[cfg(feature = "alloc")]
 mod dynamic;
 mod error;
-mod lookup;
 mod markers;
 mod partial;
 mod push;
@@ -19,7 +18,7 @@ mod step;
 #[cfg(feature = "rayon")]
 mod threads;
 
-pub use api::Rules;
+pub use api::{Rules, layout};
 #[cfg(feature = "alloc")]
 pub(crate) use data::Root;
 pub use data::{Data, DataMut, layout_of};
@@ -27,7 +26,6 @@ pub use destination::Destination;
 #[cfg(feature = "alloc")]
 pub use dynamic::DynamicBuffer;
 pub use error::{Error, FieldPath};
-pub use lookup::layout;
 pub use partial::{FieldSlot, NamedPath};
 pub use push::PushConstants;
 pub(crate) use push::require_budget;

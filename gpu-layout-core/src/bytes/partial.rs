@@ -10,7 +10,6 @@ use crate::layout::text::fail;
 use crate::layout::{flag, path};
 use crate::place::sets::HasRules;
 use crate::plan::{Part, Site, Write};
-use crate::unbounded::plain_data;
 use core::marker::PhantomData;
 use core::ops::Range;
 

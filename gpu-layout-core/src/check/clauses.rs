@@ -152,7 +152,7 @@ pub const fn same_bytes(a: &Layout, name: &str, b: &Layout) {
         exact(a, name);
     } else if require_valid(a, name)
         && require_valid(b, name)
-        && (!super::placement::same_places(a, b) || a.room.size != b.room.size)
+        && (!bytes::same_places(a, b) || a.room.size != b.room.size)
     {
         bytes::between(a, b, Trail::new(name)).fail();
     }

@@ -5,7 +5,6 @@
 pub(crate) mod clauses;
 pub(crate) mod immediates;
 mod padding;
-pub(crate) mod placement;
 mod problems;
 pub(crate) mod refusal;
 mod same_as;

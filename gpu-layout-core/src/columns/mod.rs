@@ -1,7 +1,7 @@
 //! Moves rows to columns and back, and columns to columns.
 //!
 //! `table` finds the columns, and `moves` runs the plan of each. Where the CPU allows, `shuffled`
-//! first moves whole blocks of rows, by a `network` that `transpose` runs.
+//! first moves whole blocks of rows, by a `network`.
 
 mod moves;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
@@ -9,8 +9,6 @@ mod network;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod shuffled;
 mod table;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-mod transpose;
 
 pub(crate) use moves::{column, strided, transpose};
 pub(crate) use table::{

@@ -7,7 +7,6 @@ use crate::layout::{Kind, Layout, Scalar, Target, flag};
 use crate::place::arrays;
 use crate::place::sets::{HasRules, RelaxedStd430, ScalarBlock, Std140, Std430};
 use crate::place::view::{self, ATOMIC};
-use crate::unbounded::always_copy;
 use bytemuck::{Pod, Zeroable};
 use core::marker::PhantomData;
 use core::{fmt, hash};

@@ -1,6 +1,5 @@
 //! The const data that describes a Rust type under one rule set. Everything else reads it.
 
-mod duties;
 mod field;
 pub(crate) mod flag;
 pub(crate) mod identity;

@@ -4,5 +4,4 @@
 pub(crate) mod reference;
 mod reorder;
 mod rows;
-mod side_by_side;
 mod table;

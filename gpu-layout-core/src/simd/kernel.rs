@@ -9,7 +9,6 @@
 use super::backend::{Backend, Kernel};
 use super::lines::Lines;
 use super::program::{Program, Shuffle};
-use crate::unbounded::always_copy;
 use core::marker::PhantomData;
 
 /// The source and the destination.

@@ -15,7 +15,6 @@ use crate::layout::text::Trail;
 use crate::layout::{Field, Kind, Layout, flag};
 use crate::place::sets::Host;
 use crate::plan::{Check, JobType, Read, Update, Write};
-use crate::unbounded::{always_copy, plain_data};
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::ops::Range;

@@ -9,7 +9,6 @@ use crate::layout::text::{Text, Trail, append, fail, same_text};
 use crate::layout::{Field, Layout, flag, larger};
 use crate::place::arrays;
 use crate::place::sets::Host;
-use crate::unbounded::plain_data;
 use core::marker::PhantomData;
 
 /// One device column of `T`.

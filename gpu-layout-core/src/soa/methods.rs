@@ -1,8 +1,7 @@
 //! The methods that `Soa` shares with its slices.
 
-use super::iter::{Chunks, ChunksMut, Iter, IterMut};
 use super::raw::{Columnar, require_row};
-use super::slice::{SoaSlice, SoaSliceMut};
+use super::slice::{Chunks, ChunksMut, Iter, IterMut, SoaSlice, SoaSliceMut};
 use super::vec::Soa;
 use alloc::vec::Vec;
 use core::cmp::Ordering;

@@ -6,7 +6,6 @@
 
 mod declare;
 mod device;
-mod iter;
 mod leaves;
 mod methods;
 pub(crate) mod raw;
@@ -14,8 +13,7 @@ mod slice;
 mod vec;
 
 pub use device::{Rows, SoaLayout};
-pub use iter::{Chunks, ChunksMut, IntoIter, Iter, IterMut};
 pub use leaves::Column;
 pub use raw::Columnar;
-pub use slice::{SoaSlice, SoaSliceMut};
+pub use slice::{Chunks, ChunksMut, IntoIter, Iter, IterMut, SoaSlice, SoaSliceMut};
 pub use vec::Soa;

@@ -8,7 +8,6 @@ use crate::describe::{DevicePtr, GpuLayout, Of};
 use crate::layout::{Layout, larger, smaller};
 use crate::place::sets::Host;
 use crate::plan::{Read, Write};
-use crate::unbounded::always_copy;
 use core::marker::PhantomData;
 use core::ptr::NonNull;
 use core::{fmt, slice};

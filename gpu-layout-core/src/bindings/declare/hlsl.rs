@@ -162,7 +162,7 @@ fn push_constants(writer: &mut Writer, binding: &Binding, layout: &Layout, name:
     let Some(layouts) = binding.hlsl_layouts else { return line(rules) };
     let is_under = |other: &Layout| other.rules.name == layout.rules.name;
     let moves = |other: &Layout| {
-        other.has(flag::FAULT) || !crate::check::placement::same_places(other, layout)
+        other.has(flag::FAULT) || !crate::check::same_bytes::same_places(other, layout)
     };
     let (in_slang, condition, target) = if is_under(layouts.hlsl) && moves(layouts.hlsl_dx_layout) {
         (line(""), "defined(__spirv__)", "DXC's SPIR-V")
