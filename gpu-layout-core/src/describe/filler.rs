@@ -26,7 +26,7 @@ impl<T: Default, R: HasRules> Skipped<T, R> {
         if size_of::<T>() == 0 {
             Layout { flags: flag::MARKER, markers: Markers::Itself(make_markers::<T>), ..layout }
         } else {
-            let hooks = &Hooks { write: |_, _| {}, read: write_default::<T>, update: |_, _| {} };
+            let hooks = &Hooks { write: nothing, read: write_default::<T>, update: nothing };
             Layout { flags: flag::SKIP, hooks: Some(hooks), ..layout }
         }
     };
@@ -56,6 +56,8 @@ impl<T, R: HasRules> WithoutDefault for Skipped<T, R> {
 fn make_markers<T: Default>(count: usize) {
     (0..count).for_each(|_| core::mem::forget(T::default()));
 }
+
+fn nothing(_: *const u8, _: *mut u8) {}
 
 /// # Safety
 /// `host` must be writable for a `T`.
