@@ -45,7 +45,7 @@ mod vertex;
 mod declare;
 
 #[cfg(feature = "std")]
-mod stored;
+mod golden;
 
 pub mod bindings;
 mod dispatch;
@@ -65,6 +65,8 @@ pub use bytes::{Data, DataMut, Destination, Error, FieldPath, FieldSlot, PushCon
 pub use declare::{Constant, DeclareError, DeclareErrorKind, ShaderFile, declare};
 pub use describe::{Annotations, DevicePtr, GpuLayout, Matrix, Vector};
 pub use dispatch::{Dispatch, DispatchKey, DispatchTable, NoVariant, Unsupported};
+#[cfg(feature = "std")]
+pub use golden::GoldenError;
 pub use gpu_layout_model::rules::sets::markers::*;
 #[cfg(feature = "reflect")]
 pub use gpu_layout_reflect::{Error as ReadError, ErrorKind as ReadErrorKind};
@@ -82,8 +84,6 @@ pub use shader::{
 };
 #[cfg(feature = "alloc")]
 pub use soa::Soa;
-#[cfg(feature = "std")]
-pub use stored::StoredFileError;
 pub use vertex::{VertexAttribute, VertexFormat, VertexLayout, VertexPacking, vertex_layout};
 
 /// What the macros expand to. It may change in any release.

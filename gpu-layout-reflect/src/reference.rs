@@ -1,4 +1,4 @@
-//! Reads the reference layouts that `Layout::check_reference` writes.
+//! Reads the reference layouts that `Layout::check_golden` writes.
 //!
 //! Spacing means nothing in them, so each line is parsed with all of it removed.
 
@@ -14,7 +14,7 @@ use crate::request::Query;
 
 const FORMAT: &str = "gpu-layoutreference";
 const VERSION: &str = "1";
-const REWRITE: &str = "write the file anew: run its `check_reference` test with GPU_LAYOUT_UPDATE=1";
+const REWRITE: &str = "write the file anew: run its `check_golden` test with GPU_LAYOUT_UPDATE=1";
 
 /// The types of `pad` and `skip` fields, which mean nothing to a shader.
 const OPAQUE: [&str; 2] = ["pad", "hostonly"];

@@ -1,4 +1,4 @@
-//! Reference layouts, in the format that `Layout::check_reference` writes.
+//! Reference layouts, in the format that `Layout::check_golden` writes.
 
 #[path = "spirv/support.rs"]
 mod support;

@@ -1,7 +1,7 @@
 //! The text of declarations. `tests/compilers` gives such text to real compilers.
 #![allow(dead_code)]
 
-use gpu_layout::StoredFileError;
+use gpu_layout::GoldenError;
 use gpu_layout::prelude::*;
 use half::f16;
 use std::{fs, path::Path};
@@ -191,13 +191,11 @@ fn a_stale_file_fails_with_a_diff_whatever_its_line_ends() {
     let file = ShaderFile::<WgslStorage>::new().declare::<Light>();
     let windows = format!("\u{FEFF}{}", file.build().unwrap().replace('\n', "\r\n"));
     fs::write(&path, &windows).unwrap();
-    file.check_file(&path).unwrap();
+    file.check_golden(&path).unwrap();
     file.check_golden(&path).unwrap();
 
     fs::write(&path, windows.replace("class_: u32", "class_: i32")).unwrap();
-    let Err(StoredFileError::Changed(_, diff)) = file.check_file(&path) else {
-        panic!("it passed")
-    };
+    let Err(GoldenError::Changed(_, diff)) = file.check_golden(&path) else { panic!("it passed") };
     let words: Vec<_> = diff.split_whitespace().collect();
     assert_eq!(words, ["-", "class_:", "i32,", "+", "class_:", "u32,"]);
 }

@@ -1,7 +1,7 @@
 //! The inspector: fields, reports, comparisons and reference layouts.
 
 use gpu_layout::prelude::*;
-use gpu_layout::{Layout, StoredFileError};
+use gpu_layout::{GoldenError, Layout};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -226,10 +226,10 @@ fn folder(test: &str) -> PathBuf {
 }
 
 /// Checks `SCENE` against a copy of `text`, so that the update switch cannot reach the original.
-fn check(test: &str, text: &str) -> Result<(), StoredFileError> {
+fn check(test: &str, text: &str) -> Result<(), GoldenError> {
     let path = folder(test).join("scene.layout");
     fs::write(&path, text).unwrap();
-    SCENE.check_reference(path)
+    SCENE.check_golden(path)
 }
 
 #[test]
@@ -258,7 +258,7 @@ fn a_reference_layout_survives_editors() {
 fn a_changed_layout_gives_a_diff() {
     let old = FORMAT_1.replace("time: offset 112", "time: offset 116").replace("Mode.On = 1", "");
     let error = check("changed", &old).unwrap_err();
-    let StoredFileError::Changed(_, diff) = &error else { panic!("{error}") };
+    let GoldenError::Changed(_, diff) = &error else { panic!("{error}") };
     assert_eq!(
         diff,
         "\n- Scene.time: offset 116, size 4, f32\n+ Mode.On = 1\n+ Scene.time: offset 112, size 4, f32"
@@ -269,14 +269,14 @@ fn a_changed_layout_gives_a_diff() {
 #[test]
 fn another_format_or_an_empty_file_is_an_error() {
     for text in [&FORMAT_1.replace("reference 1", "reference 2"), ""] {
-        assert!(matches!(check("format", text), Err(StoredFileError::Format(..))), "{text}");
+        assert!(matches!(check("format", text), Err(GoldenError::Format(..))), "{text}");
     }
 }
 
 #[test]
 fn a_missing_reference_layout_is_an_error_that_names_the_switch() {
     let path = folder("missing").join("scene.layout");
-    let error = SCENE.check_reference(&path).unwrap_err();
+    let error = SCENE.check_golden(&path).unwrap_err();
     let cause: &std::io::Error = std::error::Error::source(&error).unwrap().downcast_ref().unwrap();
     assert_eq!(cause.kind(), std::io::ErrorKind::NotFound);
     let message = error.to_string();
@@ -291,7 +291,7 @@ fn a_missing_reference_layout_is_an_error_that_names_the_switch() {
 fn the_update_switch_writes_the_file() {
     // The switch is read from the environment, so the test runs itself as a child to set it.
     if let Some(path) = env::var_os("REFERENCE_OF_CHILD") {
-        return SCENE.check_reference(path).unwrap();
+        return SCENE.check_golden(path).unwrap();
     }
     let path = folder("update").join("new/scene.layout");
     let passes = |switch: &str| {

@@ -384,7 +384,7 @@ fn a_reference_layout_catches_drift() {
     ));
 
     const FILE: &str = "tests/shaders/blur.layout";
-    layout::<Blur, Std140>().check_reference(FILE).unwrap();
+    layout::<Blur, Std140>().check_golden(FILE).unwrap();
     assert_layout!(Blur, reference("tests/shaders/blur.layout"));
     let error = Shader::from_file(FILE).check(layout::<Blur, Std430>(), Select::Root).unwrap_err();
     assert!(

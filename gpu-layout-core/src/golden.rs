@@ -1,4 +1,4 @@
-//! Compares a reference layout or generated source with its file in the repository, or updates that.
+//! Golden tests: each compares a reference layout or generated source with its file, or updates that.
 
 use crate::bytes::Rules;
 use crate::declare::{DeclareError, ShaderFile};
@@ -16,7 +16,7 @@ const UPDATE: &str = "GPU_LAYOUT_UPDATE";
 ///
 /// `Debug` prints the same text as `Display`, so `unwrap` and `?` show the diff in a test.
 #[non_exhaustive]
-pub enum StoredFileError {
+pub enum GoldenError {
     /// The file could not be read or written.
     Io(PathBuf, io::Error),
     /// The file does not start with a format line that this release reads.
@@ -35,23 +35,17 @@ impl Layout {
     /// ```no_run
     /// # use gpu_layout::prelude::*;
     /// # #[derive(GpuLayout)] struct Camera { near: f32 }
-    /// layout::<Camera, Std140>().check_reference("tests/camera.layout").unwrap();
+    /// layout::<Camera, Std140>().check_golden("tests/camera.layout").unwrap();
     /// ```
-    pub fn check_reference(&self, path: impl AsRef<Path>) -> Result<(), StoredFileError> {
+    pub fn check_golden(&self, path: impl AsRef<Path>) -> Result<(), GoldenError> {
         let (path, text) = (path.as_ref(), reference(self));
         check_file(path, &text, |stored| {
             let (old, new) = (facts(stored), facts(&text));
             match old.first().copied().unwrap_or_default() {
                 first if bare(first) == bare(FORMAT) => Ok(diff(&old, &new)),
-                first => Err(StoredFileError::Format(path.into(), first.into())),
+                first => Err(GoldenError::Format(path.into(), first.into())),
             }
         })
-    }
-
-    /// The same as `check_reference`, for programs that use this name.
-    #[doc(hidden)]
-    pub fn check_golden(&self, path: impl AsRef<Path>) -> Result<(), StoredFileError> {
-        self.check_reference(path)
     }
 }
 
@@ -59,15 +53,9 @@ impl<R: Rules> ShaderFile<R> {
     /// Compares the text with the checked-in file at `path`, for use in a test.
     ///
     /// With the environment variable `GPU_LAYOUT_UPDATE=1` it writes the file instead.
-    pub fn check_file(&self, path: impl AsRef<Path>) -> Result<(), StoredFileError> {
-        let text = self.build().map_err(StoredFileError::Declare)?;
+    pub fn check_golden(&self, path: impl AsRef<Path>) -> Result<(), GoldenError> {
+        let text = self.build().map_err(GoldenError::Declare)?;
         check_file(path.as_ref(), &text, |stored| Ok(source_diff(stored, &text)))
-    }
-
-    /// The same as `check_file`, for programs that use this name.
-    #[doc(hidden)]
-    pub fn check_golden(&self, path: impl AsRef<Path>) -> Result<(), StoredFileError> {
-        self.check_file(path)
     }
 }
 
@@ -89,9 +77,9 @@ fn source_diff(stored: &str, text: &str) -> String {
 fn check_file(
     path: &Path,
     text: &str,
-    compare: impl FnOnce(&str) -> Result<String, StoredFileError>,
-) -> Result<(), StoredFileError> {
-    let failed = |error| StoredFileError::Io(path.into(), error);
+    compare: impl FnOnce(&str) -> Result<String, GoldenError>,
+) -> Result<(), GoldenError> {
+    let failed = |error| GoldenError::Io(path.into(), error);
     match fs::read_to_string(path).map_err(failed).and_then(|stored| compare(&stored)) {
         Ok(diff) if diff.is_empty() => Ok(()),
         _ if env::var_os(UPDATE).is_some_and(|value| value == "1") => path
@@ -99,7 +87,7 @@ fn check_file(
             .map_or(Ok(()), fs::create_dir_all)
             .and_then(|()| fs::write(path, text))
             .map_err(failed),
-        diff => Err(StoredFileError::Changed(path.into(), diff?)),
+        diff => Err(GoldenError::Changed(path.into(), diff?)),
     }
 }
 
@@ -130,7 +118,7 @@ fn bare(line: &str) -> String {
     line.split_whitespace().collect()
 }
 
-impl fmt::Display for StoredFileError {
+impl fmt::Display for GoldenError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Declare(error) => return error.fmt(f),
@@ -146,13 +134,13 @@ impl fmt::Display for StoredFileError {
     }
 }
 
-impl fmt::Debug for StoredFileError {
+impl fmt::Debug for GoldenError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
 }
 
-impl std::error::Error for StoredFileError {
+impl std::error::Error for GoldenError {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
         match self {
             Self::Io(_, error) => Some(error),
