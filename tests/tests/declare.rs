@@ -397,3 +397,32 @@ fn the_parts_of_a_table_compare_and_print_as_they_are_written() {
         "2d_array u32; vertex, fragment; 8 x 4 x 1"
     );
 }
+
+#[test]
+fn assertions_end_at_a_pointer_to_an_array_that_leads_back() {
+    #[derive(GpuLayout)]
+    struct Node {
+        children: DevicePtr<[Node; 2]>,
+        grid: DevicePtr<[[Node; 2]; 3]>,
+        pairs: DevicePtr<[[Node; 2]]>,
+        indirect: DevicePtr<DevicePtr<[Node; 2]>>,
+        holders: DevicePtr<[Holder; 2]>,
+        leaves: DevicePtr<[Leaf; 2]>,
+    }
+    #[derive(GpuLayout)]
+    struct Holder {
+        node: Node,
+    }
+    #[derive(GpuLayout)]
+    struct Leaf {
+        mass: f32,
+        parents: DevicePtr<[Node; 2]>,
+    }
+
+    let text = ShaderFile::<Cuda>::new().assertions::<Node>().build().unwrap();
+    for member in ["children", "grid", "pairs", "indirect[0]", "holders", "leaves[0][0].parents"] {
+        let demand = format!("the type of Node.{member} must be a pointer or unsigned long long");
+        assert!(text.contains(&demand), "{member}");
+    }
+    assert!(text.contains("the type of Node.leaves[0][0].mass must be float"));
+}

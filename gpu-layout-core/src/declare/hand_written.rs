@@ -11,7 +11,7 @@ use super::writer::Writer;
 use crate::describe::finished;
 use crate::layout::{Field, Footprint, Kind, Layout, Scalar, flag};
 use crate::place::{Memory, leaves};
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -33,8 +33,8 @@ impl Writer {
             }
             (Some(c), None) if is_struct(layout) => {
                 let (types, probes) = (Writer::new(self.rules), Probes::new(self, c));
-                let mut walk =
-                    Walk { types, probes, structs: BTreeMap::new(), text: String::new() };
+                let (structs, unfinished, cycles, text) = Default::default();
+                let mut walk = Walk { types, probes, structs, unfinished, cycles, text };
                 walk.structure(&Subject::named(&name), layout);
                 let Walk { types, text, .. } = walk;
                 types.requirements.iter().for_each(|lines| self.require(lines));
@@ -47,12 +47,19 @@ impl Writer {
     }
 }
 
+/// A struct's name and identity.
+type Key = (String, u128);
+
 struct Walk<'a> {
     /// Spells the types. Its text is dropped.
     types: Writer,
     probes: Probes<'a>,
-    /// Where each struct was first met, by name and identity. Cycles of pointers end there.
-    structs: BTreeMap<(String, u128), Subject>,
+    /// Where each struct was first met. Cycles of pointers end there.
+    structs: BTreeMap<Key, Subject>,
+    /// The structs whose declarations would have begun and not ended here, innermost last.
+    unfinished: Vec<Key>,
+    /// Each struct that points to an array of an unfinished one, with that array's identity.
+    cycles: BTreeSet<(Key, u128)>,
     text: String,
 }
 
@@ -62,14 +69,16 @@ impl Walk<'_> {
         self.text += &assertion(self.probes.c, &conditions.join(" || "), &message);
     }
 
-    fn key(&self, layout: &Layout) -> (String, u128) {
+    fn key(&self, layout: &Layout) -> Key {
         (name_of(layout, self.types.syntax), layout.identity)
     }
 
     fn structure(&mut self, subject: &Subject, layout: &Layout) {
         self.structs.entry(self.key(layout)).or_insert_with(|| subject.clone());
         let members = self.types.members(layout);
+        self.unfinished.push(self.key(layout));
         self.members(subject, &members, layout.fields(), layout.own_room.unwrap_or(layout.room));
+        self.unfinished.pop();
     }
 
     fn members(&mut self, subject: &Subject, members: &Members, fields: &[Field], room: Footprint) {
@@ -153,7 +162,7 @@ impl Walk<'_> {
     }
 
     fn pointer(&mut self, subject: &Subject, pointee: &'static Layout) {
-        let Some(target) = target(pointee) else {
+        let Some(target) = target(pointee).filter(|target| !self.closes_cycle(target)) else {
             let integer = self.types.syntax.scalar(Scalar::U64);
             let conditions = [self.probes.is(subject, &[integer]), self.probes.is_pointer(subject)];
             self.assert(subject, &conditions, &format!("a pointer or {integer}"));
@@ -168,8 +177,36 @@ impl Walk<'_> {
                 let is_same = self.probes.is_same(&inner, &first);
                 self.assert(&inner, &[is_same], &format!("that of {}", first.path));
             }
+            None if is_plain_struct(target) => {
+                // A pointer can name it early, so it is declared after all that is unfinished.
+                let outer = core::mem::take(&mut self.unfinished);
+                self.element(&inner, target, target.stride());
+                self.unfinished = outer;
+            }
             None => self.element(&inner, target, target.stride()),
         }
+    }
+
+    /// Whether `target` must be complete before the struct that points to it, and cannot be.
+    ///
+    /// `declare` spells such a member as an integer, and that holds wherever the struct is met again.
+    fn closes_cycle(&mut self, target: &Layout) -> bool {
+        let owner = self.unfinished.last().filter(|_| !is_plain_struct(target));
+        let Some(member) = owner.map(|owner| (owner.clone(), target.identity)) else {
+            return false;
+        };
+        if self.holds_unfinished(target) {
+            self.cycles.insert(member.clone());
+        }
+        self.cycles.contains(&member)
+    }
+
+    fn holds_unfinished(&self, layout: &Layout) -> bool {
+        if let Kind::Array { element, .. } = layout.kind {
+            return self.holds_unfinished(element);
+        }
+        is_struct(layout) && self.unfinished.contains(&self.key(layout))
+            || layout.fields().iter().any(|field| self.holds_unfinished(field.layout))
     }
 
     /// The ways to spell `lengths` of `scalar`, which end in `inner`, with that of `declare` first.

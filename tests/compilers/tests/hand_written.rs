@@ -358,6 +358,32 @@ fn a_pointee_that_is_met_again_is_the_same_struct<R: Rules>() {
 }
 under!(a_pointee_that_is_met_again_is_the_same_struct: c_family);
 
+fn a_pointer_to_an_array_that_leads_back_may_be_an_integer<R: Rules>() {
+    #[derive(GpuLayout)]
+    struct Tree {
+        children: DevicePtr<[Tree; 2]>,
+        forests: DevicePtr<[[[Tree; 2]; 3]]>,
+        buds: DevicePtr<[Bud; 2]>,
+        first: Bud,
+    }
+    #[derive(GpuLayout)]
+    struct Bud {
+        trees: DevicePtr<[Tree; 2]>,
+    }
+    judge("", &ShaderFile::<R>::new().declare::<Tree>().assertions::<Tree>()).unwrap();
+
+    let source = "typedef struct { unsigned long trees; } Bud;
+        typedef struct Tree {
+            GLOBAL struct Tree *children; unsigned long forests; GLOBAL Bud (*buds)[2]; Bud first;
+        } Tree;";
+    let edits = [
+        ("unsigned long forests", "float2 forests", "Tree.forests must be a pointer or"),
+        ("(*buds)[2]", "(*buds)[3]", "size of Tree.buds[0]"),
+    ];
+    assert_refused(&ShaderFile::<R>::new().assertions::<Tree>(), source, &edits);
+}
+under!(a_pointer_to_an_array_that_leads_back_may_be_an_integer: c_family);
+
 #[derive(GpuLayout)]
 struct Lamp {
     p: Vector<f32, 3>,
