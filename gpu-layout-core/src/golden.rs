@@ -60,6 +60,7 @@ impl<R: Rules> ShaderFile<R> {
 }
 
 /// The diff of two shader sources, whose spacing and line ends may differ.
+#[inline]
 fn source_diff(stored: &str, text: &str) -> String {
     let [old, new] = [stored, text]
         .map(|text| lines(text).filter(|line| !line.trim().is_empty()).collect::<Vec<_>>());
@@ -92,6 +93,7 @@ fn check_file(
 }
 
 /// The lines that only `old` has, after `-`, and those that only `new` has, after `+`.
+#[inline]
 fn diff(old: &[&str], new: &[&str]) -> String {
     let missing = |lines: &[&str], from: &[&str], sign: char| -> String {
         let present: BTreeSet<_> = from.iter().map(|line| bare(line)).collect();
@@ -109,6 +111,7 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Returns the lines that are left without comments. Each states one fact, so order is free.
+#[inline]
 fn facts(text: &str) -> Vec<&str> {
     let lines = lines(text).map(|line| line.split_once('#').map_or(line, |(fact, _)| fact).trim());
     lines.filter(|line| !line.is_empty()).collect()

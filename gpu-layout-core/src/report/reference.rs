@@ -11,6 +11,7 @@ use alloc::vec::Vec;
 pub(crate) const FORMAT: &str = "gpu-layout reference 1";
 
 /// The text of a reference layout. Each struct and enum is listed once, however often it is used.
+#[inline]
 pub(crate) fn reference(layout: &Layout) -> String {
     let mut file = Reference::default();
     let root = file.type_of(layout);
@@ -26,6 +27,7 @@ struct Reference {
 
 impl Reference {
     /// Unlike a message, it spells a bare or flattened array as what the shader takes it for.
+    #[inline]
     fn type_of(&mut self, layout: &Layout) -> String {
         match layout.kind {
             Kind::Struct => self.list(layout, |file, title| {

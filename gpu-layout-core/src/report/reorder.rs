@@ -20,6 +20,7 @@ struct Attempt {
 }
 
 /// Returns an order that makes the struct smaller, without its `pad` fields, and the size then.
+#[inline]
 pub(super) fn better_order(layout: &Layout) -> Option<(Vec<&'static Field>, usize)> {
     let fields = layout.fields();
     // Rust orders a struct without a `repr` itself, and flattened members cannot move apart.
@@ -77,6 +78,7 @@ fn size_as_written(layout: &Layout) -> usize {
 }
 
 /// Groups the fields that the rules cannot tell apart, the most aligned first.
+#[inline]
 fn classes(fields: &'static [Field]) -> Vec<Vec<&'static Field>> {
     let mut classes = BTreeMap::<_, Vec<_>>::new();
     for field in fields.iter().filter(|field| !field.is_pad()) {
@@ -88,6 +90,7 @@ fn classes(fields: &'static [Field]) -> Vec<Vec<&'static Field>> {
 }
 
 impl Attempt {
+    #[inline]
     fn then(&self, field: &Field, class: usize) -> Option<Self> {
         let mut next = self.clone();
         let offset = next.cursor.place(field.layout.room, field.asked, None);

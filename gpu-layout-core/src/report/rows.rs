@@ -25,6 +25,7 @@ pub(super) enum Content {
     TailPadding,
 }
 
+#[inline]
 pub(super) fn rows(layout: &Layout) -> Vec<Row> {
     let mut list = List { rows: Vec::new(), opened: BTreeSet::new() };
     list.open(layout, 0, layout.size(), "", 0);
@@ -53,6 +54,7 @@ struct List {
 
 impl List {
     /// Lists what lies inside `layout`, which has `room` bytes at `start`.
+    #[inline]
     fn open(&mut self, layout: &Layout, start: usize, room: usize, path: &str, depth: usize) {
         if let Nesting::Elements { element, len, stride } = layout.nesting() {
             let room = if len == Some(1) { room.min(stride) } else { stride };

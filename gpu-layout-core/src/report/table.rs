@@ -12,6 +12,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 impl fmt::Display for Layout {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (size, align) = (self.size(), self.align());
         write!(f, "{} {}: size {size}", type_and_stride(self), under(self.rules))?;
@@ -139,6 +140,7 @@ impl Layout {
 /// An offset, a size and a type.
 type Cells = [String; 3];
 
+#[inline]
 fn cells(layout: &Layout) -> impl Iterator<Item = (String, Cells)> {
     let fields = rows(layout).into_iter().filter_map(|row| match row.content {
         Content::Field(field, path) => Some((
@@ -152,6 +154,7 @@ fn cells(layout: &Layout) -> impl Iterator<Item = (String, Cells)> {
     fields.chain([total("(size)", layout.size()), total("(align)", layout.align())])
 }
 
+#[inline]
 fn write_both(f: &mut fmt::Formatter<'_>, left: &Layout, right: &Layout) -> fmt::Result {
     let mut on_the_right: BTreeMap<_, _> = cells(right).collect();
     let absent = || ["-", "-", "-"].map(String::from);
