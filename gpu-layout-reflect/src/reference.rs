@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use gpu_layout_model::Scalar;
 use gpu_layout_model::limits::MAX_DEPTH;
+use gpu_layout_model::rules::sets;
 use gpu_layout_model::shader::{Constant, Format, Location, Member, Reflection, Type};
 
 use crate::error::{Error, ErrorKind};
@@ -319,12 +320,10 @@ impl<'a> Types<'a> {
     fn scalar(&self, text: &str) -> Option<Scalar> {
         let name = match (self.file.declarations.get(text), text) {
             (Some((_, Declaration::Enum { repr })), _) => repr,
-            (_, "bool") => match self.rules {
-                "Msl" | "Cuda" | "Hip" | "OpenCl" | "Host" | "Packed" => "u8",
-                "Std140" | "Std430" | "ScalarBlock" | "WgslStorage" | "WgslUniform" | "WebGl2"
-                | "HlslCbuffer" | "HlslStructured" | "RelaxedStd140" | "RelaxedStd430" => "u32",
-                _ => return None,
-            },
+            (_, "bool") => {
+                let rules = sets::ALL.iter().find(|rules| rules.name() == self.rules)?;
+                if rules.size_of(Scalar::Bool) == 1 { "u8" } else { "u32" }
+            }
             _ => text,
         };
         Scalar::ALL.into_iter().find(|&scalar| scalar != Scalar::Bool && scalar.name() == name)

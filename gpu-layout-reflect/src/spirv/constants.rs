@@ -22,12 +22,10 @@ impl Integer {
 pub(super) struct Constants {
     integers: HashMap<u32, Integer>,
     composites: HashMap<u32, Vec<u32>>,
-    /// The ids that each result of `OpSpecConstantOp` is made from.
+    /// The ids that a constant is made from, if it depends on one that is `open`.
     operands: HashMap<u32, Vec<u32>>,
     /// The specialization constants that were given no value, and so have their default.
-    open: HashSet<u32>,
-    /// Those, and the constants that depend on one.
-    unsettled: HashSet<u32>,
+    pub open: HashSet<u32>,
 }
 
 impl Constants {
@@ -45,16 +43,6 @@ impl Constants {
         self.composites.insert(id, parts.to_vec());
     }
 
-    /// Notes that a pipeline may give `id` another value than its default.
-    pub fn leave_open(&mut self, id: u32) {
-        self.open.insert(id);
-        self.unsettled.insert(id);
-    }
-
-    pub fn is_settled(&self, id: u32) -> bool {
-        !self.unsettled.contains(&id)
-    }
-
     /// The specialization constants without a value that any of `ids` depends on.
     pub fn open_behind(&self, mut ids: Vec<u32>) -> BTreeSet<u32> {
         let mut seen = BTreeSet::new();
@@ -68,8 +56,7 @@ impl Constants {
     }
 
     fn depend(&mut self, id: u32, on: &[u32]) {
-        if !on.iter().all(|&operand| self.is_settled(operand)) {
-            self.unsettled.insert(id);
+        if on.iter().any(|id| self.open.contains(id) || self.operands.contains_key(id)) {
             self.operands.insert(id, on.to_vec());
         }
     }

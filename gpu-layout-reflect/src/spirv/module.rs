@@ -34,39 +34,25 @@ pub(crate) struct Module {
     pub(super) by_spec_id: HashMap<u32, HashSet<u32>>,
     /// The pointer types that the code indexes like arrays.
     pub(super) indexed_pointers: HashSet<u32>,
-    names: HashMap<u32, String>,
-    member_names: HashMap<(u32, u32), String>,
-    decorations: HashMap<u32, Decorations>,
-    member_decorations: HashMap<(u32, u32), Decorations>,
+    names: HashMap<Target, String>,
+    decorations: HashMap<Target, Decorations>,
     /// Whether an entry point has been named, and no function has followed.
     awaits_code: bool,
 }
 
+/// An id, or a member of it.
+type Target = (u32, Option<u32>);
+
 /// A type, with the ids of its parts.
+///
+/// Compilers keep copies of a struct for local variables, which are not `laid_out`.
 pub(super) enum Definition {
     Scalar(Scalar),
-    Vector {
-        lane: u32,
-        lanes: u32,
-    },
-    Matrix {
-        column: u32,
-        columns: u32,
-    },
-    Array {
-        element: u32,
-        len: Option<u32>,
-    },
-    /// Compilers keep copies of a struct for local variables, which are not `laid_out`.
-    Struct {
-        members: Vec<u32>,
-        laid_out: bool,
-        read_only: bool,
-    },
-    Pointer {
-        pointee: Option<u32>,
-        physical: bool,
-    },
+    Vector { lane: u32, lanes: u32 },
+    Matrix { column: u32, columns: u32 },
+    Array { element: u32, len: Option<u32> },
+    Struct { members: Vec<u32>, laid_out: bool, read_only: bool },
+    Pointer { pointee: Option<u32>, physical: bool },
     Image(Image),
     SampledImage(u32),
     Sampler,
@@ -118,10 +104,8 @@ impl Module {
                 module.read(op, operands).ok_or_else(|| {
                     module.invalid(format!("the `Op{op:?}` at byte {byte} is malformed"))
                 })?;
-                if let (
-                    Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse,
-                    &[ty, id, ..],
-                ) = (op, operands)
+                if let Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse = op
+                    && let &[ty, id, ..] = operands
                 {
                     module.specialize(ty, id, defines)?;
                 }
@@ -140,12 +124,22 @@ impl Module {
         let word = |index: usize| operands.get(index).copied();
         match op {
             Op::Source => self.dialect = self.dialect.with_source(word(0)?),
-            Op::Name => _ = self.names.insert(word(0)?, string(&operands[1..])),
+            Op::Name => _ = self.names.insert((word(0)?, None), string(&operands[1..])),
             Op::MemberName => {
-                self.member_names.insert((word(0)?, word(1)?), string(&operands[2..]));
+                _ = self.names.insert((word(0)?, Some(word(1)?)), string(&operands[2..]))
             }
-            Op::Decorate | Op::MemberDecorate | Op::GroupDecorate | Op::GroupMemberDecorate => {
-                self.decorate(op, word(0)?, &operands[1..])?;
+            Op::Decorate => self.decorate((word(0)?, None), Decorations::parse(&operands[1..])?),
+            Op::MemberDecorate => {
+                self.decorate((word(0)?, Some(word(1)?)), Decorations::parse(&operands[2..])?);
+            }
+            Op::GroupDecorate => {
+                let group = self.decorations(word(0)?);
+                operands[1..].iter().for_each(|&id| self.decorate((id, None), group));
+            }
+            Op::GroupMemberDecorate => {
+                let group = self.decorations(word(0)?);
+                let (members, []) = operands[1..].as_chunks() else { return None };
+                members.iter().for_each(|&[id, index]| self.decorate((id, Some(index)), group));
             }
             Op::EntryPoint => {
                 self.awaits_code = true;
@@ -199,36 +193,11 @@ impl Module {
         Some(())
     }
 
-    fn decorate(&mut self, op: Op, id: u32, operands: &[u32]) -> Option<()> {
-        match op {
-            Op::Decorate => self.add_decorations(id, Decorations::parse(operands)?),
-            Op::MemberDecorate => {
-                let (&index, operands) = operands.split_first()?;
-                let member = self.member_decorations.entry((id, index)).or_default();
-                member.add(Decorations::parse(operands)?);
-            }
-            Op::GroupDecorate => {
-                let group = self.decorations(id);
-                for &target in operands {
-                    self.add_decorations(target, group);
-                }
-            }
-            _ => {
-                let group = self.decorations(id);
-                let (members, []) = operands.as_chunks() else { return None };
-                for &[target, index] in members {
-                    self.member_decorations.entry((target, index)).or_default().add(group);
-                }
-            }
-        }
-        Some(())
-    }
-
-    fn add_decorations(&mut self, id: u32, new: Decorations) {
-        if let Some(number) = new.spec_id {
+    fn decorate(&mut self, target: Target, new: Decorations) {
+        if let (Some(number), (id, None)) = (new.spec_id, target) {
             self.by_spec_id.entry(number).or_default().insert(id);
         }
-        self.decorations.entry(id).or_default().add(new);
+        self.decorations.entry(target).or_default().add(new);
     }
 
     /// Takes note of an instruction if it defines a type that a buffer or a binding can have.
@@ -301,7 +270,7 @@ impl Module {
     }
 
     pub(super) fn name(&self, id: u32) -> &str {
-        self.names.get(&id).map_or("", String::as_str)
+        self.names.get(&(id, None)).map_or("", String::as_str)
     }
 
     pub(super) fn struct_name(&self, id: u32) -> &str {
@@ -309,15 +278,15 @@ impl Module {
     }
 
     pub(super) fn member_name(&self, id: u32, index: u32) -> &str {
-        self.member_names.get(&(id, index)).map_or("", String::as_str)
+        self.names.get(&(id, Some(index))).map_or("", String::as_str)
     }
 
     pub(super) fn decorations(&self, id: u32) -> Decorations {
-        self.decorations.get(&id).copied().unwrap_or_default()
+        self.decorations.get(&(id, None)).copied().unwrap_or_default()
     }
 
     pub(super) fn member_decorations(&self, id: u32, index: u32) -> Decorations {
-        self.member_decorations.get(&(id, index)).copied().unwrap_or_default()
+        self.decorations.get(&(id, Some(index))).copied().unwrap_or_default()
     }
 
     pub(super) fn location(&self, id: u32) -> Location {
@@ -332,11 +301,8 @@ impl Module {
     }
 
     pub(super) fn invalid(&self, cause: impl Display) -> Error {
-        self.error(
-            ErrorKind::Invalid,
-            format_args!("not valid SPIR-V: {cause}"),
-            "compile the shader again, and check the result with `spirv-val`",
-        )
+        let fix = "compile the shader again, and check the result with `spirv-val`";
+        self.error(ErrorKind::Invalid, format_args!("not valid SPIR-V: {cause}"), fix)
     }
 }
 

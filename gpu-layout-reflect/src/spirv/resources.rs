@@ -58,11 +58,8 @@ impl Module {
         let slot = decorations.slot().filter(|_| kind != ResourceKind::PushConstants);
         if slot.is_none() && kind != ResourceKind::PushConstants {
             let cause = format!("{} has no binding", self.describe(variable));
-            return Err(self.error(
-                ErrorKind::Unsupported,
-                cause,
-                "give it a set and a binding in the shader",
-            ));
+            let fix = "give it a set and a binding in the shader";
+            return Err(self.error(ErrorKind::Unsupported, cause, fix));
         }
         Ok(Resource {
             name: self.resource_name(variable).into(),

@@ -24,7 +24,7 @@ impl Module {
         self.specialized.push(id);
         let mut given = defines.iter().filter(|(name, _)| self.is_constant(id, name));
         let Some((name, value)) = given.next() else {
-            self.constants.leave_open(id);
+            self.constants.open.insert(id);
             return Ok(());
         };
         if let Some((other, _)) = given.next() {
@@ -36,12 +36,8 @@ impl Module {
             return Ok(());
         };
         let bits = integer(value, scalar, width).ok_or_else(|| {
-            let (ty, cause) = (scalar.name(), format!("`{name}` cannot be `{value}`"));
-            self.error(
-                ErrorKind::Usage,
-                cause,
-                format!("write a literal that fits its type, `{ty}`"),
-            )
+            let fix = format!("write a literal that fits its type, `{scalar}`");
+            self.error(ErrorKind::Usage, format!("`{name}` cannot be `{value}`"), fix)
         })?;
         self.constants.define_integer(id, width, Op::Constant, &[bits as u32, (bits >> 32) as u32]);
         Ok(())

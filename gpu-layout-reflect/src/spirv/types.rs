@@ -106,13 +106,8 @@ impl<'a> Types<'a> {
             Some(&Definition::Matrix { column, columns }) => {
                 let (stride, row_major) = matrix
                     .ok_or_else(|| self.undecorated(place, "`MatrixStride` or no matrix order"))?;
-                let ty = self.matrix(
-                    column,
-                    columns.into(),
-                    stride,
-                    row_major,
-                    module.dialect.transposes(),
-                );
+                let transposed = module.dialect.transposes();
+                let ty = self.matrix(column, columns.into(), stride, row_major, transposed);
                 (ty.ok_or_else(|| self.unsupported(place))?, 0)
             }
             Some(&Definition::Array { element, len }) => {

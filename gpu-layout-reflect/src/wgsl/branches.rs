@@ -174,7 +174,7 @@ impl Readings {
                 let written = self.oil.describe(&name, sources);
                 let what = format!("`{name}` is {written} to {C} and `{read}` to {OIL}");
                 let doubt = self.quarrel(&place, &what, ONE_LITERAL, sources);
-                self.c.doubt_after_hash(&name, doubt);
+                self.c.unsteady_after_hash.insert(name.clone(), doubt);
             }
             if self.c.doubt_of(&name).is_none() && !self.c.agree_on(&name, &self.oil, sources) {
                 let [c, oil] = [&self.c, &self.oil].map(|defines| defines.describe(&name, sources));

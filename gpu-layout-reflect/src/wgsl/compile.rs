@@ -24,6 +24,7 @@ const MAX_TERMS: usize = 1 << 14;
 
 impl Extract<'_> {
     pub fn compile(&self) -> Result<naga::Module, Error> {
+        let name = self.program.name();
         let mut text = ENABLE.to_owned();
         for (line, _) in &self.lines {
             text.extend([line, "\n"]);
@@ -34,14 +35,11 @@ impl Extract<'_> {
         };
         let terms = tokenize(&text, 0).iter().filter(is_term).count();
         if terms > MAX_TERMS {
-            return Err(Error::new(
-                ErrorKind::Limit,
-                format!(
-                    "the checked declarations of `{}` have over {MAX_TERMS} numbers and operators: \
-                 check smaller parts of them",
-                    self.program.name()
-                ),
-            ));
+            let message = format!(
+                "the checked declarations of `{name}` have over {MAX_TERMS} numbers and operators: \
+                 check smaller parts of them"
+            );
+            return Err(Error::new(ErrorKind::Limit, message));
         }
         let parse = || parse_str(&text);
         let outcome = thread::scope(|scope| {
@@ -52,16 +50,11 @@ impl Extract<'_> {
                 _ => panic::catch_unwind(parse),
             }
         });
-        match outcome {
-            Ok(parsed) => parsed.map_err(|error| self.explain(&error, &text)),
-            Err(_) => Err(Error::new(
-                ErrorKind::Invalid,
-                format!(
-                    "naga failed on the declarations of `{}`: check that the shader compiles",
-                    self.program.name()
-                ),
-            )),
-        }
+        let parsed = outcome.map_err(|_| {
+            let cause = format!("naga failed on the declarations of `{name}`");
+            Error::new(ErrorKind::Invalid, cause + ": check that the shader compiles")
+        })?;
+        parsed.map_err(|error| self.explain(&error, &text))
     }
 
     fn explain(&self, error: &ParseError, text: &str) -> Error {
@@ -73,14 +66,10 @@ impl Extract<'_> {
             None => Error::at(kind, self.program.name(), None, message),
         };
         if error.message().starts_with("no definition in scope") {
-            return self.program.with_gap(at(
-                ErrorKind::NotFound,
-                format!(
-                    "`{}` is not declared: give the file that declares it, or give it a \
-                 value among the defines",
-                    text.get(span).unwrap_or_default()
-                ),
-            ));
+            let name = text.get(span).unwrap_or_default();
+            let fix = "give the file that declares it, or give it a value among the defines";
+            let error = at(ErrorKind::NotFound, format!("`{name}` is not declared: {fix}"));
+            return self.program.with_gap(error);
         }
         let mut message = error.message().to_owned();
         if let Some((_, label)) = error.labels().find(|(_, label)| !message.contains(label)) {
@@ -95,9 +84,7 @@ impl Extract<'_> {
     /// Puts the real name back in a word that may end in one mark.
     fn restore(&self, word: &str) -> String {
         let name = word.trim_end_matches(|letter: char| !letter.is_alphanumeric());
-        self.copied.get(name).map_or(word.to_owned(), |copied| {
-            self.program.sources.text(self.program.name_of(copied.id)).to_owned()
-                + &word[name.len()..]
-        })
+        let real = self.copied.get(name).map_or(name, |copied| self.program.text_of(copied.id));
+        real.to_owned() + &word[name.len()..]
     }
 }

@@ -46,10 +46,8 @@ impl Program {
             (Err(_), &[id]) => return vec![(id, self.large(id))],
             // naga stops at its first error, which must not hide the other values.
             (Err(_), _) => {
-                return ids
-                    .chunks(ids.len().div_ceil(2))
-                    .flat_map(|it| self.evaluate(it))
-                    .collect();
+                let halves = ids.chunks(ids.len().div_ceil(2));
+                return halves.flat_map(|half| self.evaluate(half)).collect();
             }
         };
         let values = first_values(&module);
@@ -71,10 +69,8 @@ impl Program {
 
 /// The integers that the variables of `module` start with.
 fn first_values(module: &naga::Module) -> HashMap<&str, i128> {
-    let variables = module.global_variables.iter();
-    let values =
-        variables.filter_map(|(_, it)| Some((it.name.as_deref()?, integer(module, it.init?)?)));
-    values.collect()
+    let variables = module.global_variables.iter().map(|(_, variable)| variable);
+    variables.filter_map(|it| Some((it.name.as_deref()?, integer(module, it.init?)?))).collect()
 }
 
 /// The value of a constant expression, if it is an integer.

@@ -111,12 +111,8 @@ impl<'a> Converter<'a> {
                 self.require_stride(element, stride, place)?;
                 let len = length(size).map(u64::from);
                 let array = Type::Array { element, len, stride: stride.into() };
-                (
-                    Key::Array(element, len),
-                    array,
-                    self.rooms[element].align,
-                    self.levels[element] + 1,
-                )
+                let (align, levels) = (self.rooms[element].align, self.levels[element] + 1);
+                (Key::Array(element, len), array, align, levels)
             }
             TypeInner::Struct { members: ref laid_out, span } => {
                 let title = ty.name.as_deref().unwrap_or_default();

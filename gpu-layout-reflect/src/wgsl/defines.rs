@@ -25,9 +25,9 @@ pub(super) struct Defines {
     /// What the shader's own directives say, with the name in the last of them.
     written: HashMap<String, (Define, Option<Token>)>,
     /// Why a name has no one value in declarations. Only the last is left when values are put in.
-    unsteady: HashMap<String, Doubt>,
+    pub unsteady: HashMap<String, Doubt>,
     /// The same for `#NAME` and `#{NAME}` alone, which are all that naga_oil replaces.
-    unsteady_after_hash: HashMap<String, Doubt>,
+    pub unsteady_after_hash: HashMap<String, Doubt>,
     pub undefined_is_false: bool,
 }
 
@@ -81,14 +81,6 @@ impl Defines {
 
     pub fn doubt(&mut self, name: &str, doubt: Doubt) {
         self.written.insert(name.to_owned(), (Define::Doubtful(doubt), self.place_of(name)));
-    }
-
-    pub fn doubt_in_declarations(&mut self, name: &str, doubt: Doubt) {
-        self.unsteady.insert(name.to_owned(), doubt);
-    }
-
-    pub fn doubt_after_hash(&mut self, name: &str, doubt: Doubt) {
-        self.unsteady_after_hash.insert(name.to_owned(), doubt);
     }
 
     pub fn doubt_of(&self, name: &str) -> Option<Doubt> {

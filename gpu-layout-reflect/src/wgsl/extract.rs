@@ -39,6 +39,8 @@ pub(super) struct Extract<'a> {
 /// A type or an expression while it is written.
 #[derive(Default)]
 struct Text {
+    /// The module whose names it has.
+    module: usize,
     text: String,
     tokens: usize,
     brackets: usize,
@@ -57,8 +59,7 @@ impl<'a> Extract<'a> {
     /// Copies a declaration unless that is done, and returns its new name.
     pub fn declaration(&mut self, id: Id) -> Result<String, Error> {
         let (file, start) = self.program.origin(id);
-        let place = self.program.name_of(id);
-        let name = format!("{}_{file}_{start}", self.program.sources.text(place));
+        let name = format!("{}_{file}_{start}", self.program.text_of(id));
         if !self.copied.contains_key(&name) {
             self.check_chain(id)?;
             self.pending.push(id);
@@ -71,49 +72,46 @@ impl<'a> Extract<'a> {
 
     /// Returns a type or an expression of `module` as plain WGSL, and copies what it needs.
     pub fn expression(&mut self, module: usize, tokens: &[Token]) -> Result<String, Error> {
-        let mut out = Text::default();
-        self.write(module, tokens, &mut out, 0)?;
+        let mut out = Text { module, ..Text::default() };
+        self.write(tokens, &mut out, 0)?;
         Ok(out.text)
     }
 
     fn check_chain(&self, id: Id) -> Result<(), Error> {
         let program = self.program;
-        let name = |id: &Id| program.sources.text(program.name_of(*id));
+        let (name, place) = (program.text_of(id), program.name_of(id));
         let is_struct = |id: &&Id| program.declaration(**id).keyword == Keyword::Struct;
-        let (kind, message) = if let Some(start) =
-            self.pending.iter().position(|other| *other == id)
-        {
-            let cycle: Vec<_> = self.pending[start..].iter().chain([&id]).map(name).collect();
+        if let Some(start) = self.pending.iter().position(|other| *other == id) {
+            let cycle: Vec<_> =
+                self.pending[start..].iter().map(|&id| program.text_of(id)).collect();
             let cycle = cycle.join(" -> ");
-            (ErrorKind::Invalid, format!("`{}` is recursive ({cycle}): break the cycle", name(&id)))
+            let message = format!("`{name}` is recursive ({cycle} -> {name}): break the cycle");
+            Err(program.sources.error(place, message))
         } else if self.pending.iter().filter(is_struct).count() > MAX_DEPTH {
-            return Err(too_deep(program, program.name_of(self.pending[0])));
+            Err(too_deep(program, program.name_of(self.pending[0])))
         } else if self.pending.len() == MAX_CHAIN {
-            let chain = format!("a chain of over {MAX_CHAIN} declarations");
-            (ErrorKind::Limit, format!("`{}` ends {chain}: shorten it", name(&id)))
+            let message =
+                format!("`{name}` ends a chain of over {MAX_CHAIN} declarations: shorten it");
+            Err(program.sources.error_of(ErrorKind::Limit, place, message))
         } else {
-            return Ok(());
-        };
-        Err(program.sources.error_of(kind, program.name_of(id), message))
+            Ok(())
+        }
     }
 
     fn copy(&mut self, id: Id, name: &str) -> Result<Copied, Error> {
         let program = self.program;
         let (place, body) = (program.name_of(id), program.body_of(id));
         let written = program.sources.text(place);
-        let mut out = Text::default();
+        let mut out = Text { module: id.module, ..Text::default() };
         let line = match program.declaration(id).keyword {
             Keyword::Struct => return self.copy_struct(id, name),
-            Keyword::Alias => {
-                self.write(id.module, body, &mut out, 0)?;
-                format!("alias {name} {};", out.text)
-            }
-            Keyword::Const => {
-                self.write(id.module, body, &mut out, 0)?;
-                format!("const {name} {};", out.text)
+            keyword @ (Keyword::Alias | Keyword::Const) => {
+                self.write(body, &mut out, 0)?;
+                let keyword = if keyword == Keyword::Alias { "alias" } else { "const" };
+                format!("{keyword} {name} {};", out.text)
             }
             Keyword::Override if program.modules[id.module].defines.get(written).is_some() => {
-                self.define(id.module, written, place, &mut out, 0)?;
+                self.define(written, place, &mut out, 0)?;
                 format!("const {name} = {};", out.text)
             }
             Keyword::Override => {
@@ -179,13 +177,7 @@ impl<'a> Extract<'a> {
         entry.clone()
     }
 
-    fn write(
-        &mut self,
-        module: usize,
-        tokens: &[Token],
-        out: &mut Text,
-        depth: usize,
-    ) -> Result<(), Error> {
+    fn write(&mut self, tokens: &[Token], out: &mut Text, depth: usize) -> Result<(), Error> {
         let program = self.program;
         program.sources.refuse(tokens.iter().find_map(|token| token.doubt))?;
         let mut at = 0;
@@ -211,12 +203,12 @@ impl<'a> Extract<'a> {
             let len = path_len(&tokens[at..]).max(1);
             match token.kind {
                 Kind::Word | Kind::Quoted if !before.is_some_and(|before| before.is(b'.')) => {
-                    self.name(module, &tokens[at..at + len], out, depth)?;
+                    self.name(&tokens[at..at + len], out, depth)?;
                 }
-                Kind::Hash | Kind::Value(None) => self.define(module, text, token, out, depth)?,
+                Kind::Hash | Kind::Value(None) => self.define(text, token, out, depth)?,
                 Kind::Value(Some(suffix)) => {
                     out.text += if suffix == Suffix::Signed { "i32(" } else { "u32(" };
-                    self.define(module, text, token, out, depth)?;
+                    self.define(text, token, out, depth)?;
                     out.text.push(')');
                 }
                 Kind::Mark(b';' | b'{' | b'}' | b'@') | Kind::BlockStart | Kind::BlockEnd => {
@@ -232,21 +224,15 @@ impl<'a> Extract<'a> {
         Ok(())
     }
 
-    fn name(
-        &mut self,
-        module: usize,
-        path: &[Token],
-        out: &mut Text,
-        depth: usize,
-    ) -> Result<(), Error> {
-        let program = self.program;
+    fn name(&mut self, path: &[Token], out: &mut Text, depth: usize) -> Result<(), Error> {
+        let (program, module) = (self.program, out.module);
         let (place, defines) = (&path[0], &program.modules[module].defines);
         let meanings = program.resolve(module, &program.sources.segments(path), place);
         if let Some(item) = &meanings.item
             && meanings.found.is_empty()
             && defines.get(item).is_some()
         {
-            return self.define(module, item, place, out, depth);
+            return self.define(item, place, out, depth);
         }
         let written = program.sources.text(place);
         match program.only(&meanings)? {
@@ -260,7 +246,7 @@ impl<'a> Extract<'a> {
                 out.text += &name;
             }
             None if defines.replaces(place, written) => {
-                self.define(module, written, place, out, depth)?;
+                self.define(written, place, out, depth)?;
             }
             // Either built in, or naga will say that it is unknown.
             None => {
@@ -273,14 +259,13 @@ impl<'a> Extract<'a> {
 
     fn define(
         &mut self,
-        module: usize,
         name: &str,
         place: &Token,
         out: &mut Text,
         depth: usize,
     ) -> Result<(), Error> {
         let Program { sources, modules, .. } = self.program;
-        let defines = &modules[module].defines;
+        let defines = &modules[out.module].defines;
         sources.refuse(defines.doubt_at(name, place))?;
         match defines.get(name) {
             None | Some(Define::Doubtful(_)) => {
@@ -288,7 +273,7 @@ impl<'a> Extract<'a> {
             }
             Some(Define::Off) => out.text += "false",
             Some(Define::On(value)) if value.is_empty() => out.text += "true",
-            Some(Define::On(value)) => self.write(module, value, out, depth + 1)?,
+            Some(Define::On(value)) => self.write(value, out, depth + 1)?,
         }
         Ok(())
     }

@@ -19,18 +19,18 @@ pub(super) struct Locator {
     declared: Option<HashMap<Vec<String>, Vec<u32>>>,
 }
 
-impl Locator {
-    /// Finds a path, or a name without its extension: beside `from`, then in what was given.
-    pub fn file(&self, name: &str, from: u32, sources: &mut Sources) -> Result<Found, Error> {
-        let spellings = [name.into(), format!("{name}.wgsl").into(), format!("{name}.wesl").into()];
-        let tiers = [
-            within(&[sources.folder_of(from)], &spellings),
-            [within(&sources.folders, &spellings), self.given_as(&spellings, sources)].concat(),
-            within(std::slice::from_ref(&sources.base), &spellings),
-        ];
-        self.first_of(&tiers, false, sources)
-    }
+/// Finds a path, or a name without its extension: beside `from`, then in what was given.
+pub(super) fn file(name: &str, from: u32, sources: &mut Sources) -> Result<Found, Error> {
+    let spellings = [name.into(), format!("{name}.wgsl").into(), format!("{name}.wesl").into()];
+    let tiers = [
+        within(&[sources.folder_of(from)], &spellings),
+        [within(&sources.folders, &spellings), given_as(&spellings, sources)].concat(),
+        within(std::slice::from_ref(&sources.base), &spellings),
+    ];
+    first_of(&tiers, false, sources)
+}
 
+impl Locator {
     pub fn module(
         &mut self,
         path: &[String],
@@ -41,7 +41,7 @@ impl Locator {
         let tiers = match path {
             [] => vec![],
             [quoted] if quoted.starts_with('"') => {
-                return self.file(quoted.trim_matches('"'), from, sources);
+                return file(quoted.trim_matches('"'), from, sources);
             }
             [head, ..] if head == "super" => {
                 let ups = path.iter().take_while(|segment| *segment == "super").count();
@@ -62,7 +62,7 @@ impl Locator {
                     start.ancestors().skip(1).take_while(|up| up.starts_with(&sources.base));
                 let roots: Vec<_> = above.chain([&*start]).map(Path::to_owned).collect();
                 let mut tiers = [own, roots, other].map(|tier| within(&tier, &files)).to_vec();
-                tiers.push(self.given_as(&files, sources));
+                tiers.push(given_as(&files, sources));
                 tiers
             }
             [head, rest @ ..] => {
@@ -75,12 +75,12 @@ impl Locator {
                 let given = [
                     within(&packages, &spellings(rest)),
                     within(&sources.folders, &files),
-                    self.given_as(&files, sources),
+                    given_as(&files, sources),
                 ];
                 vec![given.concat(), within(&[here], &files)]
             }
         };
-        self.first_of(&tiers, true, sources)
+        first_of(&tiers, true, sources)
     }
 
     /// Finds the file that has `#define_import_path` with this path, if any has.
@@ -115,37 +115,36 @@ impl Locator {
         let files = self.declared.as_ref().and_then(|declared| declared.get(path));
         Ok(files.map(|files| only(files, sources)))
     }
+}
 
-    fn given_as(&self, spellings: &[PathBuf], sources: &Sources) -> Vec<PathBuf> {
-        let paths = sources.given.iter().filter_map(|&file| sources.file(file).path.as_ref());
-        paths.filter(|path| spellings.iter().any(|end| path.ends_with(end))).cloned().collect()
-    }
+fn given_as(spellings: &[PathBuf], sources: &Sources) -> Vec<PathBuf> {
+    let paths = sources.given.iter().filter_map(|&file| sources.file(file).path.as_ref());
+    paths.filter(|path| spellings.iter().any(|end| path.ends_with(end))).cloned().collect()
+}
 
-    fn first_of(
-        &self,
-        tiers: &[Vec<PathBuf>],
-        prefers_wesl: bool,
-        sources: &mut Sources,
-    ) -> Result<Found, Error> {
-        for tier in tiers {
-            let mut paths: Vec<_> = tier.iter().filter(|path| sources.disk.is_file(path)).collect();
-            if prefers_wesl && paths.len() > 1 {
-                let all = paths.clone();
-                paths.retain(|path| {
-                    let preferred = path.with_extension("wesl");
-                    **path == preferred || !all.contains(&&preferred)
-                });
-            }
-            paths.sort_by_cached_key(|path| disk::identity(path));
-            let files = paths.iter().map(|path| sources.open(path));
-            let mut files = files.collect::<Result<Vec<_>, _>>()?;
-            files.dedup();
-            if !files.is_empty() {
-                return Ok(only(&files, sources));
-            }
+fn first_of(
+    tiers: &[Vec<PathBuf>],
+    prefers_wesl: bool,
+    sources: &mut Sources,
+) -> Result<Found, Error> {
+    for tier in tiers {
+        let mut paths: Vec<_> = tier.iter().filter(|path| sources.disk.is_file(path)).collect();
+        if prefers_wesl && paths.len() > 1 {
+            let all = paths.clone();
+            paths.retain(|path| {
+                let preferred = path.with_extension("wesl");
+                **path == preferred || !all.contains(&&preferred)
+            });
         }
-        Ok(Err(NOT_FOUND.to_owned()))
+        paths.sort_by_cached_key(|path| disk::identity(path));
+        let files = paths.iter().map(|path| sources.open(path));
+        let mut files = files.collect::<Result<Vec<_>, _>>()?;
+        files.dedup();
+        if !files.is_empty() {
+            return Ok(only(&files, sources));
+        }
     }
+    Ok(Err(NOT_FOUND.to_owned()))
 }
 
 pub(super) fn declared_path(

@@ -41,20 +41,6 @@ pub(super) fn add(program: &Program, error: Error, roots: Vec<Id>, doubts: Vec<D
     ))
 }
 
-/// Returns every type that the query for `name` may mean, and the doubts on the ways to them.
-pub(super) fn candidates(program: &Program, name: &str) -> (Vec<Id>, Vec<Doubt>) {
-    let path: Vec<_> = name.split("::").map(str::to_owned).collect();
-    let meanings = program.resolve(0, &path, &Token::START);
-    let (mut ids, mut doubts): (Vec<_>, _) =
-        (meanings.found.iter().map(|(id, _)| *id).collect(), meanings.doubts);
-    if ids.is_empty() {
-        ids = program.types_named(name);
-        doubts.extend(ids.iter().filter_map(|id| program.doubt_of_loading(id.module)));
-    }
-    ids.retain(|id| program.is_type(*id));
-    (ids, doubts)
-}
-
 struct Survey<'a> {
     program: &'a Program,
     pending: Vec<Id>,

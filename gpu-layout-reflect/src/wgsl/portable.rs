@@ -11,6 +11,8 @@ use crate::error::{Error, ErrorKind};
 use crate::source::files::Sources;
 use crate::source::token::Token;
 
+const CAUSE: &str = "naga forgets the `@align` inside a struct wherever that struct is used";
+
 /// A type's size and alignment by the specification. Neither is less than naga's.
 #[derive(Clone, Copy)]
 pub(super) struct Room {
@@ -41,8 +43,7 @@ pub(super) fn structure(
             let portable = if end > in_naga { align.max(own) } else { own };
             let message = format!(
                 "naga puts `{name}` at byte {in_naga}, but the WGSL specification at byte {offset}\n\
-                 naga forgets the `@align` inside a struct wherever that struct is used\n\
-                 fix: repeat it on each member of that type, as in `@align({portable}) {name}`"
+                 {CAUSE}\nfix: repeat it on each member of that type, as in `@align({portable}) {name}`"
             );
             return Err(sources.error_of(ErrorKind::Unsupported, member.name, message));
         }
@@ -53,23 +54,18 @@ pub(super) fn structure(
 
 /// Refuses an array at `place` whose elements naga puts `stride` apart, if the specification differs.
 pub(super) fn array(
-    element: Room,
+    Room { size, align }: Room,
     stride: u64,
     place: &Token,
     sources: &Sources,
 ) -> Result<(), Error> {
-    let Room { size, align } = element;
-    match size.next_multiple_of(align) {
-        specified if specified == stride => Ok(()),
-        specified => Err(sources.error_of(
-            ErrorKind::Unsupported,
-            place,
-            format!(
-                "naga puts the elements of this array {stride} bytes apart, but the WGSL \
-                 specification {specified}\n\
-                 naga forgets the `@align` inside a struct wherever that struct is used\n\
-                 fix: repeat `@align({align})` on each member of that type"
-            ),
-        )),
+    let specified = size.next_multiple_of(align);
+    if specified == stride {
+        return Ok(());
     }
+    let message = format!(
+        "naga puts the elements of this array {stride} bytes apart, but the WGSL specification \
+         {specified}\n{CAUSE}\nfix: repeat `@align({align})` on each member of that type"
+    );
+    Err(sources.error_of(ErrorKind::Unsupported, place, message))
 }

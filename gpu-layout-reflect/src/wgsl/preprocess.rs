@@ -9,7 +9,7 @@ use super::builtin::is_builtin;
 use super::defines::{Define, Defines};
 use super::import::{self, Import};
 use super::lex::line_of;
-use super::locate::Locator;
+use super::locate::{self, Locator};
 use super::oil;
 use crate::error::{Error, ErrorKind};
 use crate::source::files::Sources;
@@ -109,7 +109,7 @@ impl Preprocessor<'_> {
                     "`{name}` changes its value here, after its first use: define it before \
                      that, and give each value a name of its own"
                 );
-                defines.doubt_in_declarations(&name, self.sources.doubt(&place, &message));
+                defines.unsteady.insert(name, self.sources.doubt(&place, &message));
             }
         }
         self.out.pasted.extend(self.pasted_in_doubt);
@@ -326,7 +326,7 @@ impl Preprocessor<'_> {
         if line.len() > 1 && state.oil == Ok(true) {
             self.readings.show(Dialect::C);
         }
-        let file = match self.locator.file(&name, place.file, self.sources)? {
+        let file = match locate::file(&name, place.file, self.sources)? {
             Ok(file) => file,
             Err(cause) => {
                 self.gap(place, &format!("cannot import `{name}`: {cause}"));

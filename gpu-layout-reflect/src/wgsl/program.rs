@@ -8,10 +8,9 @@ use gpu_layout_model::shader::Constants;
 
 use super::branches::Dialect;
 use super::defines::Defines;
-use super::import::GLOB;
+use super::import::{GLOB, Import};
 use super::locate::{self, Locator};
-use super::preprocess;
-use super::preprocess::Settings;
+use super::preprocess::{self, Settings};
 use super::split::{self, Declaration, Keyword, Module};
 use crate::error::{Error, ErrorKind};
 use crate::request::Shader;
@@ -114,6 +113,11 @@ impl Program {
         &self.modules[id.module].tokens[self.declaration(id).name]
     }
 
+    /// The name as it is written.
+    pub(super) fn text_of(&self, id: Id) -> &str {
+        self.sources.text(self.name_of(id))
+    }
+
     pub(super) fn body_of(&self, id: Id) -> &[Token] {
         &self.modules[id.module].tokens[self.declaration(id).body.clone()]
     }
@@ -213,13 +217,10 @@ impl Loader {
                 }
             }
             // Besides `a::*`, older naga_oil brings in all of a module that is imported whole.
-            let globs = self.program.modules[module]
-                .imports
-                .iter()
-                .filter(|import| import.name == GLOB || import.path.last() == Some(&import.name))
-                .filter_map(|import| {
-                    Some((*links.get(&import.path)?.as_ref().ok()?, import.doubt))
-                });
+            let is_whole = |it: &&Import| it.name == GLOB || it.path.last() == Some(&it.name);
+            let linked = |it: &Import| Some((*links.get(&it.path)?.as_ref().ok()?, it.doubt));
+            let globs =
+                self.program.modules[module].imports.iter().filter(is_whole).filter_map(linked);
             self.program.globs.push(globs.collect());
             self.program.links.push(links);
         }

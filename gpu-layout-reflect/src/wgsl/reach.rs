@@ -54,17 +54,10 @@ impl<'a> Walk<'a> {
         let mut seen = HashSet::new();
         // Every certain way is followed first, so that no doubt is put on what it leads to.
         loop {
-            let (id, doubt) = match found.pop() {
-                Some(next @ (_, Some(_))) => {
-                    doubtful.push(next);
-                    continue;
-                }
-                Some(next) => next,
-                None => match doubtful.pop() {
-                    Some(next) => next,
-                    None => break,
-                },
-            };
+            while let Some(next) = found.pop_if(|(_, doubt)| doubt.is_some()) {
+                doubtful.push(next);
+            }
+            let Some((id, doubt)) = found.pop().or_else(|| doubtful.pop()) else { break };
             if seen.insert(id) {
                 walk.out.reached.push((id, doubt));
                 walk.out.certain.extend(doubt.is_none().then_some(id));
@@ -115,11 +108,10 @@ impl<'a> Walk<'a> {
                     continue;
                 }
                 (_, None, Some(broken), _) if meanings.host_constant.is_none() => broken.clone(),
-                (_, None, None, Some(gap)) if is_undeclared => sources.error_of(
-                    ErrorKind::NotFound,
-                    place,
-                    format!("`{name}` may be missing because of {gap}"),
-                ),
+                (_, None, None, Some(gap)) if is_undeclared => {
+                    let message = format!("`{name}` may be missing because of {gap}");
+                    sources.error_of(ErrorKind::NotFound, place, message)
+                }
                 _ => continue,
             };
             if self.out.hidden.is_none() {

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use gpu_layout_model::shader::{Reflection, Resource, ResourceKind};
 
-use super::attribute::attributes;
+use super::attribute::{Attribute, attributes};
 use super::convert::{Converter, element, resource_kind};
 use super::extract::Extract;
 use super::missing;
@@ -39,7 +39,7 @@ pub(super) fn all(program: &Program) -> Result<Reflection, Error> {
 /// Returns the compute entry points.
 fn entry_points(program: &Program) -> Vec<Id> {
     let own = program.joined.iter().flat_map(|&module| program.declarations_of(module));
-    let has = |id, name| attribute(program, id, name).is_some();
+    let has = |id, name| named(program, id, name).next().is_some();
     let mut seen = HashSet::new();
     own.filter(|&id| {
         has(id, "workgroup_size") && has(id, "compute") && seen.insert(program.origin(id))
@@ -57,19 +57,12 @@ fn list(
         let message = format!("cannot list all resources of `{}`: {cause}", program.name());
         return Err(Error::new(cause.kind(), message));
     }
-    let mut extract = Extract::new(program);
-    for (index, variable) in variables.iter().enumerate() {
-        variable.copy(index, &mut extract)?;
-    }
-    let mut entry_points = Vec::new();
-    for &id in computes {
-        if let Some(size) = attribute(program, id, "workgroup_size") {
-            sources.refuse(program.declaration(id).doubt)?;
-            let (size, index) = (extract.expression(id.module, size?)?, entry_points.len());
-            let line = format!("@compute @workgroup_size({size}) fn entry{index}() {{}}");
-            extract.lines.push((line, *program.name_of(id)));
-            entry_points.push(program.name_of(id));
-        }
+    let mut extract = copy_all(program, variables)?;
+    for (index, &id) in computes.iter().enumerate() {
+        sources.refuse(program.declaration(id).doubt)?;
+        let size = extract.expression(id.module, required(program, id, "workgroup_size")?)?;
+        let line = format!("@compute @workgroup_size({size}) fn entry{index}() {{}}");
+        extract.lines.push((line, *program.name_of(id)));
     }
     let module = extract.compile()?;
     let mut converter = Converter::new(&extract, &module);
@@ -87,8 +80,8 @@ fn list(
             location: sources.location(name),
         });
     }
-    let workgroups = entry_points.into_iter().zip(&module.entry_points).map(|(name, entry)| {
-        (sources.text(name).into(), entry.workgroup_size, sources.location(name))
+    let workgroups = computes.iter().zip(&module.entry_points).map(|(&id, entry)| {
+        (program.text_of(id).into(), entry.workgroup_size, sources.location(program.name_of(id)))
     });
     Ok(Reflection {
         resources: resources.into(),
@@ -114,13 +107,9 @@ pub(super) fn binding(program: &Program, group: u32, binding: u32) -> Result<Ref
     let mut slots = BTreeSet::new();
     let mut matching = Vec::new();
     for (index, variable) in variables.into_iter().enumerate() {
-        let slot = [groups[index], bindings[index]];
-        if let [Some(group), Some(binding)] = slot {
-            slots.insert((group, binding));
-        }
-        if slot[0].is_none_or(|found| found == group)
-            && slot[1].is_none_or(|found| found == binding)
-        {
+        let (its_group, its_binding) = (groups[index], bindings[index]);
+        slots.extend(its_group.zip(its_binding));
+        if its_group.is_none_or(|it| it == group) && its_binding.is_none_or(|it| it == binding) {
             matching.push(variable);
         }
     }
@@ -179,10 +168,7 @@ fn shared_type(
     what: &str,
 ) -> Result<Option<Reflection>, Error> {
     let sources = &program.sources;
-    let mut extract = Extract::new(program);
-    for (index, variable) in variables.iter().enumerate() {
-        variable.copy(index, &mut extract)?;
-    }
+    let extract = copy_all(program, variables)?;
     let module = extract.compile()?;
     let mut converter = Converter::new(&extract, &module);
     let mut first = None;
@@ -197,16 +183,13 @@ fn shared_type(
         let index = converter.add(ty, name)?;
         let (other, _, other_index) = *first.get_or_insert((name, ty, index));
         if index != other_index {
+            let [one, other] =
+                [other, name].map(|it| format!("`{}` at {}", sources.text(it), sources.place(it)));
+            let cause =
+                format!("both {one} and {other} are declared as {what}, with different types");
             return Err(Error::new(
                 ErrorKind::Ambiguous,
-                format!(
-                    "both `{}` at {} and `{}` at {} are declared as {what}, with different types: \
-                 select the struct by its name",
-                    sources.text(other),
-                    sources.place(other),
-                    sources.text(name),
-                    sources.place(name),
-                ),
+                cause + ": select the struct by its name",
             ));
         }
     }
@@ -214,35 +197,39 @@ fn shared_type(
 }
 
 fn is_buffer(kind: &ResourceKind) -> bool {
-    matches!(
-        kind,
-        ResourceKind::Uniform | ResourceKind::Storage { .. } | ResourceKind::PushConstants
-    )
+    use ResourceKind::{PushConstants, Storage, Uniform};
+    matches!(kind, Uniform | Storage { .. } | PushConstants)
 }
 
-/// Returns the arguments of the attribute `name`, if the declaration may have it.
-fn attribute<'a>(program: &'a Program, id: Id, name: &str) -> Option<Result<&'a [Token], Error>> {
+/// Returns the attributes called `name` that a declaration may have.
+fn named<'a>(program: &'a Program, id: Id, name: &str) -> impl Iterator<Item = Attribute<'a>> {
     let tokens = &program.modules[id.module].tokens[program.declaration(id).attributes.clone()];
-    let (attributes, _) = attributes(tokens, &program.sources);
-    let mut named = attributes.iter().filter(|found| program.sources.text(found.name) == name);
-    let first = named.next()?;
-    Some(match named.next() {
-        Some(second) => {
-            program.sources.refuse(first.name.doubt.or(second.name.doubt)).and(Err(program
-                .sources
-                .error(second.name, format!("`@{name}` is repeated: remove one"))))
-        }
-        None => Ok(first.arguments),
-    })
+    let (all, _) = attributes(tokens, &program.sources);
+    all.into_iter().filter(move |found| program.sources.text(found.name) == name)
+}
+
+/// Returns the arguments of the one attribute called `name`.
+fn required<'a>(program: &'a Program, id: Id, name: &str) -> Result<&'a [Token], Error> {
+    let (sources, mut all) = (&program.sources, named(program, id, name));
+    let Some(first) = all.next() else {
+        let message = format!("this resource has no `@{name}`: add one");
+        return Err(sources.error(program.name_of(id), message));
+    };
+    let Some(second) = all.next() else { return Ok(first.arguments) };
+    sources.refuse(first.name.doubt.or(second.name.doubt))?;
+    Err(sources.error(second.name, format!("`@{name}` is repeated: remove one")))
+}
+
+fn copy_all<'a>(program: &'a Program, variables: &[Variable<'_>]) -> Result<Extract<'a>, Error> {
+    let mut extract = Extract::new(program);
+    variables.iter().enumerate().try_for_each(|(index, it)| it.copy(index, &mut extract))?;
+    Ok(extract)
 }
 
 impl Variable<'_> {
     fn slot(&self, half: &str, extract: &mut Extract<'_>) -> Result<String, Error> {
         let program = extract.program;
-        let tokens = attribute(program, self.id, half).unwrap_or_else(|| {
-            let message = format!("this resource has no `@{half}`: add one");
-            Err(program.sources.error(program.name_of(self.id), message))
-        })?;
+        let tokens = required(program, self.id, half)?;
         // A condition on the whole variable does not make its slot unknown.
         let own = program.name_of(self.id).doubt;
         let lift =
@@ -290,7 +277,7 @@ fn variables(program: &Program) -> Vec<Variable<'_>> {
         let word = space.get(1).map(|token| program.sources.text(token));
         let is_push = matches!(word, Some("immediate" | "push_constant"));
         let is_bound = matches!(word, None | Some("uniform" | "storage"))
-            || attribute(program, id, "binding").is_some();
+            || named(program, id, "binding").next().is_some();
         (is_push || is_bound).then_some(Variable { id, doubt, space, is_push })
     });
     variables.collect()

@@ -55,19 +55,16 @@ impl Program {
         self.sources.refuse(others.find_map(|(_, doubt)| *doubt))?;
         let mut certain = certain.map(|(id, _)| *id);
         let Some(first) = certain.next() else { return Ok(None) };
-        match certain.find(|&id| self.origin(id) != self.origin(first)) {
-            None => Ok(Some(first)),
-            Some(second) => Err(Error::new(
-                ErrorKind::Ambiguous,
-                format!(
-                    "`{}` is declared both at {} and at {}: rename one, or check the file that has \
-                 only the one that is meant",
-                    self.sources.text(self.name_of(first)),
-                    self.sources.place(self.name_of(first)),
-                    self.sources.place(self.name_of(second)),
-                ),
-            )),
-        }
+        let Some(second) = certain.find(|&id| self.origin(id) != self.origin(first)) else {
+            return Ok(Some(first));
+        };
+        let [one, other] = [first, second].map(|id| self.sources.place(self.name_of(id)));
+        let message = format!(
+            "`{}` is declared both at {one} and at {other}: rename one, or check the file that has \
+             only the one that is meant",
+            self.text_of(first),
+        );
+        Err(Error::new(ErrorKind::Ambiguous, message))
     }
 
     /// Returns a doubt if it is unknown whether anything imports `target`.
@@ -96,12 +93,8 @@ impl Program {
     }
 
     fn cannot_import(&self, path: &[String], place: &Token, cause: &str) -> Error {
-        let name = path.join("::");
-        self.sources.error_of(
-            ErrorKind::NotFound,
-            place,
-            format!("cannot import `{name}`: {cause}"),
-        )
+        let message = format!("cannot import `{}`: {cause}", path.join("::"));
+        self.sources.error_of(ErrorKind::NotFound, place, message)
     }
 }
 
