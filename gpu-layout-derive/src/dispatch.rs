@@ -108,14 +108,12 @@ impl Call {
             return Err(Error::new(Span::call_site(), cause + "; dispatch over fewer"));
         }
         let (krate, body) = (&self.krate, &self.body);
-        let prefix = if self.mode == Mode::Names {
+        let mut prefix = String::new();
+        if self.mode == Mode::Names {
             let advice = "write the names' prefix as a string literal, such as `\"gemm\"`";
-            syn::parse2::<LitStr>(body.clone())
-                .map_err(|error| Error::new(error.span(), advice))?
-                .value()
-        } else {
-            String::new()
-        };
+            let literal = syn::parse2::<LitStr>(body.clone());
+            prefix = literal.map_err(|error| Error::new(error.span(), advice))?.value();
+        }
 
         let entries = (0..count).map(|combination| {
             let indices = self.indices(combination);
@@ -147,11 +145,9 @@ impl Call {
             return Ok(quote!(const { #krate::DispatchTable::__new(&[#(#entries),*]) }));
         }
         let values = self.axes.iter().map(|axis| &axis.value);
-        let others = self
-            .known
-            .iter()
-            .any(|known| known.is_open)
-            .then(|| quote!(#[allow(unreachable_patterns)] _ => ::core::unreachable!()));
+        let is_open = self.known.iter().any(|known| known.is_open);
+        let others =
+            is_open.then(|| quote!(#[allow(unreachable_patterns)] _ => ::core::unreachable!()));
         Ok(quote!(match (#(#values),*) { #(#entries,)* #others }))
     }
 
@@ -182,14 +178,10 @@ impl Call {
             if pattern.len() != self.axes.len() {
                 let span =
                     pattern.iter().flatten().next().map_or_else(Span::call_site, Ident::span);
-                errors.add(Error::new(
-                    span,
-                    format!(
-                        "a pattern needs one part for each enum, which is {}, but this has {}; write `_` for any variant",
-                        self.axes.len(),
-                        pattern.len()
-                    ),
-                ));
+                let (wanted, found) = (self.axes.len(), pattern.len());
+                let cause = format!("a pattern needs one part for each enum, which is {wanted}");
+                let message = format!("{cause}, but this has {found}; write `_` for any variant");
+                errors.add(Error::new(span, message));
                 continue;
             }
             for (names, known) in pattern.iter().zip(&self.known) {
@@ -224,10 +216,8 @@ impl Axis {
     fn with_value(input: ParseStream<'_>) -> Result<Self> {
         let mut axis = Self::bound(input)?;
         if input.parse::<Token![=]>().is_err() || is_at_end(input) {
-            return Err(Error::new_spanned(
-                &axis.path,
-                "add the run-time value after the enum, as in `const N: Tile = tile`",
-            ));
+            let advice = "add the run-time value after the enum, as in `const N: Tile = tile`";
+            return Err(Error::new_spanned(&axis.path, advice));
         }
         let is_done = || {
             let ahead = input.fork();
@@ -244,14 +234,11 @@ impl Axis {
     /// The item that binds the name to one variant.
     fn item(&self, krate: &TokenTree, variant: &Ident, index: usize) -> Option<TokenStream> {
         let ((is_type, name), path) = (self.binds.as_ref()?, &self.path);
-        Some(match is_type {
-            true => {
-                quote!(#[allow(dead_code)] type #name = <#path as #krate::__private::VariantType<#index>>::Type;)
-            }
-            false => {
-                quote!(#[allow(dead_code)] const #name: <#path as #krate::Dispatch>::Repr = #path::#variant as _;)
-            }
-        })
+        let item = match is_type {
+            true => quote!(type #name = <#path as #krate::__private::VariantType<#index>>::Type),
+            false => quote!(const #name: <#path as #krate::Dispatch>::Repr = #path::#variant as _),
+        };
+        Some(quote!(#[allow(dead_code)] #item;))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 use syn::parse::ParseStream;
-use syn::{Error, Member, Result, Token, parenthesized};
+use syn::{Attribute, Error, Fields, Member, Result, Token, parenthesized};
 
 /// An identifier's text without `r#`.
 pub(crate) fn plain(ident: &Ident) -> String {
@@ -10,12 +10,24 @@ pub(crate) fn plain(ident: &Ident) -> String {
     text.strip_prefix("r#").map(str::to_owned).unwrap_or(text)
 }
 
-/// A field's name without `r#`, or its index.
-pub(crate) fn member_name(member: &Member) -> String {
-    match member {
-        Member::Named(ident) => plain(ident),
-        Member::Unnamed(index) => index.index.to_string(),
-    }
+/// A field of a struct, with what one of the derives reads from its attributes.
+pub(crate) struct Field<'a, Attrs> {
+    pub original: &'a syn::Field,
+    pub member: Member,
+    /// The name without `r#`, or the index.
+    pub name: String,
+    pub attrs: Attrs,
+}
+
+pub(crate) fn fields<Attrs>(
+    fields: &Fields,
+    mut parse: impl FnMut(&[Attribute]) -> Attrs,
+) -> Vec<Field<'_, Attrs>> {
+    let all = fields.iter().zip(fields.members()).enumerate().map(|(index, (original, member))| {
+        let name = original.ident.as_ref().map_or_else(|| index.to_string(), plain);
+        Field { original, member, name, attrs: parse(&original.attrs) }
+    });
+    all.collect()
 }
 
 /// Parses the comma after an item, unless that was the last.

@@ -168,8 +168,6 @@ fn clause(input: ParseStream<'_>, on_field: bool, errors: &mut Errors) -> Result
 
 fn stage(input: ParseStream<'_>) -> Result<Stages> {
     let word: Ident = input.parse()?;
-    match Stages::NAMED.iter().find(|(name, _)| word == name) {
-        Some((_, stage)) => Ok(*stage),
-        None => Err(unknown(&word, "a shader stage", &Stages::NAMED.map(|(name, _)| name))),
-    }
+    let found = Stages::NAMED.iter().find(|(name, _)| word == name).map(|(_, stage)| *stage);
+    found.ok_or_else(|| unknown(&word, "a shader stage", &Stages::NAMED.map(|(name, _)| name)))
 }

@@ -14,13 +14,6 @@ words! {
     }
 }
 
-words! {
-    /// What a sampler may do.
-    Sampler {
-        Filtering = "filtering", NonFiltering = "non_filtering", Comparison = "comparison",
-    }
-}
-
 /// Whether a field of this `kind` may have `option`.
 fn takes(kind: Key, option: Key) -> bool {
     use Key::*;
@@ -50,10 +43,8 @@ pub(super) fn validate(
         let place: &dyn ToTokens = if field.ident.is_some() { &field.ident } else { &field.ty };
         if attrs.has(Key::Binding) && !attrs.is_broken {
             let kinds = one_of(&Key::texts(Key::KINDS));
-            errors.at(
-                place,
-                &format!("this binding has no kind; add {kinds}, as in `uniform(Type)`"),
-            );
+            let message = format!("this binding has no kind; add {kinds}, as in `uniform(Type)`");
+            errors.at(place, &message);
         } else if !attrs.is_broken {
             errors.at(place, "this field has no binding; add one, such as `#[gpu(set = 0, binding = 0, uniform(Type))]`, or `#[gpu(skip)]`");
         }
@@ -110,13 +101,9 @@ pub(super) fn expand(
         Key::Storage => quote!(Storage { layout: #layout, read_only: !#writes }),
         Key::PushConstants => quote!(PushConstants { layout: #layout }),
         Key::Texture => {
-            let (dimensions, samples) =
-                (Dimension::ALL.map(Dimension::name), Sample::texts(Sample::ALL));
-            usage = format!(
-                "{}; {}; `multisampled`; `combined`",
-                one_of(&dimensions),
-                one_of(&samples)
-            );
+            let samples = Sample::texts(Sample::ALL);
+            let dimensions = one_of(&Dimension::ALL.map(Dimension::name));
+            usage = format!("{dimensions}; {}; `multisampled`; `combined`", one_of(&samples));
             let (shape, dimension) = words.dimension();
             let sample = words.take(&samples).map_or(Sample::F32, |index| Sample::ALL[index]);
             let multisampled = words.take(&["multisampled"]).is_some();
@@ -143,13 +130,10 @@ pub(super) fn expand(
             quote!(StorageTexture { dimension: #module::Dimension::#dimension, format: #format, reads: #reads, writes: #writes })
         }
         Key::Sampler => {
-            let kinds = Sampler::texts(Sampler::ALL);
+            let kinds = ["filtering", "non_filtering", "comparison"];
             usage = one_of(&kinds);
-            let kind = match words.take(&kinds).map(|index| Sampler::ALL[index]) {
-                None | Some(Sampler::Filtering) => quote!(Filtering),
-                Some(Sampler::NonFiltering) => quote!(NonFiltering),
-                Some(Sampler::Comparison) => quote!(Comparison),
-            };
+            let variants = [quote!(Filtering), quote!(NonFiltering), quote!(Comparison)];
+            let kind = &variants[words.take(&kinds).unwrap_or(0)];
             quote!(Sampler(#module::SamplerKind::#kind))
         }
         _ => quote!(AccelerationStructure),

@@ -1,29 +1,25 @@
 //! `derive(GpuBindings)`.
 
 mod attr;
-mod impls;
 mod kind;
 mod table;
 
 use crate::errors::Errors;
 use crate::output::crate_path;
-use crate::syntax::member_name;
+use crate::syntax;
 use crate::types::{is_parameter, mentions_unqualified};
 use attr::Attrs;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::{Data, DeriveInput};
-use table::{Field, Table};
+use table::Table;
 
 pub(crate) fn derive(input: &DeriveInput) -> TokenStream {
     let mut errors = Errors::default();
     let attrs = Attrs::parse(&input.attrs, false, &mut errors);
     let mut fields = Vec::new();
     if let Data::Struct(data) = &input.data {
-        for (original, member) in data.fields.iter().zip(data.fields.members()) {
-            let attrs = Attrs::parse(&original.attrs, true, &mut errors);
-            fields.push(Field { original, name: member_name(&member), member, attrs });
-        }
+        fields = syntax::fields(&data.fields, |attrs| Attrs::parse(attrs, true, &mut errors));
     } else {
         let message = "bindings are the fields of a struct; derive `GpuBindings` for one";
         errors.at(&input.ident, message);

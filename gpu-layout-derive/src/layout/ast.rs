@@ -1,12 +1,13 @@
-//! The item that a derive is applied to.
+//! The item that a derive is applied to, and the bounds that its impls need on its fields.
 
-use super::attr::{Attrs, Target};
+use super::attr::{Attrs, Key, Target};
 use crate::errors::Errors;
 use crate::output::crate_path;
-use crate::syntax::{member_name, plain};
+use crate::syntax::{self, plain};
+use crate::types::{is_parameter, mentions, vec_element, wrap_elements};
 use proc_macro2::TokenStream;
-use quote::quote;
-use syn::{Data, DeriveInput, Member};
+use quote::{ToTokens, quote};
+use syn::{Data, DeriveInput, Token};
 
 pub(crate) struct Item<'a> {
     pub original: &'a DeriveInput,
@@ -20,16 +21,10 @@ pub(crate) struct Item<'a> {
 pub(crate) enum Body<'a> {
     Struct(Vec<Field<'a>>),
     Enum(Vec<Variant<'a>>),
-    Union,
+    Union(&'a Token![union]),
 }
 
-pub(crate) struct Field<'a> {
-    pub original: &'a syn::Field,
-    pub member: Member,
-    /// The name without `r#`, or the index.
-    pub name: String,
-    pub attrs: Attrs,
-}
+pub(crate) type Field<'a> = syntax::Field<'a, Attrs>;
 
 pub(crate) struct Variant<'a> {
     pub original: &'a syn::Variant,
@@ -44,12 +39,8 @@ impl<'a> Item<'a> {
         let attrs = Attrs::parse(&original.attrs, target, errors);
         let body = match &original.data {
             Data::Struct(data) => {
-                let fields = data.fields.iter().zip(data.fields.members());
-                let field = |(original, member): (&'a syn::Field, Member)| {
-                    let attrs = Attrs::parse(&original.attrs, Target::Field, errors);
-                    Field { original, name: member_name(&member), member, attrs }
-                };
-                Body::Struct(fields.map(field).collect())
+                let parse = |attrs: &_| Attrs::parse(attrs, Target::Field, errors);
+                Body::Struct(syntax::fields(&data.fields, parse))
             }
             Data::Enum(data) => {
                 let variant = |original: &'a syn::Variant| {
@@ -58,7 +49,7 @@ impl<'a> Item<'a> {
                 };
                 Body::Enum(data.variants.iter().map(variant).collect())
             }
-            Data::Union(_) => Body::Union,
+            Data::Union(data) => Body::Union(&data.union_token),
         };
         let krate = crate_path(attrs.krate.as_ref());
         Self { original, attrs, body, private: quote!(#krate::__private), krate }
@@ -82,5 +73,62 @@ impl<'a> Item<'a> {
     /// Whether it has any parameter, lifetimes included.
     pub fn has_parameters(&self) -> bool {
         !self.original.generics.params.is_empty()
+    }
+
+    /// Whether the tokens name a type or const parameter of the item.
+    pub fn is_open(&self, tokens: &dyn ToTokens) -> bool {
+        let is_open = |word: &_| is_parameter(&self.original.generics, word) || word == "Self";
+        self.is_generic() && mentions(tokens.to_token_stream(), &is_open)
+    }
+
+    /// Whether the impl may know no more of the field's type than that it is `GpuLayout`.
+    pub fn is_opaque(&self, field: &Field<'_>) -> bool {
+        matches!(&field.original.ty, syn::Type::Path(path) if path.qself.is_some())
+            || self.is_generic() && self.is_open(&self.sent_type(field))
+    }
+
+    /// The fields whose types depend on a parameter.
+    pub fn bounded(&self) -> impl Iterator<Item = &Field<'a>> {
+        let own_name = &self.original.ident;
+        let generic = self.fields().iter().filter(|field| self.is_open(&self.sent_type(field)));
+        // A pointer to the struct itself would make the bound circular.
+        generic.filter(move |field| {
+            !mentions(field.original.ty.to_token_stream(), &|it| it == own_name || it == "Self")
+        })
+    }
+
+    /// Bounds the fields' types, not the parameters, so that a marker parameter needs no layout.
+    pub fn bounds(&self) -> Vec<TokenStream> {
+        let krate = &self.krate;
+        let bound = |field: &Field<'_>| {
+            let ty = self.sent_type(field);
+            if field.attrs.has(Key::Skip) {
+                quote!(#ty: ::core::default::Default)
+            } else {
+                quote!(#ty: #krate::GpuLayout)
+            }
+        };
+        self.bounded().map(bound).collect()
+    }
+
+    /// The type that describes the field's memory: its own, or a transparent wrapper of it.
+    pub fn sent_type(&self, field: &Field<'_>) -> TokenStream {
+        let (private, attrs, whole) = (&self.private, &field.attrs, &field.original.ty);
+        if attrs.pod.is_none() && attrs.via.is_none() && !attrs.has(Key::Flags) {
+            return whole.to_token_stream();
+        }
+        let in_vec = vec_element(whole);
+        let ty = in_vec.unwrap_or(whole);
+        let stand_in = match (&attrs.pod, &attrs.via) {
+            (Some(sent), _) => {
+                let lengths = wrap_elements(ty, &|_| quote!(()));
+                quote!(#private::AsPod<#ty, #sent, #lengths>)
+            }
+            (_, Some(sent)) => {
+                wrap_elements(ty, &|one| quote!(#private::Converted<#private::Via<#one, #sent>>))
+            }
+            _ => wrap_elements(ty, &|one| quote!(#private::Converted<#private::Bits<#one>>)),
+        };
+        if in_vec.is_some() { quote!(#private::VecOf<#whole, #stand_in>) } else { stand_in }
     }
 }

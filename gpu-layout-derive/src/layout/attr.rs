@@ -1,7 +1,7 @@
 //! Reads `#[gpu(..)]`, `#[gpu_assert(..)]`, `#[repr(..)]` and doc comments.
 
 use crate::clause::{Clause, Keyword, misplaced, parse_clauses};
-use crate::errors::{Errors, twice, unknown};
+use crate::errors::{Errors, twice};
 use crate::syntax::{is_at_end, list};
 use crate::types::mentions;
 use crate::words::words;
@@ -40,25 +40,12 @@ impl Key {
     }
 }
 
-/// What an attribute is written on.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Target {
-    Struct,
-    Enum,
-    Field,
-    Variant,
+words! {
+    /// What an attribute is written on, as a message calls it.
+    Target { Struct = "a struct", Enum = "an enum", Field = "a field", Variant = "a variant", }
 }
 
 impl Target {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Struct => "a struct",
-            Self::Enum => "an enum",
-            Self::Field => "a field",
-            Self::Variant => "a variant",
-        }
-    }
-
     fn keys(self) -> &'static [Key] {
         use Key::*;
         match self {
@@ -75,23 +62,19 @@ impl Target {
 
     /// Finds a key of this target, or says where `word` belongs.
     fn key(self, word: &Ident) -> Result<Key> {
-        let (text, place) = (word.to_string(), self.name());
+        let (text, place) = (word.to_string(), self.text());
         let Some(key) = Key::find(&text) else {
-            return Err(match Keyword::find(&text) {
-                Some(clause) if Keyword::ON_TYPES.contains(&clause) => misplaced(word),
-                _ => unknown(
-                    word,
-                    &format!("a `gpu` attribute of {place}"),
-                    &Key::texts(self.keys()),
-                ),
-            });
+            if Keyword::find(&text).is_some_and(|clause| Keyword::ON_TYPES.contains(&clause)) {
+                return Err(misplaced(word));
+            }
+            return Key::among(word, self.keys(), &format!("a `gpu` attribute of {place}"));
         };
         // What is misplaced on an enum most likely belongs on a struct.
         let likeliest = if self == Self::Enum { Self::Struct } else { Self::Field };
         let targets = [self, likeliest, Self::Field, Self::Struct, Self::Enum, Self::Variant];
         match targets.iter().find(|target| target.keys().contains(&key)) {
             Some(right) if *right != self => {
-                let message = format!("`{text}` belongs on {}, not on {place}", right.name());
+                let message = format!("`{text}` belongs on {}, not on {place}", right.text());
                 Err(Error::new(word.span(), message))
             }
             _ => Ok(key),

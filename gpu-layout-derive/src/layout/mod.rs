@@ -2,7 +2,6 @@
 
 mod ast;
 mod attr;
-mod bounds;
 mod facts;
 mod impls;
 mod soa;

@@ -6,19 +6,18 @@ use crate::errors::Errors;
 use crate::types::ungrouped;
 use gpu_layout_model::limits::MAX_FIELDS;
 use std::collections::HashSet;
-use syn::{Data, Expr, ExprLit, GenericParam, Lit, Type};
+use syn::{Expr, ExprLit, GenericParam, Lit, Type};
 
 pub(crate) fn validate(item: &Item<'_>, errors: &mut Errors) {
     check_attrs(&item.attrs, errors);
     check_assertions(item, errors);
-    match (&item.body, &item.original.data) {
-        (Body::Struct(fields), _) => check_struct(item, fields, errors),
-        (Body::Enum(variants), _) => check_enum(item, variants, errors),
-        (_, Data::Union(data)) => errors.at(
-            &data.union_token,
+    match &item.body {
+        Body::Struct(fields) => check_struct(item, fields, errors),
+        Body::Enum(variants) => check_enum(item, variants, errors),
+        Body::Union(token) => errors.at(
+            token,
             "a union has no GPU layout; use a struct that holds the bytes as `[u32; N]`",
         ),
-        _ => {}
     }
 }
 
@@ -33,13 +32,10 @@ fn check_assertions(item: &Item<'_>, errors: &mut Errors) {
             GenericParam::Const(_) => "8",
         });
         let arguments = examples.collect::<Vec<_>>().join(", ");
-        errors.at(
-            &clause.keyword,
-            &format!(
-                "`gpu_assert` on a generic struct might never run; \
-                 assert on an instance, as in `const _: () = assert_layout!({name}<{arguments}>, ..);`"
-            ),
-        );
+        let example = format!("const _: () = assert_layout!({name}<{arguments}>, ..);");
+        let advice = format!("assert on an instance, as in `{example}`");
+        let message = format!("`gpu_assert` on a generic struct might never run; {advice}");
+        errors.at(&clause.keyword, &message);
     }
 }
 
@@ -82,10 +78,9 @@ fn check_struct(item: &Item<'_>, fields: &[Field<'_>], errors: &mut Errors) {
         }
         if renames && !names.insert(attrs.shader_name(&field.name)) {
             let name = attrs.shader_name(&field.name);
-            errors.at(
-                &field.member,
-                &format!("a shader would see two fields called `{name}`; change a `rename`"),
-            );
+            let message =
+                format!("a shader would see two fields called `{name}`; change a `rename`");
+            errors.at(&field.member, &message);
         }
     }
 }
