@@ -45,6 +45,12 @@ pub fn declare<T: Data + ?Sized, R: Rules>() -> String {
 }
 
 #[track_caller]
+const fn valid(layout: &Layout) -> &Layout {
+    require_valid(layout, "");
+    layout
+}
+
+#[track_caller]
 const fn require_language(rules: &RuleSet) {
     if rules.no_language() {
         fail!(
@@ -116,12 +122,7 @@ impl<R: Rules> ShaderFile<R> {
 
     /// Declares `T` and the types that it uses, unless they are in the file already.
     pub fn declare<T: Data + ?Sized>(mut self) -> Self {
-        self.writer.declare(
-            const {
-                require_valid(Root::<T, R>::LAYOUT, "");
-                Root::<T, R>::LAYOUT
-            },
-        );
+        self.writer.declare(const { valid(Root::<T, R>::LAYOUT) });
         self
     }
 
@@ -163,12 +164,7 @@ impl<R: Rules> ShaderFile<R> {
     /// # Ok::<(), gpu_layout::DeclareError>(())
     /// ```
     pub fn assertions<T: GpuLayout>(self) -> Self {
-        self.__assertions(
-            const {
-                require_valid(Root::<T, R>::LAYOUT, "");
-                Root::<T, R>::LAYOUT
-            },
-        )
+        self.__assertions(const { valid(Root::<T, R>::LAYOUT) })
     }
 
     /// For tests that choose layouts at run time. `layout` must be a valid one under `R`.

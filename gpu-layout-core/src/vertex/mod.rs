@@ -285,10 +285,8 @@ impl Builder {
         let mut rest = self.all.attributes();
         while let [attribute, later @ ..] = rest {
             if attribute.location < self.location + count && self.location < attribute.end() {
-                return Some((
-                    attribute.name,
-                    larger(attribute.location as usize, self.location as usize),
-                ));
+                let first = larger(attribute.location as usize, self.location as usize);
+                return Some((attribute.name, first));
             }
             rest = later;
         }

@@ -40,8 +40,8 @@ pub fn bind_group_entries<B: Handles<Wgpu>>(
 }
 
 macro_rules! handles {
-    ($([$($generics:tt)*] $ty:ty => |$this:ident| $resource:expr;)+) => {$(
-        impl<$($generics)*> Handle<Wgpu> for $ty {
+    ($($ty:ty => |$this:ident| $resource:expr;)+) => {$(
+        impl Handle<Wgpu> for $ty {
             fn resource(&self) -> BindingResource<'_> {
                 let $this = self;
                 $resource
@@ -51,16 +51,16 @@ macro_rules! handles {
 }
 
 handles! {
-    [] BindingResource<'_> => |resource| resource.clone();
-    [] wgpu::Buffer => |buffer| buffer.as_entire_binding();
-    [] BufferBinding<'_> => |binding| BindingResource::Buffer(binding.clone());
-    [] TextureView => |view| BindingResource::TextureView(view);
-    [] Sampler => |sampler| BindingResource::Sampler(sampler);
-    [] Tlas => |tlas| tlas.as_binding();
-    [] [BufferBinding<'_>] => |bindings| BindingResource::BufferArray(bindings);
-    [] [&TextureView] => |views| BindingResource::TextureViewArray(views);
-    [] [&Sampler] => |samplers| BindingResource::SamplerArray(samplers);
-    [] [&Tlas] => |structures| BindingResource::AccelerationStructureArray(structures);
+    BindingResource<'_> => |resource| resource.clone();
+    wgpu::Buffer => |buffer| buffer.as_entire_binding();
+    BufferBinding<'_> => |binding| BindingResource::Buffer(binding.clone());
+    TextureView => |view| BindingResource::TextureView(view);
+    Sampler => |sampler| BindingResource::Sampler(sampler);
+    Tlas => |tlas| tlas.as_binding();
+    [BufferBinding<'_>] => |bindings| BindingResource::BufferArray(bindings);
+    [&TextureView] => |views| BindingResource::TextureViewArray(views);
+    [&Sampler] => |samplers| BindingResource::SamplerArray(samplers);
+    [&Tlas] => |structures| BindingResource::AccelerationStructureArray(structures);
 }
 
 impl<T, const N: usize> Handle<Wgpu> for [T; N]

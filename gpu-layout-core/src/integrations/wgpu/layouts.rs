@@ -1,7 +1,6 @@
 //! Bind group layouts from a table of bindings.
 
-use crate::bindings::table::settled;
-use crate::bindings::table::storage_formats;
+use crate::bindings::table::{settled, storage_formats};
 use crate::bindings::{
     Binding, BindingKind, Dimension, GpuBindings, GridLimits, SampleType, SamplerKind, Stages,
 };
@@ -66,14 +65,13 @@ pub fn immediate_size<B: GpuBindings>() -> u32 {
 
 #[track_caller]
 const fn expressible(table: &'static [Binding]) -> &'static [Binding] {
-    let missing = Stages::TESSELLATION_CONTROL
-        .union(Stages::TESSELLATION_EVALUATION)
-        .union(Stages::GEOMETRY)
-        .union(Stages::INTERSECTION)
-        .union(Stages::CALLABLE);
+    let (mut known, mut stages) = (0, STAGES.as_slice());
+    while let [(stage, _), later @ ..] = stages {
+        (known, stages) = (known | stage.bits(), later);
+    }
     let mut rest = table;
     while let [binding, later @ ..] = rest {
-        if binding.stages.bits() & missing.bits() != 0
+        if binding.stages.bits() & !known != 0
             || matches!(binding.kind, BindingKind::Texture { combined: true, .. })
         {
             fail!(
