@@ -12,6 +12,7 @@ mod request;
 mod source;
 #[cfg(feature = "spirv")]
 mod spirv;
+mod type_list;
 #[cfg(feature = "wgsl")]
 mod wgsl;
 

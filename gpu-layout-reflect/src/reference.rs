@@ -12,6 +12,7 @@ use gpu_layout_model::shader::{Constant, Format, Location, Member, Reflection, T
 use crate::error::{Error, ErrorKind};
 use crate::listing::list;
 use crate::request::Query;
+use crate::type_list::TypeList;
 
 const FORMAT: &str = "gpu-layoutreference";
 const VERSION: &str = "1";
@@ -40,15 +41,16 @@ pub(crate) fn read(text: &str, file: &str, query: &Query) -> Result<Reflection, 
         }
     };
 
-    let mut types = Types { file: &file, rules: rules.1, list: Vec::new(), done: HashMap::new() };
-    let (index, _) = types.add(root, line, 0)?;
+    let (list, done) = Default::default();
+    let mut types = Types { file: &file, rules: rules.1, list, done };
+    let index = types.add(root, line, 0)?;
     let strides = match file.declarations.get(root) {
         Some(&(line, Declaration::Struct { size })) => vec![(size, file.location(line))],
         _ => Vec::new(),
     };
     Ok(Reflection {
         format: Format::Reference,
-        types: types.list.into(),
+        types: types.list.all.into(),
         root: Some(index),
         strides: strides.into(),
         rules: Some(rules.1.into()),
@@ -201,30 +203,26 @@ impl<'a> File<'a> {
 struct Types<'a> {
     file: &'a File<'a>,
     rules: &'a str,
-    list: Vec<Type>,
-    /// For each spelling, the type's index and how many levels of structs and arrays it has.
-    done: HashMap<&'a str, (usize, usize)>,
+    list: TypeList,
+    /// The index of the type of each spelling.
+    done: HashMap<&'a str, usize>,
 }
 
 impl<'a> Types<'a> {
-    fn add(&mut self, text: &'a str, line: u32, depth: usize) -> Result<(usize, usize), Error> {
-        let added = match self.done.get(text) {
-            Some(&added) => Some(added),
-            None if depth > MAX_DEPTH => None,
-            None => {
-                let (ty, height) = self.build(text, line, depth)?;
-                self.list.push(ty);
-                self.done.insert(text, (self.list.len() - 1, height));
-                Some((self.list.len() - 1, height))
-            }
-        };
-        added.filter(|(_, height)| depth + height <= MAX_DEPTH).ok_or_else(|| {
-            let cause = format!("types nest more than {MAX_DEPTH} levels deep");
-            self.file.error(ErrorKind::Limit, Some(line), &cause, REWRITE)
-        })
+    fn add(&mut self, text: &'a str, line: u32, depth: usize) -> Result<usize, Error> {
+        if !self.done.contains_key(text) && depth <= MAX_DEPTH {
+            let ty = self.build(text, line, depth)?;
+            self.done.insert(text, self.list.push(ty));
+        }
+        self.done.get(text).copied().filter(|&index| self.list.fits(index, depth)).ok_or_else(
+            || {
+                let cause = format!("types nest more than {MAX_DEPTH} levels deep");
+                self.file.error(ErrorKind::Limit, Some(line), &cause, REWRITE)
+            },
+        )
     }
 
-    fn build(&mut self, text: &'a str, line: u32, depth: usize) -> Result<(Type, usize), Error> {
+    fn build(&mut self, text: &'a str, line: u32, depth: usize) -> Result<Type, Error> {
         let file = self.file;
         let unknown = || {
             let cause = format!(
@@ -238,16 +236,15 @@ impl<'a> Types<'a> {
                 return self.structure(text, (line, size), depth);
             }
             Some((_, Declaration::Enum { .. })) => {
-                return Ok((self.enumeration(text).ok_or_else(unknown)?, 0));
+                return self.enumeration(text).ok_or_else(unknown);
             }
             None => {}
         }
         if let Some(leaf) = self.leaf(text) {
-            return Ok((leaf, 0));
+            return Ok(leaf);
         }
         let (element, len, stride) = array(text).or_else(|| self.run(text)).ok_or_else(unknown)?;
-        let (element, height) = self.add(element, line, depth + 1)?;
-        Ok((Type::Array { element, len, stride }, height + 1))
+        Ok(Type::Array { element: self.add(element, line, depth + 1)?, len, stride })
     }
 
     fn enumeration(&self, title: &str) -> Option<Type> {
@@ -266,27 +263,22 @@ impl<'a> Types<'a> {
         title: &str,
         (line, size): Stated<u64>,
         depth: usize,
-    ) -> Result<(Type, usize), Error> {
+    ) -> Result<Type, Error> {
         let file = self.file;
         let mut members = Vec::new();
-        let mut height = 0;
         for (path, (line, entry)) in file.entries.get(title).into_iter().flatten() {
             let &Entry::Field { offset, ty } = entry else { continue };
             if OPAQUE.contains(&ty) && !file.declarations.contains_key(ty) {
                 continue;
             }
-            let (ty, levels) = self.add(ty, *line, depth + 1)?;
-            height = height.max(levels);
+            let ty = self.add(ty, *line, depth + 1)?;
             // A field of a flattened struct is listed by its path, and seen by its own name.
             let name = path.rsplit_once('.').map_or(*path, |(_, name)| name).into();
             members.push(Member { name, offset, ty, location: file.location(*line) });
         }
         members.sort_by_key(|member| member.offset);
         let name = title.split_once('~').map_or(title, |(name, _)| name).into();
-        Ok((
-            Type::Struct { name, members: members.into(), size, location: file.location(line) },
-            height + 1,
-        ))
+        Ok(Type::Struct { name, members: members.into(), size, location: file.location(line) })
     }
 
     fn leaf(&self, text: &str) -> Option<Type> {

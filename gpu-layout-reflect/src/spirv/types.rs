@@ -9,6 +9,7 @@ use gpu_layout_model::shader::{Format, Member, Reflection, Type};
 use super::module::{Definition, Module};
 use super::names::{Dialect, Wrapper};
 use crate::error::{Error, ErrorKind};
+use crate::type_list::TypeList;
 
 /// A matrix's stride and whether it is `RowMajor`. SPIR-V puts both on the member that holds it.
 type MatrixLayout = Option<(u32, bool)>;
@@ -20,20 +21,13 @@ struct Place {
     member: Option<u32>,
 }
 
-/// A type in the list, and how many levels of structs and arrays it has.
-#[derive(Clone, Copy)]
-struct Converted {
-    index: usize,
-    height: usize,
-}
-
-/// The types converted so far. A struct's or an array's parts come before it.
+/// The types converted so far.
 pub(super) struct Types<'a> {
     module: &'a Module,
-    list: Vec<Type>,
+    list: TypeList,
     /// The constants that give arrays their lengths.
     pub lengths: Vec<u32>,
-    done: HashMap<(u32, MatrixLayout), Converted>,
+    done: HashMap<(u32, MatrixLayout), usize>,
     /// Pointers that await their pointee. They may form a cycle, or a chain too long for the stack.
     pointers: Vec<(usize, u32, Place)>,
 }
@@ -48,12 +42,12 @@ impl<'a> Types<'a> {
     pub fn add(&mut self, id: u32) -> Result<usize, Error> {
         let root = self.convert(id, None, Place { id, member: None }, 0)?;
         while let Some((pointer, pointee, place)) = self.pointers.pop() {
-            let index = self.convert(pointee, None, place, 0)?.index;
-            if let Type::Pointer { pointee, .. } = &mut self.list[pointer] {
+            let index = self.convert(pointee, None, place, 0)?;
+            if let Type::Pointer { pointee, .. } = &mut self.list.all[pointer] {
                 *pointee = Some(index);
             }
         }
-        Ok(root.index)
+        Ok(root)
     }
 
     /// Returns the types, if every length in them is settled.
@@ -61,7 +55,7 @@ impl<'a> Types<'a> {
         self.module.require_settled(self.lengths)?;
         let format =
             if self.module.dialect == Dialect::Slang { Format::SlangSpirv } else { Format::Spirv };
-        Ok(Reflection { format, types: self.list.into(), ..Reflection::default() })
+        Ok(Reflection { format, types: self.list.all.into(), ..Reflection::default() })
     }
 
     fn convert(
@@ -70,7 +64,7 @@ impl<'a> Types<'a> {
         matrix: MatrixLayout,
         place: Place,
         depth: usize,
-    ) -> Result<Converted, Error> {
+    ) -> Result<usize, Error> {
         let definition = self.module.definitions.get(&id);
         let holds_matrix =
             matches!(definition, Some(Definition::Matrix { .. } | Definition::Array { .. }));
@@ -80,7 +74,7 @@ impl<'a> Types<'a> {
             None if depth > MAX_DEPTH => return Err(self.too_deep(place)),
             None => self.build(id, matrix, place, depth)?,
         };
-        if depth + converted.height > MAX_DEPTH {
+        if !self.list.fits(converted, depth) {
             return Err(self.too_deep(place));
         }
         self.done.insert(key, converted);
@@ -93,83 +87,71 @@ impl<'a> Types<'a> {
         matrix: MatrixLayout,
         place: Place,
         depth: usize,
-    ) -> Result<Converted, Error> {
+    ) -> Result<usize, Error> {
         let module = self.module;
-        let (ty, height) = match module.definitions.get(&id) {
-            Some(&Definition::Scalar(scalar)) if scalar != Scalar::Bool => {
-                (Type::Lanes(scalar, 1), 0)
-            }
+        let ty = match module.definitions.get(&id) {
+            Some(&Definition::Scalar(scalar)) if scalar != Scalar::Bool => Type::Lanes(scalar, 1),
             Some(Definition::Vector { .. }) => {
                 let (scalar, lanes) = self.vector(id).ok_or_else(|| self.unsupported(place))?;
-                (Type::Lanes(scalar, lanes), 0)
+                Type::Lanes(scalar, lanes)
             }
             Some(&Definition::Matrix { column, columns }) => {
                 let (stride, row_major) = matrix
                     .ok_or_else(|| self.undecorated(place, "`MatrixStride` or no matrix order"))?;
                 let transposed = module.dialect.transposes();
                 let ty = self.matrix(column, columns.into(), stride, row_major, transposed);
-                (ty.ok_or_else(|| self.unsupported(place))?, 0)
+                ty.ok_or_else(|| self.unsupported(place))?
             }
             Some(&Definition::Array { element, len }) => {
                 let stride = self.array_stride(id, place)?.into();
                 let len = len.map(|len| self.length(len, place)).transpose()?;
                 let element = self.convert(element, matrix, place, depth + 1)?;
-                (Type::Array { element: element.index, len, stride }, element.height + 1)
+                Type::Array { element, len, stride }
             }
             Some(Definition::Struct { members, .. }) => match module.unwrap(id) {
                 Some((Wrapper::Array, array)) => {
                     return self.convert(array, self.matrix_layout(id, 0), place, depth);
                 }
                 Some((Wrapper::Matrix { row_major }, array)) => {
-                    (self.stored_matrix(array, row_major, place)?, 0)
+                    self.stored_matrix(array, row_major, place)?
                 }
                 None => self.structure(id, members, depth)?,
             },
             Some(&Definition::Pointer { pointee, physical: true }) => {
                 if let Some(pointee) = pointee.filter(|&pointee| module.has_layout(pointee)) {
-                    self.pointers.push((self.list.len(), pointee, place));
+                    self.pointers.push((self.list.all.len(), pointee, place));
                 }
                 let stride = module.decorations(id).array_stride.map(u64::from);
                 let stride = stride.filter(|_| module.indexed_pointers.contains(&id));
-                (Type::Pointer { pointee: None, stride }, 0)
+                Type::Pointer { pointee: None, stride }
             }
             _ => return Err(self.unsupported(place)),
         };
-        self.list.push(ty);
-        Ok(Converted { index: self.list.len() - 1, height })
+        Ok(self.list.push(ty))
     }
 
-    fn structure(&mut self, id: u32, types: &[u32], depth: usize) -> Result<(Type, usize), Error> {
+    fn structure(&mut self, id: u32, types: &[u32], depth: usize) -> Result<Type, Error> {
         let module = self.module;
         let name = module.struct_name(id);
         let location = module.lines.of_struct(name).cloned().unwrap_or_else(|| module.location(id));
         let mut members = Vec::new();
-        let mut height = 0;
         for (index, &ty) in (0..).zip(types) {
             let place = Place { id, member: Some(index) };
             let offset = module.member_decorations(id, index).offset;
             let offset = offset.ok_or_else(|| self.undecorated(place, "`Offset`"))?;
             let ty = self.convert(ty, self.matrix_layout(id, index), place, depth + 1)?;
-            height = height.max(ty.height);
             let member = module.member_name(id, index);
-            members.push(Member {
-                name: member.into(),
-                offset: offset.into(),
-                ty: ty.index,
-                location: module.lines.of_member(name, index, member).unwrap_or(&location).clone(),
-            });
+            let location = module.lines.of_member(name, index, member).unwrap_or(&location).clone();
+            members.push(Member { name: member.into(), offset: offset.into(), ty, location });
         }
         members.sort_by_key(|member| member.offset);
         let size = members.last().map_or(0, |last| last.offset.saturating_add(self.end(last.ty)));
-        Ok((
-            Type::Struct { name: name.into(), members: members.into(), size, location },
-            height + 1,
-        ))
+        Ok(Type::Struct { name: name.into(), members: members.into(), size, location })
     }
 
     /// Where the last scalar of a type ends. Vulkan demands no padding after it.
     fn end(&self, index: usize) -> u64 {
-        let ty = &self.list[index];
+        let ty = &self.list.all[index];
         let (stride, last) = match *ty {
             Type::Array { element, stride, .. } => (stride, self.end(element)),
             Type::Matrix { scalar, columns, rows, row_major, stride } => {

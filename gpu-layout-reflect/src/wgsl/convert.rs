@@ -17,16 +17,15 @@ use super::extract::{Extract, align_of, too_deep};
 use super::portable::{self, Placed, Room};
 use crate::error::{Error, ErrorKind};
 use crate::source::token::Token;
+use crate::type_list::TypeList;
 
 pub(super) struct Converter<'a> {
     extract: &'a Extract<'a>,
     module: &'a naga::Module,
-    types: Vec<Type>,
+    types: TypeList,
     rooms: Vec<Room>,
     /// The values of the integer constants.
     values: HashMap<&'a str, i128>,
-    /// The levels of structs and arrays in each type.
-    levels: Vec<usize>,
     /// By content, because naga has a type of its own for each alias and each atomic.
     known: HashMap<Key, usize>,
 }
@@ -44,18 +43,18 @@ impl<'a> Converter<'a> {
         let constants = module.constants.iter();
         let values =
             constants.filter_map(|(_, it)| Some((it.name.as_deref()?, integer(module, it.init)?)));
-        let (types, rooms, levels, known) = Default::default();
-        Self { extract, module, types, rooms, values: values.collect(), levels, known }
+        let (types, rooms, known) = Default::default();
+        Self { extract, module, types, rooms, values: values.collect(), known }
     }
 
     /// Returns the types, with the constants if any integer may be an enum.
     pub fn finish(self) -> Reflection {
         let is_integer = |ty: &Type| matches!(ty, Type::Lanes(scalar, _) if !scalar.is_float());
-        let constants = match self.types.iter().any(is_integer) {
+        let constants = match self.types.all.iter().any(is_integer) {
             true => self.extract.program.constants().clone(),
             false => Constants::default(),
         };
-        Reflection { types: self.types.into(), constants, ..Reflection::default() }
+        Reflection { types: self.types.all.into(), constants, ..Reflection::default() }
     }
 
     /// Refuses an array of the type `element` at `place`, if naga's `stride` is not portable.
@@ -93,10 +92,10 @@ impl<'a> Converter<'a> {
         let lanes = |found, count: u8| {
             let found = scalar(found).ok_or_else(unfit)?;
             let align = Type::Lanes(found, count.next_power_of_two()).size();
-            Ok((Key::Lanes(found, count), Type::Lanes(found, count), align, 0))
+            Ok((Key::Lanes(found, count), Type::Lanes(found, count), align))
         };
         let ty = &self.module.types[handle];
-        let (key, ty, align, levels) = match ty.inner {
+        let (key, ty, align) = match ty.inner {
             TypeInner::Scalar(found) | TypeInner::Atomic(found) => lanes(found, 1)?,
             TypeInner::Vector { size, scalar } => lanes(scalar, size as u8)?,
             TypeInner::Matrix { columns, rows, scalar: entry } => {
@@ -104,15 +103,14 @@ impl<'a> Converter<'a> {
                 let scalar = scalar(entry).ok_or_else(unfit)?;
                 let (columns, rows) = (columns as u8, rows as u8);
                 let matrix = Type::Matrix { scalar, columns, rows, row_major: None, stride };
-                (Key::Matrix(scalar, columns, rows), matrix, stride, 0)
+                (Key::Matrix(scalar, columns, rows), matrix, stride)
             }
             TypeInner::Array { base, size, stride } => {
                 let element = self.convert(base, root, place, depth + 1)?;
                 self.require_stride(element, stride, place)?;
                 let len = length(size).map(u64::from);
                 let array = Type::Array { element, len, stride: stride.into() };
-                let (align, levels) = (self.rooms[element].align, self.levels[element] + 1);
-                (Key::Array(element, len), array, align, levels)
+                (Key::Array(element, len), array, self.rooms[element].align)
             }
             TypeInner::Struct { members: ref laid_out, span } => {
                 let title = ty.name.as_deref().unwrap_or_default();
@@ -130,23 +128,18 @@ impl<'a> Converter<'a> {
                     members.push(Member { name, offset, ty, location });
                 }
                 let Room { size, align } = portable::structure(&placed, span.into(), sources)?;
-                let inner = members.iter().map(|member| self.levels[member.ty]).max();
                 let name = program.name_of(copied.id);
                 let (name, location) = (sources.text(name).into(), sources.location(name));
                 let ty = Type::Struct { name, members: members.into(), size, location };
-                (Key::Struct(handle), ty, align, inner.unwrap_or(0) + 1)
+                (Key::Struct(handle), ty, align)
             }
             _ => return Err(unfit()),
         };
-        if levels > MAX_DEPTH {
-            return Err(too_deep(program, root));
-        }
-        Ok(*self.known.entry(key).or_insert_with(|| {
+        let index = *self.known.entry(key).or_insert_with(|| {
             self.rooms.push(Room { size: ty.size(), align });
-            self.types.push(ty);
-            self.levels.push(levels);
-            self.types.len() - 1
-        }))
+            self.types.push(ty)
+        });
+        if self.types.fits(index, 0) { Ok(index) } else { Err(too_deep(program, root)) }
     }
 }
 

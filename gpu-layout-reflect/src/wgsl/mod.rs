@@ -27,6 +27,7 @@ mod oil;
 mod portable;
 mod preprocess;
 mod program;
+mod query;
 mod reach;
 mod resources;
 mod scope;
@@ -34,28 +35,4 @@ mod split;
 mod translate;
 mod uses;
 
-use gpu_layout_model::shader::Reflection;
-
-use crate::error::{Error, ErrorKind};
-use crate::request::Query;
 pub(crate) use program::Program;
-
-impl Program {
-    /// Answers `query`. Its `files` lack the shader itself, which the caller has read.
-    pub(crate) fn query(&self, query: &Query) -> Result<Reflection, Error> {
-        let mut reflection = match query {
-            Query::Named(name) => named::read(self, name),
-            Query::Binding(group, binding) => resources::binding(self, *group, *binding),
-            Query::PushConstants => resources::push_constants(self),
-            Query::Resources => resources::all(self),
-            Query::Root => {
-                let fix = "name the struct or the binding to check";
-                let message = format!("`{}` is WGSL, not a reference layout: {fix}", self.name());
-                Err(Error::new(ErrorKind::Usage, message))
-            }
-        }?;
-        reflection.is_buffer = matches!(query, Query::Binding(..) | Query::PushConstants);
-        reflection.files = self.sources.imported_paths();
-        Ok(reflection)
-    }
-}
