@@ -17,6 +17,7 @@ mod request;
 mod source;
 #[cfg(feature = "spirv")]
 mod spirv;
+mod type_list;
 mod under;
 #[cfg(feature = "wgsl")]
 mod wgsl;

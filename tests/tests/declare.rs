@@ -1,7 +1,7 @@
 //! The text of declarations. `tests/compilers` gives such text to real compilers.
 #![allow(dead_code)]
 
-use gpu_layout::StoredFileError;
+use gpu_layout::GoldenError;
 use gpu_layout::prelude::*;
 use half::f16;
 use std::{fs, path::Path};
@@ -191,13 +191,11 @@ fn a_stale_file_fails_with_a_diff_whatever_its_line_ends() {
     let file = ShaderFile::<WgslStorage>::new().declare::<Light>();
     let windows = format!("\u{FEFF}{}", file.build().unwrap().replace('\n', "\r\n"));
     fs::write(&path, &windows).unwrap();
-    file.check_file(&path).unwrap();
+    file.check_golden(&path).unwrap();
     file.check_golden(&path).unwrap();
 
     fs::write(&path, windows.replace("class_: u32", "class_: i32")).unwrap();
-    let Err(StoredFileError::Changed(_, diff)) = file.check_file(&path) else {
-        panic!("it passed")
-    };
+    let Err(GoldenError::Changed(_, diff)) = file.check_golden(&path) else { panic!("it passed") };
     let words: Vec<_> = diff.split_whitespace().collect();
     assert_eq!(words, ["-", "class_:", "i32,", "+", "class_:", "u32,"]);
 }
@@ -398,4 +396,33 @@ fn the_parts_of_a_table_compare_and_print_as_they_are_written() {
         format!("{dimension} {sample}; {stages}; {size}"),
         "2d_array u32; vertex, fragment; 8 x 4 x 1"
     );
+}
+
+#[test]
+fn assertions_end_at_a_pointer_to_an_array_that_leads_back() {
+    #[derive(GpuLayout)]
+    struct Node {
+        children: DevicePtr<[Node; 2]>,
+        grid: DevicePtr<[[Node; 2]; 3]>,
+        pairs: DevicePtr<[[Node; 2]]>,
+        indirect: DevicePtr<DevicePtr<[Node; 2]>>,
+        holders: DevicePtr<[Holder; 2]>,
+        leaves: DevicePtr<[Leaf; 2]>,
+    }
+    #[derive(GpuLayout)]
+    struct Holder {
+        node: Node,
+    }
+    #[derive(GpuLayout)]
+    struct Leaf {
+        mass: f32,
+        parents: DevicePtr<[Node; 2]>,
+    }
+
+    let text = ShaderFile::<Cuda>::new().assertions::<Node>().build().unwrap();
+    for member in ["children", "grid", "pairs", "indirect[0]", "holders", "leaves[0][0].parents"] {
+        let demand = format!("the type of Node.{member} must be a pointer or unsigned long long");
+        assert!(text.contains(&demand), "{member}");
+    }
+    assert!(text.contains("the type of Node.leaves[0][0].mass must be float"));
 }

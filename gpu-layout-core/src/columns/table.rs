@@ -4,7 +4,7 @@
 //! Each leaf has the plan of its own layout, so nothing here knows how an element is packed.
 
 use crate::layout::{Field, Layout, Split, flag, round_up};
-use crate::plan::{JobType, Members, Part, Site};
+use crate::plan::{JobType, Part, Site};
 use core::marker::PhantomData;
 
 /// The columns of a type under one rule set.
@@ -31,32 +31,28 @@ impl Leaf {
 }
 
 pub(crate) const fn is_split(field: &Field) -> bool {
-    matches!(field.split, Split::Columns) && matches!(Members::of(field.layout), Members::Fields)
+    matches!(field.split, Split::Columns) && field.layout.is_struct()
 }
 
 pub(crate) const fn count_leaves(layout: &Layout) -> usize {
-    let (mut count, mut entries) = (0, layout.entries);
-    while let [field, later @ ..] = entries {
+    let mut count = 0;
+    const_for!(for field in layout.entries {
         count += if is_split(field) { count_leaves(field.layout) } else { 1 };
-        entries = later;
-    }
+    });
     count
 }
 
 /// Whether the leaves of `layout` are the fields that the host's columns hold.
 pub(crate) const fn has_leaves(layout: &Layout) -> bool {
-    let (mut entries, mut whole) = (layout.entries, !layout.entries.is_empty());
-    while let [field, later @ ..] = entries {
+    let mut whole = !layout.entries.is_empty();
+    const_for!(for field in layout.entries {
         whole &= match field.split {
             Split::No => true,
             Split::Columns => has_leaves(field.layout),
             Split::Torn => false,
         };
-        entries = later;
-    }
-    whole
-        && matches!(Members::of(layout), Members::Fields)
-        && !(layout.rules.host && layout.has(flag::FAULT))
+    });
+    whole && layout.is_struct() && !(layout.rules.host && layout.has(flag::FAULT))
 }
 
 /// The `index`th leaf of `layout`, which has that many.

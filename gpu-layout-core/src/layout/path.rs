@@ -9,11 +9,9 @@ use super::types::{Field, Kind, Layout, Role};
 pub(crate) enum Nesting {
     /// It is a struct.
     Fields,
-    Elements {
-        element: &'static Layout,
-        len: Option<usize>,
-        stride: usize,
-    },
+    /// It is an array. `len` is `None` where that is known only at run time.
+    Elements { element: &'static Layout, len: Option<usize>, stride: usize },
+    /// It is moved as a whole, and is one column.
     Leaf,
 }
 
@@ -25,6 +23,19 @@ impl Layout {
             Kind::Scalar(_) | Kind::Enum(..) | Kind::Pointer(_) | Kind::Opaque => Nesting::Leaf,
             Kind::Vector(..) | Kind::Matrix { .. } => Nesting::Leaf,
         }
+    }
+
+    pub(crate) const fn is_struct(&self) -> bool {
+        matches!(self.kind, Kind::Struct)
+    }
+
+    /// The layout of an element or entry, and its offsets in Rust memory and in device bytes.
+    pub(crate) const fn member(&self, index: usize) -> (&'static Layout, usize, usize) {
+        if let Nesting::Elements { element, stride, .. } = self.nesting() {
+            return (element, index * self.host_stride, index * stride);
+        }
+        let field = &self.entries[index];
+        (field.layout, field.host_offset, field.offset)
     }
 }
 
@@ -169,14 +180,12 @@ pub(crate) const fn part_with(
     if let Nesting::Elements { element, .. } = layout.nesting() {
         return if element.has(flags) { Some((element, path.index(0))) } else { None };
     }
-    let mut index = 0;
-    while index < layout.entries.len() {
+    const_for!(for index in 0..layout.entries.len() {
         let field = layout.declared(index);
         if field.layout.has(flags) {
             return Some((field.layout, path.field(field)));
         }
-        index += 1;
-    }
+    });
     None
 }
 
@@ -218,11 +227,9 @@ const fn find_field<'p>(
     let count = parent.entries.len();
     let placed = parent.fields().len();
     let mut by_shader_name = None;
-    let mut turn = 0;
-    while turn < count {
+    const_for!(for turn in 0..count {
         let position = parent.entries[(hint + turn) % count].declared;
         let field = &parent.entries[position];
-        turn += 1;
         if position >= placed {
             continue;
         }
@@ -240,7 +247,7 @@ const fn find_field<'p>(
         {
             by_shader_name = Some((field, after, true));
         }
-    }
+    });
     by_shader_name
 }
 

@@ -2,14 +2,13 @@
 
 use super::raw::Columnar;
 use crate::check::clauses::MOST_LISTED;
-use crate::check::refusal::require_named_bytes;
+use crate::check::refusal::refusal_of_bytes;
 use crate::columns::{count_leaves, has_leaves, is_split};
 use crate::describe::Of;
 use crate::layout::text::{Text, Trail, append, fail, same_text};
 use crate::layout::{Field, Layout, flag, larger};
 use crate::place::arrays;
 use crate::place::sets::Host;
-use crate::unbounded::plain_data;
 use core::marker::PhantomData;
 
 /// One device column of `T`.
@@ -43,10 +42,8 @@ impl<T: Columnar> Column<T> {
 
 /// Returns the index of the leaf at `path`, counting from `index`, or else that after the last.
 const fn find(layout: &Layout, path: &str, mut index: usize) -> Result<usize, usize> {
-    let mut position = 0;
-    while position < layout.entries.len() {
+    const_for!(for position in 0..layout.entries.len() {
         let field = layout.declared(position);
-        position += 1;
         index = match (after(field, path), is_split(field)) {
             (Some(rest), false) if rest.is_empty() && field.is_data() => return Ok(index),
             (_, false) => index + 1,
@@ -56,7 +53,7 @@ const fn find(layout: &Layout, path: &str, mut index: usize) -> Result<usize, us
             },
             (None, true) => index + count_leaves(field.layout),
         };
-    }
+    });
     Err(index)
 }
 
@@ -75,10 +72,8 @@ const fn after<'p>(field: &Field, path: &'p str) -> Option<&'p str> {
 
 /// Adds the paths of the first few device columns to `text`, and their full number to `count`.
 const fn list(layout: &Layout, path: &Trail, mut count: usize, text: &mut Text) -> usize {
-    let mut position = 0;
-    while position < layout.entries.len() {
+    const_for!(for position in 0..layout.entries.len() {
         let field = layout.declared(position);
-        position += 1;
         if is_split(field) {
             count = list(field.layout, &path.field(field), count, text);
         } else if field.is_data() {
@@ -87,7 +82,7 @@ const fn list(layout: &Layout, path: &Trail, mut count: usize, text: &mut Text) 
             }
             count += 1;
         }
-    }
+    });
     count
 }
 
@@ -101,17 +96,18 @@ pub(super) const fn require_columns(layout: &Layout, path: Trail) -> usize {
             [path],
         );
     }
-    let (mut entries, mut align) = (layout.entries, 1);
-    while let [field, later @ ..] = entries {
+    let mut align = 1;
+    const_for!(for field in layout.entries {
         if is_split(field) {
             align = larger(align, require_columns(field.layout, path.field(field)));
         } else if field.is_data() {
             let array = arrays::runtime(field.layout);
-            require_named_bytes(&array, path.field(field).text.as_str());
+            if let Some(text) = refusal_of_bytes(&array, path.field(field).as_str()) {
+                text.fail();
+            }
             align = larger(align, array.align());
         }
-        entries = later;
-    }
+    });
     align
 }
 

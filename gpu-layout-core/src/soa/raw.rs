@@ -8,7 +8,6 @@ use crate::describe::{DevicePtr, GpuLayout, Of};
 use crate::layout::{Layout, larger, smaller};
 use crate::place::sets::Host;
 use crate::plan::{Read, Write};
-use crate::unbounded::always_copy;
 use core::marker::PhantomData;
 use core::ptr::NonNull;
 use core::{fmt, slice};
@@ -165,8 +164,8 @@ pub(super) struct Totals {
 }
 
 impl Totals {
-    const fn add(mut self, mut parts: &[Piece]) -> Self {
-        while let [part, later @ ..] = parts {
+    const fn add(mut self, parts: &[Piece]) -> Self {
+        const_for!(for part in parts {
             self = match *part {
                 Piece::Split(inner) => self.add(inner),
                 Piece::Column(size, align) => Self {
@@ -176,8 +175,7 @@ impl Totals {
                     sizes: self.sizes | size,
                 },
             };
-            parts = later;
-        }
+        });
         self
     }
 

@@ -9,7 +9,6 @@
 //! A condition on which C's preprocessor and naga_oil differ (`branches`) is a doubt, like one
 //! without a value. The error for a doubt also lists every other name that lacks one (`missing`).
 
-mod arrays;
 mod attribute;
 mod branches;
 mod builtin;

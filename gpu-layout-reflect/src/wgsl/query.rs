@@ -3,7 +3,7 @@
 use gpu_layout_model::shader::Reflection;
 
 use super::program::Program;
-use super::{missing, named, resources};
+use super::{named, resources};
 use crate::error::{Error, ErrorKind};
 use crate::request::Query;
 
@@ -11,28 +11,22 @@ impl Program {
     /// Answers `query`. Its `files` lack the shader itself, which the caller has read.
     pub(crate) fn query(&self, query: &Query) -> Result<Reflection, Error> {
         let mut reflection = match query {
-            Query::Named(name) => named::read(self, name).map_err(|error| {
-                let (roots, doubts) = missing::candidates(self, name);
-                missing::add(self, error, roots, doubts)
-            }),
+            Query::Named(name) => named::read(self, name),
             Query::Binding(group, binding) => resources::binding(self, *group, *binding),
             Query::PushConstants => resources::push_constants(self),
             Query::Resources => resources::all(self),
-            Query::Kernel(_) => Err(Error::new(
-                ErrorKind::Usage,
-                format!(
-                    "`{}` is WGSL, which has no kernel parameters: name the struct or the binding \
-                     to check",
-                    self.name()
-                ),
-            )),
-            Query::Root => Err(Error::new(
-                ErrorKind::Usage,
-                format!(
-                    "`{}` is WGSL, not a reference layout: name the struct or the binding to check",
-                    self.name()
-                ),
-            )),
+            Query::Kernel(_) | Query::Root => {
+                let but = if *query == Query::Root {
+                    "not a reference layout"
+                } else {
+                    "which has no kernel parameters"
+                };
+                let fix = "name the struct or the binding to check";
+                Err(Error::new(
+                    ErrorKind::Usage,
+                    format!("`{}` is WGSL, {but}: {fix}", self.name()),
+                ))
+            }
         }?;
         reflection.is_buffer = matches!(query, Query::Binding(..) | Query::PushConstants);
         reflection.files = self.sources.imported_paths();
