@@ -128,7 +128,7 @@ impl Resolver<'_> {
     }
 
     fn add_member(&self, body: &mut Body, parsed: Parsed, is_hidden: &mut bool) {
-        body.table.add(self.stream, &parsed);
+        body.table.add(self.stream, &parsed, true);
         let mut flaw = parsed.flaw;
         let mut is_data = false;
         match &parsed.item {
@@ -153,22 +153,15 @@ impl Resolver<'_> {
             }
         }
         let Some(flaw) = flaw else { return };
-        let is_known = self.is_conditional(&parsed);
+        let is_known = matches!(flaw, Flaw::Doubt(_))
+            && !matches!(parsed.item, Item::Unparsed | Item::Unread)
+            && self.stream.is_conditional(parsed.span);
         if is_data || !is_known {
             body.flaw.get_or_insert(flaw);
         }
         if !is_known {
             body.table.open.get_or_insert((parsed.span.start, flaw));
         }
-    }
-
-    /// Whether it is known what an item is, and only not whether it is there.
-    fn is_conditional(&self, parsed: &Parsed) -> bool {
-        let tokens = &self.stream.tokens[parsed.span.start..parsed.span.end];
-        matches!(parsed.flaw, Some(Flaw::Doubt(_)))
-            && !matches!(parsed.item, Item::Unparsed | Item::Unread)
-            && !self.stream.has_gap(parsed.span)
-            && tokens.iter().all(|it| it.doubt == tokens[0].doubt && !it.is_macro)
     }
 
     /// Whether a member is a constructor, a destructor or an assignment, or has an initialiser.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use gpu_layout_model::limits::MAX_FIELDS;
 
 use super::classes::Field;
-use super::parse::syntax::{Declaration, Span};
+use super::parse::syntax::{Declaration, Flaw, Span};
 use super::parse::words::Sym;
 use super::records::Draft;
 use super::resolver::{Mode, Placed, Resolver, Scope};
@@ -14,6 +14,8 @@ use super::ty::{Argument, Mark, Ty, TyId};
 use super::unit::{GLOBAL, Global};
 use crate::error::{Error, ErrorKind};
 use crate::listing::list;
+
+const KEYWORDS: &[&str] = &["__global__", "__kernel", "kernel"];
 
 /// What a query says of a kernel: `a::step<float>(float *, int)`.
 struct Wanted {
@@ -61,12 +63,30 @@ impl<'a> Resolver<'a> {
         self.unit.globals.iter().filter_map(move |global| {
             let Declaration { qualifiers, attributes, declarators, .. } = &*global.declaration;
             let declarator = declarators.first().filter(|it| it.parameters().is_some())?;
-            let is_kernel =
-                stream.find(qualifiers, &["__global__", "__kernel", "kernel"]).is_some()
-                    || attributes.iter().any(|it| stream.text(it.name) == "global");
+            let is_kernel = stream.find(qualifiers, KEYWORDS).is_some()
+                || attributes.iter().any(|it| stream.text(it.name) == "global");
             // A macro that nothing defines may be what makes it one.
             (is_kernel || global.flaw.is_some()).then_some((global, declarator.name?))
         })
+    }
+
+    /// Macros around a kernel, as for its launch bounds, cannot change its parameters.
+    fn flaw_of(&self, global: &Global) -> Option<Flaw> {
+        let Declaration { qualifiers, declarators, template: None, .. } = &*global.declaration
+        else {
+            return global.flaw;
+        };
+        let keyword = self.stream.find(qualifiers, KEYWORDS);
+        let (Some(keyword), Some(name), Some(list)) =
+            (keyword, declarators[0].name, declarators[0].parameters())
+        else {
+            return global.flaw;
+        };
+        // A gap before the keyword has left its doubt there.
+        let word = Span { start: keyword, end: keyword + 1 };
+        let is_certain = (self.stream.doubt(word).is_none() || self.stream.has_gap(word))
+            && self.stream.doubt(Span { start: name, end: list.end + 1 }).is_none();
+        global.flaw.filter(|flaw| !is_certain || matches!(*flaw, Flaw::Stray(at) if at == name))
     }
 
     fn full_name(&self, global: &Global, name: usize) -> String {
@@ -107,15 +127,16 @@ impl<'a> Resolver<'a> {
                     && self.shapes(&it.fields) == self.shapes(&new.fields)
             };
             // The definition has the names that count.
-            let rank =
-                |it: &Global| (it.flaw.is_none(), it.declaration.declarators[0].value.is_some());
+            let rank = |it: &Global| {
+                (self.flaw_of(it).is_none(), it.declaration.declarators[0].value.is_some())
+            };
             match distinct.iter_mut().find(is_same) {
                 Some(known) if rank(known.global) < rank(global) => *known = new,
                 Some(_) => {}
                 None => distinct.push(new),
             }
         }
-        self.stream.refuse(distinct.iter().find_map(|it| it.global.flaw))?;
+        self.stream.refuse(distinct.iter().find_map(|it| self.flaw_of(it.global)))?;
         if distinct.len() > 1 {
             let places =
                 distinct.iter().map(|it| self.stream.sources.place(&self.stream.tokens[it.name]));
@@ -134,7 +155,7 @@ impl<'a> Resolver<'a> {
         if let Some(flaw) = unread.find_map(|it| it.flaw) {
             return self.stream.explain(flaw);
         }
-        let certain = self.kernels().filter(|(global, _)| global.flaw.is_none());
+        let certain = self.kernels().filter(|(global, _)| self.flaw_of(global).is_none());
         let names = certain.map(|(global, name)| format!("`{}`", self.full_name(global, name)));
         self.not_found("kernel", query, names.collect())
     }

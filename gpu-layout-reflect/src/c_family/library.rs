@@ -3,20 +3,13 @@
 use gpu_layout_model::Scalar::{self, *};
 use gpu_layout_model::rules::sets::{self, Row};
 
-use super::resolver::{Host, Resolver};
+use super::lookup::{Sought, Want};
+use super::resolver::{Host, Meaning, Resolver, Scope};
 use super::ty::{Argument, Mark, Ty, TyId};
+use super::unit::GLOBAL;
+use super::vendor;
 use crate::dialect::Dialect;
 use crate::error::Error;
-
-/// The typedefs of pointers to structs that only the runtime knows.
-#[rustfmt::skip]
-const HANDLES: &[&str] = &[
-    "cudaStream_t", "cudaEvent_t", "cudaArray_t", "cudaArray_const_t", "cudaMipmappedArray_t",
-    "cudaGraph_t", "cudaGraphExec_t", "cudaGraphNode_t", "CUstream", "CUevent", "CUarray",
-    "CUmipmappedArray", "CUcontext", "CUmodule", "CUfunction", "hipStream_t", "hipEvent_t",
-    "hipArray_t", "hipTextureObject_t", "hipSurfaceObject_t", "hipDeviceptr_t",
-    "OptixDeviceContext", "OptixModule", "OptixProgramGroup", "OptixPipeline",
-];
 
 /// How the names of Metal's and OpenCL's resources start.
 #[rustfmt::skip]
@@ -36,6 +29,12 @@ impl Resolver<'_> {
                 return Err(self.errors[error].clone());
             }
         }
+        let sought = Sought { name, at: usize::MAX, want: Want::Type };
+        if let Some(Meaning::Type(ty)) =
+            self.in_table(&self.unit.vendor, Scope::Namespace(GLOBAL), sought)?
+        {
+            return Ok(ty);
+        }
         let found = match (self.stream.dialect, arguments) {
             (Dialect::Glsl | Dialect::Hlsl | Dialect::Slang, _) => None,
             (_, []) if fixed_width(word).is_some() => {
@@ -54,7 +53,16 @@ impl Resolver<'_> {
         found.ok_or_else(|| self.unknown(name))
     }
 
-    pub fn is_resource(&self, name: usize) -> bool {
+    /// Whether the arguments of the library's template `name` matter. Those of others may be anything.
+    pub fn reads_arguments(&self, name: usize) -> bool {
+        self.own_mode().is_none()
+            || matches!(
+                self.stream.text(name),
+                "array" | "atomic" | "vec" | "packed_vec" | "matrix"
+            )
+    }
+
+    fn is_resource(&self, name: usize) -> bool {
         matches!(self.stream.dialect, Dialect::Metal | Dialect::OpenCl)
             && RESOURCES.iter().any(|start| self.stream.text(name).starts_with(start))
     }
@@ -109,16 +117,15 @@ impl Resolver<'_> {
             "cuDoubleComplex" | "cufftDoubleComplex" | "hipDoubleComplex" => {
                 return self.cuda_vector("double2");
             }
-            "CUdeviceptr"
-            | "CUtexObject"
-            | "CUsurfObject"
-            | "cudaTextureObject_t"
-            | "cudaSurfaceObject_t"
-            | "OptixTraversableHandle"
-            | "CUmemGenericAllocationHandle" => {
+            _ if vendor::has(vendor::NUMBERS, word) => {
                 return Some(self.types.marked(Mark::LongLong, Ty::Lanes(U64, 1)));
             }
-            _ if HANDLES.contains(&word) => Ty::Pointer(self.library_class(word, Ty::Void)),
+            _ if vendor::has(vendor::HANDLES, word) => {
+                Ty::Pointer(self.library_class(word, Ty::Void))
+            }
+            _ if vendor::has(vendor::ENUMS, word) => {
+                Ty::VendorEnum(word.trim_end_matches("_t").into())
+            }
             _ => return None,
         };
         Some(self.types.add(ty))

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::parse::cursor::Parser;
 use super::parse::stream::define_macro;
-use super::parse::syntax::{Declaration, Flaw, Span};
+use super::parse::syntax::{Base, Declaration, Flaw, Span};
 use super::parse::words::Sym;
 use super::resolver::{Meaning, Resolver, Scope, record_of};
 use super::table::{Declares, Entry, Table};
-use super::ty::Ty;
+use super::ty::{Argument, Ty};
 use super::unit::{GLOBAL, Target};
 use crate::dialect::Dialect;
 use crate::error::{Error, ErrorKind};
@@ -74,7 +74,10 @@ impl<'a> Resolver<'a> {
                 None => self.unqualified(scope, sought)?,
             };
             if parser.is(b'<') && self.takes_arguments(&meaning) {
-                let arguments = self.parsed(parser.angles())?;
+                let arguments = match (parser.angles(), &meaning) {
+                    (Err(_), Meaning::Library(_)) => return Err(self.unknown(name)),
+                    (arguments, _) => self.parsed(arguments)?,
+                };
                 meaning = self.instantiate(&meaning, name, &arguments, scope)?;
             } else if let Meaning::Template(template, ..) = &meaning {
                 meaning = self.own_instance(template, scope).unwrap_or(meaning);
@@ -311,6 +314,9 @@ impl<'a> Resolver<'a> {
             let open = table.open.filter(|&(from, _)| from <= sought.at);
             return self.stream.refuse(open.map(|(_, flaw)| flaw)).map(|()| None);
         };
+        if best.flaw.is_some() && self.only_restate_library(all, scope) {
+            return Ok(Some(Meaning::Library(sought.name)));
+        }
         if !matches!(best.declares, Declares::Namespace(_)) {
             self.stream.refuse(best.flaw)?;
         }
@@ -325,24 +331,69 @@ impl<'a> Resolver<'a> {
                 Meaning::Template(declaration.clone(), best.name, scope)
             }
             Declares::Declarator(declaration, index) => {
-                self.require_no_rival(best, all)?;
-                self.declared(declaration, *index, scope)?
+                let meaning = self.declared(declaration, *index, scope)?;
+                self.require_no_rival(best, &meaning, all, sought.at, scope)?;
+                meaning
             }
             Declares::Perhaps => return Ok(None),
         }))
     }
 
-    /// Refuses a second definition of a constant, and an overload of a function.
-    fn require_no_rival(&self, best: &Entry, all: &[Entry]) -> Result<(), Error> {
-        let is_rival = |entry: &&Entry| match &entry.declares {
-            Declares::Declarator(it, index) if entry.name != best.name => {
-                let declarator = &it.declarators[*index];
-                declarator.value.is_some()
-                    && (entry.flaw.is_none() || declarator.parameters().is_some())
+    /// Whether `entries` are typedefs that give a name of the library the type that it has there.
+    /// Code for NVRTC, which has no `stdint.h`, has such under a condition.
+    fn only_restate_library(&mut self, entries: &[Entry], scope: Scope) -> bool {
+        scope == Scope::Namespace(GLOBAL)
+            && entries.iter().all(|entry| {
+                let Declares::Declarator(it, 0) = &entry.declares else { return false };
+                let (Base::Primitive(words), [declarator]) = (&it.base, &it.declarators[..]) else {
+                    return false;
+                };
+                let span = Span { start: it.at.min(entry.name), end: declarator.end + 1 };
+                let is_bare = declarator.steps.is_empty()
+                    && declarator.attributes.is_empty()
+                    && it.attributes.is_empty();
+                let (Ok(own), Ok(known)) =
+                    (self.primitive(words), self.library_type(entry.name, &[]))
+                else {
+                    return false;
+                };
+                it.is_typedef
+                    && is_bare
+                    && self.stream.is_conditional(span)
+                    && self.footprint(own, entry.name).is_ok()
+                    && self.types.bare(own) == self.types.bare(known)
+            })
+    }
+
+    /// Refuses a second definition of a constant, an overload of a function, and a typedef before
+    /// the token `at` that gives the name another type.
+    fn require_no_rival(
+        &mut self,
+        best: &Entry,
+        own: &Meaning,
+        all: &[Entry],
+        at: usize,
+        scope: Scope,
+    ) -> Result<(), Error> {
+        for entry in all.iter().filter(|it| it.name != best.name) {
+            let Declares::Declarator(it, index) = &entry.declares else { continue };
+            let declarator = &it.declarators[*index];
+            let is_rival = match *own {
+                Meaning::Type(own) if entry.flaw.is_none() && entry.from <= at => {
+                    matches!(self.declared(it, *index, scope), Ok(Meaning::Type(other))
+                        if self.is_same(Argument::Type(own), Argument::Type(other), at) == Ok(false))
+                }
+                Meaning::Type(_) => false,
+                _ => {
+                    declarator.value.is_some()
+                        && (entry.flaw.is_none() || declarator.parameters().is_some())
+                }
+            };
+            if is_rival {
+                return Err(self.ambiguous(entry.name, "twice"));
             }
-            _ => false,
-        };
-        all.iter().find(is_rival).map_or(Ok(()), |rival| Err(self.ambiguous(rival.name, "twice")))
+        }
+        Ok(())
     }
 
     fn sees(&self, entry: &Entry, scope: Scope, want: Want) -> bool {

@@ -39,5 +39,6 @@ mod ty;
 mod types;
 mod unit;
 mod value;
+mod vendor;
 
 pub(crate) use program::Program;

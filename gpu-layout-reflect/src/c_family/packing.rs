@@ -55,6 +55,9 @@ impl Packing {
 
     /// Returns the most that the members in `body` are aligned to.
     pub fn of(&self, stream: &Stream, keyword: usize, body: Span) -> Result<Option<usize>, Error> {
+        if keyword > stream.end {
+            return Ok(None);
+        }
         let before = self.0.partition_point(|&(from, _)| from <= keyword);
         if let Some(&(from, _)) = self.0.get(before).filter(|(from, _)| *from <= body.end) {
             let cause = "compilers differ on a `#pragma pack` within a struct";

@@ -3,7 +3,7 @@
 use gpu_layout_model::Scalar;
 use gpu_layout_model::limits::{MAX_DEPTH, MAX_SIZE};
 use gpu_layout_model::rules::Footprint;
-use gpu_layout_model::shader::Type;
+use gpu_layout_model::shader::{Constants, Type};
 
 use super::resolver::{Host, Mode, Placed, Resolver};
 use super::ty::{Mark, Ty, TyId};
@@ -56,6 +56,10 @@ impl Resolver<'_> {
                 let (ty, scalar) = self.enum_type(class)?;
                 Ok(self.add_placed(ty, mode.rules.scalar(scalar)))
             }
+            Ty::VendorEnum(_) => {
+                let ty = Type::Enum(Scalar::I32, Constants::default());
+                Ok(self.add_placed(ty, mode.rules.scalar(Scalar::I32)))
+            }
             Ty::Class(class) => self.place_record(class, mode),
             Ty::Marked(mark, inner) => self.place_marked(&mark, inner, mode, at),
             Ty::Aligned(align, inner) => self.place_aligned(align, inner, mode, at),
@@ -68,7 +72,7 @@ impl Resolver<'_> {
             Ty::Unread(error) => self.errors[*error].clone(),
             Ty::Incomplete(name) => self.incomplete(*name),
             Ty::Opaque(name, _) => {
-                let cause = format!("a `{name}` has no bytes that the language fixes");
+                let cause = format!("`{name}` has no bytes that the language fixes");
                 self.unsupported(at, cause, "move the data to a struct without it")
             }
             _ => self.invalid(at, "`void` and functions have no bytes", "use a pointer"),

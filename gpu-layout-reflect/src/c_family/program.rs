@@ -11,6 +11,7 @@ use super::parse::syntax::Span;
 use super::preprocess::{self, Preprocessed};
 use super::resolver::{Host, Mode, Resolver};
 use super::unit::Unit;
+use super::vendor;
 use crate::dialect::Dialect;
 use crate::error::{Error, ErrorKind};
 use crate::request::{Query, Shader};
@@ -36,8 +37,12 @@ impl Program {
     ) -> Result<Self, Error> {
         let Preprocessed { sources, tokens, pragmas } =
             preprocess::run(shader, dialect, name, text)?;
-        let stream = Stream::new(sources, dialect, &tokens);
-        let unit = Unit::new(&stream)?;
+        let mut stream = Stream::new(sources, dialect, &tokens);
+        let text = if let Dialect::Cuda | Dialect::Hip = dialect { vendor::STRUCTS } else { "" };
+        let place = Token { file: stream.sources.add("<vendor>", None, ""), ..Token::START };
+        let vendor = preprocess::made(text.to_owned(), &place, &mut stream.sources);
+        let vendor = stream.append(&vendor.unwrap_or_default());
+        let unit = Unit::new(&stream, vendor)?;
         Ok(Self {
             packing: Packing::new(&stream, &pragmas, &unit.strays),
             host: host(shader, dialect),

@@ -109,7 +109,7 @@ impl Resolver<'_> {
     ) -> Result<(), Error> {
         let natural = draft.cursor.finish(1);
         let is_same = align <= natural.align || is_typedef && natural.size.is_multiple_of(align);
-        if at < body.end || is_same || self.stream.text(at) != "__align__" {
+        if at < body.end || is_same || !matches!(self.stream.text(at), "__align__" | "align") {
             return Ok(());
         }
         self.require_itanium(at, "an `__align__` after the body", "put it right after `struct`")
@@ -207,6 +207,12 @@ impl Resolver<'_> {
         placed.required = if is_packed { asked } else { placed.required.max(asked) };
         let wanted = if is_packed { asked } else { placed.room.align.max(asked) };
         placed.room.align = wanted.min(draft.pack.unwrap_or(wanted));
+        // nvcc keeps this alignment on the device, and GCC lowers it on the host.
+        if asked > placed.room.align {
+            let cause =
+                "compilers differ on whether `#pragma pack` lowers this member's own alignment";
+            return Err(self.unsupported(at, cause, "remove one of the two"));
+        }
         if placed.required > placed.room.align {
             let what = "whether `#pragma pack` lowers the alignment that this member asks for";
             self.require_itanium(

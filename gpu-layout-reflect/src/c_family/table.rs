@@ -47,7 +47,7 @@ impl Table {
     }
 
     /// Adds the names of an item that is not a namespace.
-    pub fn add(&mut self, stream: &Stream, parsed: &Parsed) {
+    pub fn add(&mut self, stream: &Stream, parsed: &Parsed, is_class: bool) {
         let (flaw, from) = (parsed.flaw, parsed.span.end);
         self.add_words(stream, parsed.strays, flaw);
         match parsed.item {
@@ -58,6 +58,11 @@ impl Table {
             Item::NamespaceAlias(name, path) => {
                 self.insert(stream, Entry { name, from, flaw, declares: Declares::Alias(path) });
             }
+            // `using Base::Base;` inherits constructors.
+            Item::Using(path)
+                if is_class
+                    && (path.start..path.end - 1)
+                        .any(|at| stream.text(at) == stream.text(path.end - 1)) => {}
             Item::Using(path) => {
                 let name = path.end - 1;
                 self.insert(stream, Entry { name, from, flaw, declares: Declares::Alias(path) });

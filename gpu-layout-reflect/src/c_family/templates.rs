@@ -14,8 +14,8 @@ use super::table::{Declares, Entry};
 use super::ty::{Argument, Mark, Ty, TyId};
 use crate::error::{Error, ErrorKind};
 
-/// The most uses of templates and functions in one query. A pointee can lead to ever more.
-const MAX_INSTANCES: usize = 4096;
+/// The most types that templates make in one query. A pointee can lead to ever more.
+const MAX_INSTANCES: usize = 1024;
 /// The longest name that an instance is given in full.
 const MAX_NAME: usize = 200;
 
@@ -65,6 +65,7 @@ impl Resolver<'_> {
                 }
                 meaning => matches!(meaning, Meaning::Type(_)),
             },
+            Sym::Primitive if parser.text() == "void" => return Ok(true),
             Sym::Primitive => parser.skip().is_ok(),
             Sym::Qualifier | Sym::Record | Sym::Enum | Sym::Typename | Sym::Decltype => {
                 return Ok(true);
@@ -85,8 +86,8 @@ impl Resolver<'_> {
         user: Scope,
     ) -> Result<Meaning, Error> {
         let mut given = Vec::new();
-        let is_resource = matches!(template, Meaning::Library(_)) && self.is_resource(at);
-        for &span in spans.iter().filter(|_| !is_resource) {
+        let are_read = !matches!(template, Meaning::Library(_)) || self.reads_arguments(at);
+        for &span in spans.iter().filter(|_| are_read) {
             given.push(self.argument(span, user)?);
         }
         let Meaning::Template(_, name, home) = *template else {

@@ -36,6 +36,8 @@ pub(super) enum Ty {
     Pointer(TyId),
     /// A struct, union, enum or block, by its index among the resolver's classes.
     Class(usize),
+    /// An enum of a vendor's header, by its name.
+    VendorEnum(String),
     /// A struct that is declared but not defined, by the token of its name.
     Incomplete(usize),
     /// A type and a word that tells it from others with the same bytes.

@@ -177,7 +177,7 @@ impl Resolver<'_> {
         }
     }
 
-    fn primitive(&mut self, tokens: &[usize]) -> Result<TyId, Error> {
+    pub fn primitive(&mut self, tokens: &[usize]) -> Result<TyId, Error> {
         let mut words: Vec<_> = tokens.iter().map(|&at| self.stream.text(at)).collect();
         let sign = words.iter().position(|word| word.contains("signed")).map(|at| words.remove(at));
         let pick = |signed, unsigned| {

@@ -56,6 +56,8 @@ pub(super) struct Unit {
     pub globals: Vec<Global>,
     /// The names of types that are defined or specialised outside of their scope, with one place.
     pub elsewhere: HashMap<String, usize>,
+    /// The structs of the vendors' headers.
+    pub vendor: Table,
     /// The first `#include` that was not found.
     pub unread: Option<Flaw>,
     /// Unknown macros that stand where they could change the packing, each with its first token.
@@ -63,8 +65,12 @@ pub(super) struct Unit {
 }
 
 impl Unit {
-    pub fn new(stream: &Stream) -> Result<Self, Error> {
-        let mut unit = Self::default();
+    /// `vendor` has the tokens of the vendors' structs.
+    pub fn new(stream: &Stream, vendor: Span) -> Result<Self, Error> {
+        let (mut unit, mut parser) = (Self::default(), Parser::new(stream, vendor));
+        while !parser.is_done() {
+            unit.vendor.add(stream, &parser.item(), false);
+        }
         unit.namespaces.push(Namespace { is_library: true, ..Namespace::default() });
         let libraries: &[&[&str]] = match stream.dialect {
             Dialect::Cuda | Dialect::Hip => &[&["std"], &["cuda", "std"], &["hip", "std"]],
@@ -110,7 +116,7 @@ impl Unit {
         let mut parser = Parser::new(stream, span);
         while !parser.is_done() {
             let parsed = parser.item();
-            self.namespaces[own].table.add(stream, &parsed);
+            self.namespaces[own].table.add(stream, &parsed, false);
             self.note_strays(stream, &parsed);
             let Parsed { item, flaw, span, .. } = parsed;
             match item {

@@ -3,7 +3,7 @@
 use gpu_layout_model::limits::MAX_DEPTH;
 
 use super::cursor::{Parse, Parser};
-use super::syntax::{Base, Declaration, Declarator, Flaw, Span, Step};
+use super::syntax::{Base, Declaration, Declarator, Flaw, Span, Step, Style};
 use super::words::Sym;
 
 impl Parser<'_> {
@@ -114,7 +114,12 @@ impl Parser<'_> {
         }
         let first = into.steps.len();
         loop {
+            let known = into.attributes.len();
             self.attributes(&mut into.attributes, false)?;
+            for attribute in &mut into.attributes[known..] {
+                attribute.is_misplaced =
+                    into.steps.len() > first && attribute.style == Style::Standard;
+            }
             let step = match self.peek() {
                 Sym::Mark(b'[') => Step::Array(self.brackets(b'[')?),
                 Sym::Mark(b'(') => Step::Function(self.brackets(b'(')?),

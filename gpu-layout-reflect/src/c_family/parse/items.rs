@@ -166,6 +166,10 @@ impl Parser<'_> {
         if let Some(name) = declarator.name.replace(name) {
             return Err(Flaw::Unparsed(name));
         }
+        // Within the type, GCC heeds an alignment and clang does not.
+        for attribute in declaration.attributes.iter_mut().chain(&mut declarator.attributes) {
+            attribute.is_misplaced = true;
+        }
         declarator.attributes.append(&mut attributes);
         declarator.end = self.bump();
         Ok(Item::Declaration(Arc::new(Declaration { template, is_typedef: true, ..declaration })))

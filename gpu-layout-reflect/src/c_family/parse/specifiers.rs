@@ -118,7 +118,8 @@ impl Parser<'_> {
         } else if path.is_empty() {
             return self.fail();
         } else if !self.is(b';') {
-            return if record.bases.is_empty() { Ok(Base::Tag(path)) } else { self.fail() };
+            let is_bare = record.bases.is_empty() && record.attributes.is_empty();
+            return if is_bare { Ok(Base::Tag(path)) } else { self.fail() };
         }
         Ok(Base::Record(record))
     }
@@ -129,11 +130,21 @@ impl Parser<'_> {
         if trial.name().is_ok()
             && (!trial.is(b'(') || trial.skip().is_ok())
             && trial.text() != "final"
-            && matches!((trial.peek(), trial.ahead(1)), (Sym::Name, Sym::Mark(b'{' | b':')))
+            && trial.starts_definition()
         {
             self.flaw = self.flaw.or(Some(Flaw::Stray(self.at)));
             self.at = trial.at;
         }
+    }
+
+    /// Whether a name and a body follow, perhaps with bases. `enum E e : 4;` has none.
+    fn starts_definition(mut self) -> bool {
+        let is_named = self.name().is_ok();
+        self.eat_text("final");
+        if self.eat(b':') {
+            while self.expression(b"{").is_ok() && self.eat(b',') {}
+        }
+        is_named && self.is(b'{')
     }
 
     fn body(&mut self, record: &mut Record) -> Parse<()> {

@@ -24,7 +24,7 @@ pub(crate) struct Stream {
     pub gaps: Vec<usize>,
     /// The tokens that have a doubt.
     doubtful: Vec<usize>,
-    /// Where the shader's tokens end, and those of the names in queries start.
+    /// Where the shader's tokens end, and those of the vendors' structs and of queries start.
     pub end: usize,
 }
 
@@ -152,10 +152,18 @@ impl Stream {
         first_in(&self.gaps, span).is_some()
     }
 
+    /// Whether it is known what the tokens of `span` are, and only not whether they are there.
+    pub fn is_conditional(&self, span: Span) -> bool {
+        let tokens = &self.tokens[span.start..span.end];
+        !self.has_gap(span) && tokens.iter().all(|it| it.doubt == tokens[0].doubt && !it.is_macro)
+    }
+
     /// Whether a word is written as the names of macros are.
     pub fn looks_like_macro(&self, at: usize) -> bool {
         let word = self.text(at);
-        word.starts_with("__") || word.len() > 2 && !word.contains(char::is_lowercase)
+        let is_attribute =
+            word.starts_with("__") && (word.contains("pack") || word.contains("align"));
+        is_attribute || word.len() > 2 && !word.contains(char::is_lowercase)
     }
 
     pub fn location(&self, at: usize) -> Location {
