@@ -48,10 +48,19 @@ impl Resolver<'_> {
                     let align = (self.alignment(argument, scope)?, at);
                     wishes.align = wishes.align.max(Some(align).filter(|&(bytes, _)| bytes > 0));
                 }
+                ("aligned", [], true) => {
+                    let cause = "`aligned` without a number depends on the target";
+                    return Err(self.unsupported(at, cause, "write one, as in `aligned(16)`"));
+                }
+                ("attribute", ..) => {
+                    let cause =
+                        "a vertex descriptor places an `attribute`, and its struct does not";
+                    return Err(self.unsupported(at, cause, "check a struct that is in a buffer"));
+                }
                 (name, ..) => {
                     let cause =
                         format!("cannot tell what the attribute `{name}` does to the layout");
-                    let fix = "remove it; an alignment needs its number, as in `aligned(16)`";
+                    let fix = "remove it, or check a struct without it";
                     return Err(self.unsupported(at, cause, fix));
                 }
             }

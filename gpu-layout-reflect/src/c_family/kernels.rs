@@ -52,13 +52,20 @@ impl<'a> Resolver<'a> {
                 let cause = "compilers differ on the alignment of this parameter";
                 return Err(self.unsupported(field.at, cause, "put the alignment on a struct"));
             }
+            if matches!(*self.types.bare(field.ty), Ty::Pointer(to) if self.types.qualifier(to, &["local"]).is_some())
+            {
+                let cause = "the host passes only a size for a `__local` pointer, and no bytes";
+                let fix =
+                    "declare a `__local` array in the kernel instead, or check its structs by name";
+                return Err(self.unsupported(field.at, cause, fix));
+            }
             self.add_field(&mut draft, field)?;
         }
         self.finish_draft(draft, self.stream.text(name), None, name)
     }
 
     /// Returns the kernels, each with the token of its name.
-    fn kernels(&self) -> impl Iterator<Item = (&'a Global, usize)> + use<'a> {
+    pub fn kernels(&self) -> impl Iterator<Item = (&'a Global, usize)> + use<'a> {
         let stream = self.stream;
         self.unit.globals.iter().filter_map(move |global| {
             let Declaration { qualifiers, attributes, declarators, .. } = &*global.declaration;
@@ -200,14 +207,14 @@ impl<'a> Resolver<'a> {
         let mut fields = Vec::new();
         for parameter in self.parameters(list)? {
             let mut field = self.field(&parameter, 0, scope)?;
-            field.ty = self.decayed(field.ty);
+            field.ty = self.passed(field.ty);
             fields.push(field);
         }
         Ok(fields)
     }
 
-    /// A parameter that is written as an array is a pointer.
-    fn decayed(&mut self, ty: TyId) -> TyId {
+    /// An array is passed as a pointer, and an image or a sampler as the host's handle of it.
+    fn passed(&mut self, ty: TyId) -> TyId {
         let marks: Vec<_> = self.types.marks(ty).into_iter().cloned().collect();
         match *self.types.bare(ty) {
             Ty::Array(element, _) if marks.iter().all(|it| matches!(it, Mark::Qualifier(_))) => {
@@ -215,6 +222,11 @@ impl<'a> Resolver<'a> {
                     .into_iter()
                     .fold(element, |ty, mark| self.types.add(Ty::Marked(mark, ty)));
                 self.types.add(Ty::Pointer(pointee))
+            }
+            Ty::Opaque(..) => {
+                let handle = Ty::Marked(Mark::Qualifier("global".into()), self.types.add(Ty::Void));
+                let handle = self.types.add(handle);
+                self.types.add(Ty::Pointer(handle))
             }
             _ => ty,
         }

@@ -8,6 +8,7 @@ use super::resolver::{Meaning, Resolver, Scope};
 use super::table::Declares;
 use super::ty::TyId;
 use super::unit::GLOBAL;
+use crate::dialect::Dialect;
 use crate::error::{Error, ErrorKind};
 use crate::listing::list;
 
@@ -60,6 +61,14 @@ impl Resolver<'_> {
     }
 
     fn no_struct(&self, name: Span) -> Error {
+        let word = self.stream.text(name.end - 1);
+        if self.stream.dialect != Dialect::Metal
+            && self.kernels().any(|(it, at)| it.flaw.is_none() && self.stream.text(at) == word)
+        {
+            let (cause, fix) =
+                (format!("`{word}` is a kernel"), format!("write `kernel = \"{word}\"`"));
+            return self.stream.error(ErrorKind::Usage, name.start, cause, &fix);
+        }
         let mut names = BTreeSet::new();
         for namespace in &self.unit.namespaces {
             for (word, entries) in &namespace.table.entries {

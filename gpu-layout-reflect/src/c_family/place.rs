@@ -26,6 +26,11 @@ impl Resolver<'_> {
         if let Some(&known) = self.layouts.get(&key) {
             return Ok(known);
         }
+        let at = match *self.types.bare(ty) {
+            // The name in a query has no line.
+            Ty::Class(class) if at > self.stream.end => self.classes[class].record().at,
+            _ => at,
+        };
         let placed = self.nested(at, |this| this.place_anew(ty, mode, at))?;
         if placed.levels > MAX_DEPTH {
             return Err(self.too_deep(at));

@@ -80,7 +80,7 @@ impl Resolver<'_> {
         for field in &fields {
             self.add_field(&mut draft, field)?;
         }
-        if draft.cursor.end == 0 && draft.run.is_none() {
+        if draft.cursor.end == 0 {
             // C has no empty structs, and C++ gives them a byte.
             if self.stream.dialect == Dialect::OpenCl || !fields.is_empty() {
                 return Err(self.unsupported(
@@ -208,7 +208,7 @@ impl Resolver<'_> {
         let wanted = if is_packed { asked } else { placed.room.align.max(asked) };
         placed.room.align = wanted.min(draft.pack.unwrap_or(wanted));
         // nvcc keeps this alignment on the device, and GCC lowers it on the host.
-        if asked > placed.room.align {
+        if wishes.align.is_some() && wanted > placed.room.align {
             let cause =
                 "compilers differ on whether `#pragma pack` lowers this member's own alignment";
             return Err(self.unsupported(at, cause, "remove one of the two"));
@@ -223,10 +223,11 @@ impl Resolver<'_> {
         }
         draft.take_in(&placed);
         if let Some(width) = field.declarator().and_then(|it| it.width) {
-            if draft.is_union || wishes.align.is_some() || placed.required > 1 {
+            let is_packed_twice = is_packed && draft.pack.is_some();
+            if draft.is_union || wishes.align.is_some() || placed.required > 1 || is_packed_twice {
                 let cause =
-                    "compilers differ on a bit field that is in a union, or has an alignment";
-                return Err(self.unsupported(at, cause, "put it in a struct of its own"));
+                    "compilers differ on a bit field that is in a union, aligned, or packed twice";
+                return Err(self.unsupported(at, cause, "put it in a plain struct of its own"));
             }
             return self.add_bit_field(
                 draft,

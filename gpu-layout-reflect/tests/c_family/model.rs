@@ -163,9 +163,11 @@ fn only_doubts_about_the_parameters_matter_to_a_kernel() {
     let source = "#ifdef X\nSIZE_64\n#endif\nkernel void a(global float *p, float3 v, uint n) {}
         kernel void b(int n\n#ifdef X\n, int m\n#endif\n) {}
         #ifdef X\nkernel void c(int n) {}\n#endif
-        kernel void d(local float *shared) {} kernel void e(read_only image2d_t image) {}";
+        kernel void d(local float *shared) {} kernel void e(read_only image2d_t image, sampler_t s, int n) {}";
     assert_eq!(offsets(kernel("a.cl", source, "a")), [0, 16, 32]);
-    for (name, part) in [("b", "`X`"), ("c", "`X`"), ("d", "`__global`"), ("e", "`image2d_t`")] {
+    assert_eq!(offsets(kernel("a.cl", source, "e")), [0, 8, 16]);
+    assert_refused(Project::new(&[("a.cl", source)]).named("e"), &["`kernel = \"e\"`"]);
+    for (name, part) in [("b", "`X`"), ("c", "`X`"), ("d", "only a size")] {
         assert_refused(kernel("a.cl", source, name), &[part]);
     }
     assert_refused(kernel("a.metal", "kernel void a() {}", "a"), &["name a struct"]);

@@ -41,6 +41,9 @@ fn what_depends_on_the_host() {
         (2, "lowers the alignment", "#pragma pack(4)\nstruct S { float4 a; };"),
         (3, "lowers the alignment", "struct A { alignas(8) int a; };\n#pragma pack(4)\nstruct S { A a; };"),
         (2, "own alignment", "#pragma pack(4)\nstruct S { alignas(16) char a; };"),
+        (2, "own alignment", "#pragma pack(2)\nstruct S { int a __attribute__((aligned(2))); };"),
+        (2, "packed twice", "#pragma pack(8)\nstruct __attribute__((packed)) S { int a : 32; };"),
+        (1, "without data", "struct S { char : 0; };"),
         (1, "after the body", "typedef struct { float a[3]; } __align__(16) S;"),
     ]);
 }

@@ -207,7 +207,10 @@ impl Stream {
 }
 
 pub(crate) fn define_macro(word: &str) -> String {
-    format!("give `{word}` among the defines, or add the folder of its header to `include`")
+    format!(
+        "add the folder of its header to `include`, or give it among the defines, as `{word} = \"\"` \
+         if it stands for nothing"
+    )
 }
 
 fn first_in(sorted: &[usize], span: Span) -> Option<usize> {
