@@ -11,11 +11,11 @@ use super::vendor;
 use crate::dialect::Dialect;
 use crate::error::Error;
 
-/// How the names of Metal's and OpenCL's resources start.
+/// How the names of Metal's resources start.
 #[rustfmt::skip]
 const RESOURCES: &[&str] = &[
-    "texture", "depth2d", "depthcube", "sampler", "image1d", "image2d", "image3d", "simdgroup_",
-    "command_buffer", "visible_function_table", "intersection_function_table", "queue_t", "event_t",
+    "texture", "depth2d", "depthcube", "sampler", "simdgroup_", "command_buffer",
+    "visible_function_table", "intersection_function_table",
 ];
 
 impl Resolver<'_> {
@@ -43,8 +43,11 @@ impl Resolver<'_> {
             (Dialect::Cuda | Dialect::Hip, []) => {
                 self.cuda(word).or_else(|| self.cuda_vector(word))
             }
-            (Dialect::Metal | Dialect::OpenCl, []) if self.is_resource(name) => {
+            (Dialect::Metal | Dialect::OpenCl, []) if self.is_resource(word) => {
                 Some(self.types.add(Ty::Opaque(word.to_owned(), Vec::new())))
+            }
+            (Dialect::Metal | Dialect::OpenCl, []) if word.starts_with("atomic_") => {
+                number(&word["atomic_".len()..]).and_then(|scalar| self.atomic(scalar))
             }
             (Dialect::Metal, []) => self.metal(word),
             (Dialect::OpenCl, []) => self.opencl(word),
@@ -62,9 +65,17 @@ impl Resolver<'_> {
             )
     }
 
-    fn is_resource(&self, name: usize) -> bool {
-        matches!(self.stream.dialect, Dialect::Metal | Dialect::OpenCl)
-            && RESOURCES.iter().any(|start| self.stream.text(name).starts_with(start))
+    fn is_resource(&self, word: &str) -> bool {
+        let is_image = ["image1d_", "image2d_", "image3d_"].iter().any(|it| word.starts_with(it));
+        match self.stream.dialect {
+            Dialect::Metal => RESOURCES.iter().any(|start| word.starts_with(start)),
+            _ => word == "sampler_t" || is_image && word.ends_with("_t"),
+        }
+    }
+
+    /// Libraries differ on whether they widen a smaller atomic.
+    fn atomic(&mut self, scalar: Scalar) -> Option<TyId> {
+        (scalar.host_size() >= 4).then(|| self.library_class("atomic", Ty::Lanes(scalar, 1)))
     }
 
     fn library_class(&mut self, name: &str, ty: Ty) -> TyId {
@@ -88,8 +99,9 @@ impl Resolver<'_> {
             "bfloat162" if short != word => (BF16, 2),
             "half_raw" | "bfloat16_raw" | "fp8x2_storage_t" => (U16, 1),
             "half2_raw" | "bfloat162_raw" => (U16, 2),
+            "fp8_storage_t" => (U8, 1),
             "fp8x4_storage_t" => (U32, 1),
-            _ if word.starts_with("__") && short.starts_with("fp8_") => (U8, 1),
+            _ if word.starts_with("__") && short.starts_with("fp8_e") => (U8, 1),
             _ if word.starts_with("__") && short.starts_with("fp8x2_e") => (U8, 2),
             _ if word.starts_with("__") && short.starts_with("fp8x4_e") => (U8, 4),
             "dim3" => (U32, 3),
@@ -158,9 +170,6 @@ impl Resolver<'_> {
     }
 
     fn metal(&mut self, word: &str) -> Option<TyId> {
-        if let Some(stem) = word.strip_prefix("atomic_") {
-            return Some(self.library_class("atomic", Ty::Lanes(number(stem)?, 1)));
-        }
         let prefixes = ["simd_", "vector_", "matrix_"];
         let word = prefixes.iter().find_map(|it| word.strip_prefix(it)).unwrap_or(word);
         let ty = match (word.strip_prefix("packed_").map(split_lanes), split_lanes(word)) {
@@ -181,7 +190,7 @@ impl Resolver<'_> {
 
     fn opencl(&mut self, word: &str) -> Option<TyId> {
         Some(match split_lanes(word) {
-            None => self.types.add(Ty::Lanes(number(word.trim_start_matches("atomic_"))?, 1)),
+            None => self.types.add(Ty::Lanes(number(word)?, 1)),
             Some((stem, lanes @ (2..=4 | 8 | 16))) if stem != "bool" => {
                 self.clang_vector(number(stem)?, lanes)
             }
@@ -214,8 +223,10 @@ impl Resolver<'_> {
             ("array", &[length], _) if length > 0 && !self.is_aligned_alias(element) => {
                 return Some(self.library_class(word, Ty::Array(element, Some(length))));
             }
-            ("atomic", [], _) if self.lane_of(element).is_some() => {
-                Ty::Marked(Mark::Library(word.into()), element)
+            ("atomic", [], _)
+                if self.types.marks(element).iter().all(|it| **it == Mark::LongLong) =>
+            {
+                return self.atomic(self.lane_of(element)?);
             }
             ("vec", &[lanes @ 2..=4], true) => Ty::Lanes(self.lane_of(element)?, lanes as u8),
             ("packed_vec", &[lanes @ 2..=4], true) => packed(self.lane_of(element)?, lanes as u8),

@@ -170,9 +170,7 @@ impl<'a> Resolver<'a> {
 
     fn in_class(&mut self, class: usize, sought: Sought) -> Found {
         let body = self.body(class)?;
-        let is_inside = (self.classes[class].record().body)
-            .is_some_and(|body| (body.start..body.end).contains(&sought.at));
-        let sought = Sought { at: if is_inside { sought.at } else { usize::MAX }, ..sought };
+        let sought = Sought { at: usize::MAX, ..sought };
         match self.in_table(&body.table, Scope::Class(class), sought)? {
             None => self.in_bases(class, sought),
             found => Ok(found),
@@ -410,6 +408,9 @@ impl<'a> Resolver<'a> {
 
     /// Finds the definition among `all` the entries of a struct that `seen` declares.
     fn tag(&mut self, seen: &Entry, all: &[Entry], scope: Scope) -> Result<Meaning, Error> {
+        if let Scope::Class(_) = scope {
+            self.require_in_place(seen.name)?;
+        }
         let mut definitions: Vec<(&Arc<Declaration>, &Entry)> = Vec::new();
         for entry in all {
             match &entry.declares {

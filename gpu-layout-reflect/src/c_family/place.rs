@@ -17,7 +17,12 @@ impl Resolver<'_> {
             let cause = "the size of a type depends on the buffer in this language";
             return Err(self.unsupported(at, cause, "write the number out"));
         };
-        Ok(self.place(ty, mode, at)?.room)
+        match *self.types.bare(ty) {
+            Ty::Pointer(referent) if self.types.marks(ty).contains(&&Mark::Reference) => {
+                Ok(self.place(referent, mode, at)?.room)
+            }
+            _ => Ok(self.place(ty, mode, at)?.room),
+        }
     }
 
     /// Lays out `ty`, which is used at the token `at`.

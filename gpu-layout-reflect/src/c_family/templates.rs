@@ -73,7 +73,8 @@ impl Resolver<'_> {
             _ => false,
         };
         // `int(3)` is a number, and `int(*)()` a type.
-        let is_cast = parser.is(b'{') || parser.is(b'(') && parser.ahead(1) != Sym::Mark(b'*');
+        let is_cast = parser.is(b'{')
+            || parser.is(b'(') && !matches!(parser.ahead(1), Sym::Mark(b'*' | b'&'));
         Ok(starts_as_type && !is_cast)
     }
 
@@ -328,7 +329,11 @@ impl Resolver<'_> {
                 checks.push((span, argument, fixed[index].is_none()));
             }
         }
-        let is_deduced = names.len() == parameters.len() && pattern.len() <= arguments.len();
+        // A parameter with a concept looks like a number's, and is given a type.
+        let types = names.iter().filter(|(_, it)| matches!(it, Argument::Type(_))).count();
+        let is_deduced = names.len() == parameters.len()
+            && types == parameters.iter().filter(|it| it.ty.is_none()).count()
+            && pattern.len() <= arguments.len();
         let scope = self.bind(home, names);
         let mut failure = (!is_deduced).then(|| self.undecided_choice(version.at));
         for (span, argument, is_dependent) in checks {

@@ -122,7 +122,9 @@ impl Unit {
             match item {
                 Item::Declaration(declaration) => {
                     if let Some(record) = declaration.record()
-                        && let (Some(name), true) = (record.name, record.is_qualified)
+                        && let Some(name) = record.name
+                        && (record.is_qualified
+                            || record.arguments.is_some() && !self.has_primary(stream, own, name))
                     {
                         self.elsewhere.insert(stream.text(name).to_owned(), name);
                     }
@@ -155,6 +157,14 @@ impl Unit {
             }
         }
         Ok(())
+    }
+
+    /// Whether the template that is specialised at the token `name` is of this very namespace.
+    fn has_primary(&self, stream: &Stream, namespace: usize, name: usize) -> bool {
+        let entries = self.namespaces[namespace].table.entries.get(stream.text(name));
+        entries.and_then(|it| it.first()).is_some_and(|first| {
+            first.name != name && !matches!(first.declares, Declares::Alias(_))
+        })
     }
 
     fn open(

@@ -119,6 +119,10 @@ pub const TEMPLATES: &[Case] = &[
          template <class A> struct Same<A, A> { static constexpr bool value = true; };
          template <class T> struct Pick { typename If<Same<T, int>::value, char, int>::type x[5]; };
          struct S { Pick<int> a; int b[2]; If<Same<char, signed char>::value, double, int>::type c; };"),
+    cuda("a@0 b@24 =27/1",
+        "template <int N> struct R { using T = typename R<N - 1>::T; static const int all = N * R<N - 1>::all; };
+         template <> struct R<0> { using T = char; static const int all = 1; };
+         struct S { R<4>::T a[R<4>::all], (b)[sizeof(char (&)[3])]; static int (max)(); };"),
     cuda("a@0 b@6 =8/2",
         "template <int N> constexpr int Twice = 2 * N; template <class T> struct O { template <int N> struct I { T t[N]; }; };
          struct S { O<char>::I<Twice<3>> a; O<short>::template I<1> b; };"),

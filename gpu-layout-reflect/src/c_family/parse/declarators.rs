@@ -9,7 +9,8 @@ use super::words::Sym;
 impl Parser<'_> {
     /// Takes the rest of a declaration, after its specifiers.
     pub(super) fn declarators(&mut self, into: &mut Declaration) -> Parse<()> {
-        if self.eat(b';') || self.ends_with_body(into) {
+        let is_lone_word = matches!(into.base, Base::Name(_)) && into.qualifiers.is_empty();
+        if !is_lone_word && self.eat(b';') || self.ends_with_body(into) {
             return Ok(());
         }
         if self.starts_special_function(&into.base) {
@@ -22,7 +23,7 @@ impl Parser<'_> {
             let mut declarator = Declarator { steps: shared.clone(), ..Declarator::default() };
             match into.base {
                 Base::None => self.special_function(&mut declarator)?,
-                _ => self.declarator(&mut declarator, 0)?,
+                _ => self.named_declarator(&mut declarator)?,
             }
             let has_body = match declarator.parameters() {
                 Some(_) => self.function_tail(&mut declarator)?,
@@ -92,7 +93,31 @@ impl Parser<'_> {
 
     fn starts_nested_declarator(&self) -> bool {
         let qualifiers = usize::from(matches!(self.ahead(1), Sym::Qualifier));
-        self.is(b'(') && matches!(self.ahead(1 + qualifiers), Sym::Mark(b'*' | b'&'))
+        let is_wrapped_name = matches!(
+            (self.ahead(1), self.ahead(2), self.ahead(3)),
+            (Sym::Name, Sym::Mark(b')'), Sym::Mark(b'(' | b'['))
+        );
+        self.is(b'(')
+            && (is_wrapped_name || matches!(self.ahead(1 + qualifiers), Sym::Mark(b'*' | b'&')))
+    }
+
+    /// A function with a type needs a name, so `FIELDS(a);` is none. A constructor or a conversion
+    /// has no type, so in `FIELDS S();` the first word is none.
+    fn named_declarator(&mut self, into: &mut Declarator) -> Parse<()> {
+        let start = self.at;
+        self.declarator(into, 0)?;
+        let Some(parameters) = into.parameters() else { return Ok(()) };
+        let is_right = match into.name {
+            Some(name) => {
+                self.class.is_none_or(|it| self.stream.text(it) != self.stream.text(name))
+            }
+            None => (start..parameters.start).any(|at| {
+                let is_conversion = self.stream.tokens[at + 1].is_word()
+                    && !matches!(self.stream.text(at + 1), "new" | "delete");
+                self.stream.syms[at] == Sym::Operator && !is_conversion
+            }),
+        };
+        if is_right { Ok(()) } else { Err(Flaw::Unparsed(start)) }
     }
 
     fn declarator(&mut self, into: &mut Declarator, depth: usize) -> Parse<()> {

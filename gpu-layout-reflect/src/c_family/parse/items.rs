@@ -19,7 +19,7 @@ impl Parser<'_> {
             Ok(item) => (item, start),
             Err(flaw) => {
                 *self = before;
-                self.item_after_strays().unwrap_or_else(|| {
+                self.item_after_strays(flaw).unwrap_or_else(|| {
                     *self = before;
                     self.recover();
                     // What is in doubt is the likelier cause.
@@ -39,8 +39,14 @@ impl Parser<'_> {
     }
 
     /// Takes the first words for macros, and returns the item after them with its first token.
-    fn item_after_strays(&mut self) -> Option<(Item, usize)> {
-        self.flaw = Some(Flaw::Stray(self.at));
+    fn item_after_strays(&mut self, failure: Flaw) -> Option<(Item, usize)> {
+        // In `T a ALIGNED;` it is not the first word that is to blame.
+        let is_macro =
+            |at: usize| self.stream.syms[at] == Sym::Name && self.stream.looks_like_macro(at);
+        self.flaw = Some(Flaw::Stray(match failure {
+            Flaw::Unparsed(at) if is_macro(at) && !is_macro(self.at) => at,
+            _ => self.at,
+        }));
         for _ in 0..MAX_STRAYS {
             self.name().ok()?;
             if self.is(b'(') {

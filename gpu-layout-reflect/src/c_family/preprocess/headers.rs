@@ -43,7 +43,8 @@ const VENDOR: &str = "cuda/std/* cuda/atomic cuda/barrier cuda/pipeline cuda/fun
     device_atomic_functions.h math_constants.h math_functions.h mma.h cublas* curand* cufft* \
     cusparse* cusolver* cudnn* nccl.h nvrtc.h nvtx3/* cub/* thrust/* hip/* hipblas* hipcub/* \
     hiprand* rocblas* rocprim/* rocwmma/* metal_* Metal/* MetalPerformancePrimitives/* \
-    TargetConditionals.h unistd.h sys/types.h";
+    TargetConditionals.h unistd.h sys/* arm_* immintrin.h emmintrin.h xmmintrin.h x86intrin.h \
+    intrin.h pthread.h strings.h omp.h dlfcn.h fcntl.h malloc.h alloca.h";
 
 const OPTIX: &str = "optix.h optix_types.h optix_device.h optix_host.h optix_stubs.h \
     optix_function_table* optix_stack_size.h optix_micromap.h";
