@@ -6,11 +6,15 @@
 mod c_family;
 mod dialect;
 mod error;
+#[cfg(any(feature = "c-family", feature = "spirv"))]
+mod formats;
 mod input;
 mod listing;
 mod reader;
 mod reference;
 mod request;
+#[cfg(any(feature = "c-family", feature = "spirv"))]
+mod shapes;
 #[cfg(any(feature = "c-family", feature = "wgsl"))]
 // Each of the two readers leaves some of it unused.
 #[cfg_attr(not(all(feature = "c-family", feature = "wgsl")), allow(dead_code))]

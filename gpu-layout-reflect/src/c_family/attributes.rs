@@ -13,7 +13,7 @@ const HARMLESS: &[&str] = &[
     "deprecated", "unused", "maybe_unused", "used", "nodiscard", "warn_unused_result", "may_alias",
     "visibility", "dllexport", "dllimport", "device", "host", "device_builtin", "annotate",
     "nonnull", "noescape", "align_value", "swift_name", "swift_private", "enum_extensibility",
-    "flag_enum", "availability", "grid_constant", "nosvm",
+    "flag_enum", "availability", "grid_constant", "nosvm", "UnscopedEnum",
 ];
 
 /// What the attributes of a struct, a member or a typedef ask for, each with its token.

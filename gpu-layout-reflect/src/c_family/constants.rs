@@ -227,20 +227,27 @@ impl<'a> Resolver<'a> {
         // HLSL's other globals are uniforms, and Slang's linker may replace an `extern` one.
         let needs_static = matches!(home, Scope::Class(_))
             || matches!(self.stream.dialect, Dialect::Hlsl | Dialect::Slang);
-        let is_fixed = has(&["const", "constexpr", "constant", "__constant"])
-            && (has(&["static"]) || !needs_static)
-            && !(has(&["extern"]) && needs_static || has(&["uniform"]));
+        let is_specialized = self.is_specialized(declaration);
+        let is_fixed = is_specialized
+            || has(&["const", "constexpr", "constant", "__constant"])
+                && (has(&["static"]) || !needs_static)
+                && !(has(&["extern"]) && needs_static || has(&["uniform"]));
         let Some(mut span) = declarator.value.filter(|_| is_fixed) else {
             return Err(self.not_constant(at));
         };
-        self.wishes(declaration.attributes.iter().chain(&declarator.attributes), home)?;
+        if !is_specialized {
+            self.wishes(declaration.attributes.iter().chain(&declarator.attributes), home)?;
+        }
         if self.stream.closers[span.start] + 1 == span.end
             && self.stream.syms[span.start] == Sym::Mark(b'{')
         {
             span = Span { start: span.start + 1, end: span.end - 1 };
         }
         let value = self.evaluate(span, home)?;
-        let value = self.converted_for(value, declaration, index, home)?;
+        let mut value = self.converted_for(value, declaration, index, home)?;
+        if is_specialized {
+            value = self.specialized(declaration, key.0, value, home)?;
+        }
         self.known.insert(key, Meaning::Value(value));
         Ok(value)
     }

@@ -41,6 +41,10 @@ impl Resolver<'_> {
     fn next_value(&mut self, class: usize, index: usize) -> Result<Value, Error> {
         let declaration = self.classes[class].declaration.clone();
         let own = &record_of(&declaration).enumerators[index];
+        if self.own_mode().is_none() {
+            // Slang's `[Flags]` changes the values.
+            self.require_no_leading(&declaration, self.classes[class].scope)?;
+        }
         let end = own.value.map_or(own.name + 1, |value| value.end);
         self.parser(Span { start: own.name, end })?;
         let value = match (own.value, index.checked_sub(1)) {

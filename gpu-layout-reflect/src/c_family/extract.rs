@@ -4,6 +4,7 @@ use gpu_layout_model::shader::{List, Type};
 
 use super::resolver::Resolver;
 use super::ty::Ty;
+use crate::dialect::Dialect;
 
 impl Resolver<'_> {
     /// Returns the types that `roots` lead to, parts before their wholes, and renumbers the roots.
@@ -32,6 +33,8 @@ impl Resolver<'_> {
             return;
         }
         let (pointee, stride) = match self.place(ty, mode, at) {
+            // Only code can make a reference of GLSL an array.
+            Ok(it) if self.stream.dialect == Dialect::Glsl => (it.index, None),
             Ok(it) => (it.index, (!it.is_open).then_some(it.room.stride(mode.rules) as u64)),
             Err(error) => {
                 self.placed.push(Type::Unread(error.message().into()));

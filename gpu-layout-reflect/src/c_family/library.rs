@@ -36,7 +36,9 @@ impl Resolver<'_> {
             return Ok(ty);
         }
         let found = match (self.stream.dialect, arguments) {
-            (Dialect::Glsl | Dialect::Hlsl | Dialect::Slang, _) => None,
+            (Dialect::Glsl | Dialect::Hlsl | Dialect::Slang, _) => {
+                return self.shading_type(name, arguments);
+            }
             (_, []) if fixed_width(word).is_some() => {
                 fixed_width(word).map(|it| self.types.add(Ty::Lanes(it, 1)))
             }

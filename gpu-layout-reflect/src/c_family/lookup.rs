@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::parse::cursor::Parser;
 use super::parse::stream::define_macro;
-use super::parse::syntax::{Base, Declaration, Flaw, Span};
+use super::parse::syntax::{Base, Declaration, Flaw, Keyword, Span};
 use super::parse::words::Sym;
 use super::resolver::{Meaning, Resolver, Scope, record_of};
 use super::table::{Declares, Entry, Table};
@@ -82,7 +82,7 @@ impl<'a> Resolver<'a> {
             } else if let Meaning::Template(template, ..) = &meaning {
                 meaning = self.own_instance(template, scope).unwrap_or(meaning);
             }
-            if !parser.eat_text("::") {
+            if !parser.eat_separator() {
                 return Ok(meaning);
             }
             within = Some(meaning);
@@ -306,10 +306,11 @@ impl<'a> Resolver<'a> {
     pub fn in_table(&mut self, table: &Table, scope: Scope, sought: Sought) -> Found {
         let all = table.entries.get(self.stream.text(sought.name)).map_or(&[][..], Vec::as_slice);
         self.spend(all.len(), sought.name)?;
-        let seen =
-            all.iter().filter(|it| it.from <= sought.at && self.sees(it, scope, sought.want));
+        // The order of Slang's declarations does not matter.
+        let at = if self.stream.dialect == Dialect::Slang { usize::MAX } else { sought.at };
+        let seen = all.iter().filter(|it| it.from <= at && self.sees(it, scope, sought.want));
         let Some(best) = seen.min_by_key(|entry| rank(entry)) else {
-            let open = table.open.filter(|&(from, _)| from <= sought.at);
+            let open = table.open.filter(|&(from, _)| from <= at);
             return self.stream.refuse(open.map(|(_, flaw)| flaw)).map(|()| None);
         };
         if best.flaw.is_some() && self.only_restate_library(all, scope) {
@@ -424,6 +425,10 @@ impl<'a> Resolver<'a> {
         }
         definitions.retain(|(_, entry)| entry.flaw.is_none());
         match definitions[..] {
+            [(only, _)] if record_of(only).keyword == Keyword::Block => {
+                let block = self.class(only, scope);
+                return Ok(Meaning::Type(self.types.add(Ty::Pointer(block))));
+            }
             [(only, _)] => return Ok(Meaning::Type(self.class(only, scope))),
             [_, (_, second), ..] => return Err(self.ambiguous(second.name, "twice")),
             [] => {}

@@ -9,7 +9,7 @@
 //! 1. `lookup` finds what a name means at its token. `types`, `templates`, `constants`, `enums` and
 //!    `library` turn that into a type without a layout (`ty`), and `classes` lists a struct's data.
 //! 2. `place` lays it out by a rule set. `records`, `bits`, `attributes` and `packing` add what C has
-//!    beyond that.
+//!    beyond that, and `shading` what GLSL, HLSL and Slang have.
 //! 3. `extract` follows the pointers, and returns the model's types.
 //!
 //! Text that is doubtful or does not parse has a *flaw*. The names that it may declare are listed
@@ -33,6 +33,7 @@ mod preprocess;
 mod program;
 mod records;
 mod resolver;
+mod shading;
 mod table;
 mod templates;
 mod ty;

@@ -70,6 +70,7 @@ impl Resolver<'_> {
                 let ty = Type::Enum(Scalar::I32, Constants::default());
                 Ok(self.add_placed(ty, mode.rules.scalar(Scalar::I32)))
             }
+            Ty::Class(class) if self.own_mode().is_none() => self.place_shading_record(class, mode),
             Ty::Class(class) => self.place_record(class, mode),
             Ty::Marked(mark, inner) => self.place_marked(&mark, inner, mode, at),
             Ty::Aligned(align, inner) => self.place_aligned(align, inner, mode, at),
@@ -112,6 +113,9 @@ impl Resolver<'_> {
         at: usize,
     ) -> Result<Placed, Error> {
         self.require_lanes(scalar, lanes, mode, at)?;
+        if scalar == Scalar::Bool {
+            self.require_wide_bool(mode.rules, at)?;
+        }
         let lane = mode.rules.scalar(scalar);
         let room = if lanes == 1 { lane } else { mode.rules.vector(scalar, lanes.into()) };
         let required = if room.align > lane.align { room.align } else { 1 };
@@ -200,6 +204,7 @@ impl Resolver<'_> {
             _ => {
                 let ty = Type::Pointer { pointee: None, stride: None };
                 let placed = self.add_placed(ty, mode.rules.scalar(Scalar::U64));
+                let mode = self.own_mode().unwrap_or_else(|| self.pointee_mode());
                 self.pointees.insert(placed.index, (pointee, mode, at));
                 return Ok(placed);
             }
@@ -225,6 +230,7 @@ impl Resolver<'_> {
             Mark::Qualifier(word) if word == "pipe" => {
                 return Err(self.without_bytes(&Ty::Opaque(word.clone(), Vec::new()), at));
             }
+            Mark::Narrow => return Err(self.undecided_width(at)),
             _ => mode.row_major,
         };
         if *mark == Mark::Long && self.host == Host::Unknown {

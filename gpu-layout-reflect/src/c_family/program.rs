@@ -10,6 +10,7 @@ use super::parse::stream::Stream;
 use super::parse::syntax::Span;
 use super::preprocess::{self, Preprocessed};
 use super::resolver::{Host, Mode, Resolver};
+use super::shading::settings::Settings;
 use super::unit::Unit;
 use super::vendor;
 use crate::dialect::Dialect;
@@ -21,6 +22,7 @@ pub(crate) struct Program {
     stream: Stream,
     unit: Unit,
     packing: Packing,
+    settings: Settings,
     host: Host,
     /// Whether only the shader's `rules` said which language it is.
     needs_rules: bool,
@@ -35,15 +37,17 @@ impl Program {
         name: &str,
         text: &str,
     ) -> Result<Self, Error> {
-        let Preprocessed { sources, tokens, pragmas } =
-            preprocess::run(shader, dialect, name, text)?;
+        let (mut settings, Preprocessed { sources, tokens, pragmas }) =
+            Settings::preprocess(shader, dialect, name, text)?;
         let mut stream = Stream::new(sources, dialect, &tokens);
         let text = if let Dialect::Cuda | Dialect::Hip = dialect { vendor::STRUCTS } else { "" };
         let place = Token { file: stream.sources.add("<vendor>", None, ""), ..Token::START };
         let vendor = preprocess::made(text.to_owned(), &place, &mut stream.sources);
         let vendor = stream.append(&vendor.unwrap_or_default());
         let unit = Unit::new(&stream, vendor)?;
+        settings.read_defaults(&stream, &unit, &pragmas);
         Ok(Self {
+            settings,
             packing: Packing::new(&stream, &pragmas, &unit.strays),
             host: host(shader, dialect),
             needs_rules: shader.language.or(Dialect::of_file(name)).is_none(),
@@ -63,10 +67,11 @@ impl Program {
             Query::Named(name) | Query::Kernel(name) => self.tokens_of(name)?,
             _ => Span { start: 0, end: 0 },
         };
-        let mut resolver = Resolver::new(&self.stream, &self.unit, &self.packing, self.host);
+        let mut resolver =
+            Resolver::new(&self.stream, &self.unit, &self.packing, &self.settings, self.host);
         let mut reflection = match resolver.own_mode() {
             Some(mode) => answer(&mut resolver, query, name, mode)?,
-            None => return Err(usage(&self.stream, "is not read yet", "compile it")),
+            None => resolver.shading_answer(query, name)?,
         };
         // Work that ran out of steps behind a pointer must not pass for an answer.
         resolver.spend(0, name.start)?;

@@ -213,6 +213,14 @@ impl Resolver<'_> {
                 "compilers differ on whether `#pragma pack` lowers this member's own alignment";
             return Err(self.unsupported(at, cause, "remove one of the two"));
         }
+        if asked > placed.room.align && self.stream.dialect == Dialect::Cuda {
+            let cause = "nvcc lets a member's alignment override `#pragma pack`, and GCC does not";
+            return Err(self.unsupported(
+                at,
+                cause,
+                "remove the alignment, or do not pack the struct",
+            ));
+        }
         if placed.required > placed.room.align {
             let what = "whether `#pragma pack` lowers the alignment that this member asks for";
             self.require_itanium(

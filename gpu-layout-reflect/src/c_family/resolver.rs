@@ -13,6 +13,7 @@ use super::packing::Packing;
 use super::parse::cursor::{Parse, Parser};
 use super::parse::stream::Stream;
 use super::parse::syntax::{Declaration, Flaw, Record, Span};
+use super::shading::settings::Settings;
 use super::table::Table;
 use super::ty::{Argument, Ty, TyId, Types};
 use super::unit::Unit;
@@ -33,6 +34,14 @@ pub(super) enum Host {
     /// Linux. Metal and OpenCL lay out structs in the same way.
     Itanium,
     Windows,
+}
+
+/// When a specialization constant has the value of a define, and not its default.
+#[derive(Clone, Copy)]
+pub(super) enum Specializing {
+    Always,
+    IfGiven,
+    Never,
 }
 
 /// Where a name is looked up, by an index into the namespaces, the classes or the bindings.
@@ -119,7 +128,9 @@ pub(super) struct Resolver<'a> {
     pub stream: &'a Stream,
     pub unit: &'a Unit,
     pub packing: &'a Packing,
+    pub settings: &'a Settings,
     pub host: Host,
+    pub specializing: Specializing,
     pub types: Types,
     pub errors: Vec<Error>,
     pub classes: Vec<Class>,
@@ -142,12 +153,20 @@ pub(super) struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(stream: &'a Stream, unit: &'a Unit, packing: &'a Packing, host: Host) -> Self {
+    pub fn new(
+        stream: &'a Stream,
+        unit: &'a Unit,
+        packing: &'a Packing,
+        settings: &'a Settings,
+        host: Host,
+    ) -> Self {
         Self {
             stream,
             unit,
             packing,
+            settings,
             host,
+            specializing: Specializing::Always,
             types: Types::default(),
             errors: Vec::new(),
             classes: Vec::new(),
@@ -216,6 +235,10 @@ impl<'a> Resolver<'a> {
 
     pub fn unsupported(&self, at: usize, cause: impl Display, fix: &str) -> Error {
         self.stream.error(ErrorKind::Unsupported, at, cause, fix)
+    }
+
+    pub fn undecided(&self, at: usize, cause: impl Display, fix: &str) -> Error {
+        self.stream.error(ErrorKind::Undecided, at, cause, fix)
     }
 
     pub fn invalid(&self, at: usize, cause: impl Display, fix: &str) -> Error {

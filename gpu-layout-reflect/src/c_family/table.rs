@@ -92,11 +92,22 @@ impl Table {
         if stream.find(&declaration.qualifiers, &["friend"]).is_some() {
             return;
         }
-        if let (Some(name), false) = (record.name, record.is_qualified) {
-            let declares = Declares::Tag(declaration.clone());
-            self.insert(stream, Entry { name, from: name, flaw, declares });
+        let has = |word| {
+            declaration.attributes.iter().any(|it| stream.text(it.name).eq_ignore_ascii_case(word))
+        };
+        // Of blocks only a buffer reference is a type, which valid code declares before any use.
+        let is_reference = record.keyword == Keyword::Block && has("buffer_reference");
+        let is_type = is_reference || !matches!(record.keyword, Keyword::Block | Keyword::Buffer);
+        if let (Some(name), true) = (record.name, is_type && !record.is_qualified) {
+            let (from, declares) =
+                (if is_reference { 0 } else { name }, Declares::Tag(declaration.clone()));
+            self.insert(stream, Entry { name, from, flaw, declares });
         }
         match record.keyword {
+            Keyword::Enum
+                if stream.dialect == Dialect::Slang
+                    && record.name.is_some()
+                    && !has("UnscopedEnum") => {}
             Keyword::Enum => self.add_enumerators(stream, declaration, flaw),
             Keyword::ScopedEnum => {}
             _ if depth < MAX_DEPTH => self.add_nested(stream, record, flaw, depth),

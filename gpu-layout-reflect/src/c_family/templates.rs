@@ -12,6 +12,7 @@ use super::parse::words::Sym;
 use super::resolver::{Meaning, Resolver, Scope};
 use super::table::{Declares, Entry};
 use super::ty::{Argument, Mark, Ty, TyId};
+use crate::dialect::Dialect;
 use crate::error::{Error, ErrorKind};
 
 /// The most types that templates make in one query. A pointee can lead to ever more.
@@ -148,7 +149,10 @@ impl Resolver<'_> {
                 Declares::Tag(it) | Declares::Declarator(it, _) if it.template.is_some() => {
                     versions.push(Version {
                         declaration: it.clone(),
-                        pattern: after.angles().ok(),
+                        pattern: after
+                            .angles()
+                            .ok()
+                            .filter(|_| self.stream.dialect != Dialect::Slang),
                         flaw,
                     });
                 }

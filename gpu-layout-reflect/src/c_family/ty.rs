@@ -57,6 +57,8 @@ pub(super) enum Mark {
     /// A `long` of CUDA or HIP, or a vector of them.
     Long,
     LongLong,
+    /// A `half` or `min16` type of HLSL, whose width an option of the compiler decides.
+    Narrow,
     /// A class of the language's library, such as `__half`, which has constructors.
     Library(String),
     Reference,

@@ -78,7 +78,7 @@ impl Resolver<'_> {
         for &step in steps {
             ty = self.step(ty, step, scope);
         }
-        ty
+        ty.and_then(|ty| self.require_kept_order(declaration, ty).map(|()| ty))
     }
 
     /// A pointer has its 8 bytes even if its pointee cannot be read.

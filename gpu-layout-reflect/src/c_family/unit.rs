@@ -60,6 +60,8 @@ pub(super) struct Unit {
     pub vendor: Table,
     /// The first `#include` that was not found.
     pub unread: Option<Flaw>,
+    /// The first text between declarations that could not be read.
+    pub unparsed: Option<Flaw>,
     /// Unknown macros that stand where they could change the packing, each with its first token.
     pub strays: Vec<(usize, Flaw)>,
 }
@@ -197,6 +199,9 @@ impl Unit {
     fn note_strays(&mut self, stream: &Stream, parsed: &Parsed) {
         let start = parsed.span.start;
         let has_stray = !parsed.strays.is_empty() || stream.has_gap(Span { start, end: start + 1 });
+        if has_stray || matches!(parsed.item, Item::Unparsed) {
+            self.unparsed = self.unparsed.or(parsed.flaw);
+        }
         if let (true, Some(flaw)) = (has_stray, parsed.flaw)
             && !matches!(&parsed.item, Item::Declaration(it) if it.record().is_none() && !it.is_typedef)
         {

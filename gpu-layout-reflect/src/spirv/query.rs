@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use ::spirv::StorageClass;
-use gpu_layout_model::Scalar;
-use gpu_layout_model::shader::{List, Location, Reflection, Type};
+use gpu_layout_model::shader::{List, Location, Reflection};
 
 use super::module::{Definition, Module, Variable};
 use super::names::is_called;
@@ -12,6 +11,7 @@ use super::types::Types;
 use crate::error::{Error, ErrorKind};
 use crate::listing::list;
 use crate::request::Query;
+use crate::shapes::shapes;
 
 impl Module {
     /// Answers `query`. The caller fills in `files`.
@@ -183,39 +183,4 @@ impl Module {
             None => format!("`{name}`"),
         }
     }
-}
-
-/// A type without the names of its structs, its locations and its pointees.
-#[derive(PartialEq, Eq, Hash)]
-enum Shape<'a> {
-    Lanes(Scalar, u8),
-    Matrix(Scalar, u8, u8, Option<bool>, u64),
-    Array(usize, Option<u64>, u64),
-    Struct(Vec<(&'a str, u64, usize)>),
-    Pointer,
-}
-
-/// Numbers `types` so that those of one shape share a number, in one pass.
-fn shapes(types: &[Type]) -> Vec<usize> {
-    let mut known = HashMap::new();
-    let mut numbers = Vec::new();
-    for ty in types {
-        let shape = match *ty {
-            Type::Lanes(scalar, lanes) => Shape::Lanes(scalar, lanes),
-            Type::Matrix { scalar, columns, rows, row_major, stride } => {
-                Shape::Matrix(scalar, columns, rows, row_major, stride)
-            }
-            Type::Array { element, len, stride } => Shape::Array(numbers[element], len, stride),
-            Type::Struct { ref members, .. } => Shape::Struct(
-                members.iter().map(|it| (&*it.name, it.offset, numbers[it.ty])).collect(),
-            ),
-            Type::Enum(scalar, _) => Shape::Lanes(scalar, 1),
-            Type::Pointer { .. } => Shape::Pointer,
-            Type::Char | Type::Union { .. } | Type::Bits { .. } | Type::Unread(_) => {
-                unreachable!("only source code has {ty:?}")
-            }
-        };
-        numbers.push(*known.entry(shape).or_insert(numbers.len()));
-    }
-    numbers
 }

@@ -9,6 +9,7 @@ use gpu_layout_model::shader::{Format, Member, Reflection, Type};
 use super::module::{Definition, Module};
 use super::names::{Dialect, Wrapper};
 use crate::error::{Error, ErrorKind};
+use crate::shapes::end_of;
 use crate::type_list::TypeList;
 
 /// A matrix's stride and whether it is `RowMajor`. SPIR-V puts both on the member that holds it.
@@ -145,22 +146,10 @@ impl<'a> Types<'a> {
             members.push(Member { name: member.into(), offset: offset.into(), ty, location });
         }
         members.sort_by_key(|member| member.offset);
-        let size = members.last().map_or(0, |last| last.offset.saturating_add(self.end(last.ty)));
+        let size = members
+            .last()
+            .map_or(0, |last| last.offset.saturating_add(end_of(&self.list.all, last.ty)));
         Ok(Type::Struct { name: name.into(), members: members.into(), size, align: None, location })
-    }
-
-    /// Where the last scalar of a type ends. Vulkan demands no padding after it.
-    fn end(&self, index: usize) -> u64 {
-        let ty = &self.list.all[index];
-        let (stride, last) = match *ty {
-            Type::Array { element, stride, .. } => (stride, self.end(element)),
-            Type::Matrix { scalar, columns, rows, row_major, stride } => {
-                let lanes = if row_major == Some(true) { columns } else { rows };
-                (stride, Type::Lanes(scalar, lanes).size())
-            }
-            _ => (0, 0),
-        };
-        ty.size().saturating_sub(stride).saturating_add(last)
     }
 
     fn vector(&self, id: u32) -> Option<(Scalar, u8)> {

@@ -68,6 +68,13 @@ impl<'a> Parser<'a> {
         is_there
     }
 
+    /// Takes a `::`, or Slang's `.`.
+    pub fn eat_separator(&mut self) -> bool {
+        let is_there = matches!(self.peek(), Sym::Separator);
+        self.at += is_there as usize;
+        is_there
+    }
+
     pub fn fail<T>(&self) -> Parse<T> {
         Err(Flaw::Unparsed(self.at.min(self.end)))
     }
@@ -99,6 +106,10 @@ impl<'a> Parser<'a> {
 
     pub(super) fn is_hlsl(&self) -> bool {
         matches!(self.stream.dialect, Dialect::Hlsl | Dialect::Slang)
+    }
+
+    pub(super) fn is_slang(&self) -> bool {
+        matches!(self.stream.dialect, Dialect::Slang)
     }
 
     pub(super) fn is_shading(&self) -> bool {

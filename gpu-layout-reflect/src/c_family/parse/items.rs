@@ -61,7 +61,7 @@ impl Parser<'_> {
     }
 
     /// Skips to where the next item most likely starts.
-    fn recover(&mut self) {
+    pub(super) fn recover(&mut self) {
         let mut has_tag = false;
         while !self.is_done() {
             let sym = self.peek();
@@ -121,7 +121,15 @@ impl Parser<'_> {
             return self.using(template);
         }
         let mut declaration = Declaration { at: self.at, template, ..Declaration::default() };
+        if self.is_slang()
+            && let Some(item) = self.slang_item(&mut declaration)?
+        {
+            return Ok(item);
+        }
         self.specifiers(&mut declaration)?;
+        if self.is_slang() {
+            self.make_generic(&mut declaration);
+        }
         self.declarators(&mut declaration)?;
         Ok(Item::Declaration(Arc::new(declaration)))
     }
@@ -136,7 +144,7 @@ impl Parser<'_> {
                 return Ok(Item::NamespaceAlias(name, self.last_path()?));
             }
             names.push((name, is_inline));
-            if !self.eat_text("::") {
+            if !self.eat_separator() {
                 break;
             }
             is_inline = self.eat_text("inline");
@@ -198,7 +206,7 @@ impl Parser<'_> {
         Ok(parameters)
     }
 
-    fn template_parameter(&mut self) -> Parse<Parameter> {
+    pub(super) fn template_parameter(&mut self) -> Parse<Parameter> {
         let head = self.expression(b"=")?;
         let default = self.eat(b'=').then(|| self.rest());
         let mut head = self.within(head);

@@ -7,6 +7,7 @@ mod attributes;
 pub(super) mod cursor;
 mod declarators;
 mod items;
+mod slang;
 mod specifiers;
 pub(super) mod stream;
 pub(super) mod syntax;

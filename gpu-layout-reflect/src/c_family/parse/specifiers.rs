@@ -87,12 +87,13 @@ impl Parser<'_> {
             b"struct" => Keyword::Struct,
             b"class" => Keyword::Class,
             b"union" => Keyword::Union,
+            b"interface" => Keyword::Interface,
             b"enum" if self.eat_text("class") || self.eat_text("struct") => Keyword::ScopedEnum,
             b"enum" => Keyword::Enum,
             _ => Keyword::Buffer,
         };
         let mut record = new_record(keyword, at);
-        self.attributes(&mut record.attributes, false)?;
+        self.attributes(&mut record.attributes, true)?;
         self.strays_before_name();
         let start = self.at;
         if let Sym::Name | Sym::Separator = self.peek() {
@@ -110,9 +111,15 @@ impl Parser<'_> {
             self.semantics(&mut record.attributes)?;
         } else if self.is(b':') && !matches!(self.ahead(1), Sym::Number) {
             while self.eat(if record.bases.is_empty() { b':' } else { b',' }) {
-                record.bases.push(self.expression(b"{")?);
+                let start = self.at;
+                match self.peek() {
+                    Sym::Name if self.is_slang() => _ = self.path()?,
+                    _ => _ = self.expression(b"{")?,
+                }
+                record.bases.push(self.since(start));
             }
         }
+        self.skip_constraints()?;
         if self.is(b'{') {
             self.body(&mut record)?;
         } else if path.is_empty() {

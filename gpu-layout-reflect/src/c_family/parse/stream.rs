@@ -60,6 +60,7 @@ impl Stream {
                     Sym::SoftQualifier => Sym::Name,
                     sym => sym,
                 },
+                Kind::Mark(b'.') if self.dialect == Dialect::Slang => Sym::Separator,
                 Kind::Mark(mark) => Sym::Mark(mark),
                 Kind::Number => Sym::Number,
                 Kind::Character => Sym::Character,

@@ -105,6 +105,7 @@ pub(crate) enum Keyword {
     Enum,
     /// `enum class`
     ScopedEnum,
+    Interface,
     /// A block of GLSL, such as `uniform Name { .. }`.
     Block,
     /// `cbuffer` or `tbuffer`

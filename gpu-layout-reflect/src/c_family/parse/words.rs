@@ -45,6 +45,7 @@ pub(crate) enum Sym {
 // Patterns of bytes become one decision tree, where those of strings are compared one by one.
 pub(super) fn classify(word: &[u8], dialect: Dialect) -> Sym {
     let own = match dialect {
+        Dialect::Slang if word == b"layout" => Sym::Attributes,
         Dialect::Glsl => return glsl(word),
         Dialect::Hlsl | Dialect::Slang => hlsl(word),
         Dialect::Metal => metal(word),
@@ -134,16 +135,19 @@ fn opencl(word: &[u8]) -> Sym {
 #[rustfmt::skip]
 fn hlsl(word: &[u8]) -> Sym {
     match word {
-        b"struct" => Sym::Record,
+        b"struct" | b"interface" => Sym::Record,
+        b"int" | b"unsigned" => Sym::Primitive,
         b"cbuffer" | b"tbuffer" => Sym::Buffer,
         b"enum" => Sym::Enum,
         b"typedef" => Sym::Typedef,
         b"_Static_assert" | b"static_assert" => Sym::StaticAssert,
         b"const" | b"static" | b"extern" | b"inline" | b"volatile" | b"uniform" | b"groupshared"
         | b"row_major" | b"column_major" | b"snorm" | b"unorm" | b"nointerpolation"
-        | b"noperspective" | b"globallycoherent" => Sym::Qualifier,
+        | b"noperspective" | b"globallycoherent" | b"reordercoherent" => Sym::Qualifier,
         b"in" | b"out" | b"inout" | b"precise" | b"linear" | b"centroid" | b"sample" | b"shared"
-        | b"public" | b"private" | b"internal" | b"export" | b"no_diff" => Sym::SoftQualifier,
+        | b"public" | b"private" | b"internal" | b"export" | b"no_diff" | b"override"
+        | b"coherent" | b"readonly" | b"writeonly" | b"point" | b"line" | b"lineadj" | b"triangle"
+        | b"triangleadj" | b"vertices" | b"indices" | b"primitives" | b"payload" => Sym::SoftQualifier,
         _ => Sym::Name,
     }
 }
@@ -159,7 +163,9 @@ fn glsl(word: &[u8]) -> Sym {
         | b"precise" | b"invariant" | b"rayPayloadEXT" | b"rayPayloadInEXT" | b"hitAttributeEXT"
         | b"callableDataEXT" | b"callableDataInEXT" | b"taskPayloadSharedEXT" | b"perprimitiveEXT"
         | b"pervertexEXT" | b"nonuniformEXT" | b"devicecoherent" | b"queuefamilycoherent"
-        | b"workgroupcoherent" | b"subgroupcoherent" | b"nonprivate" => Sym::Qualifier,
+        | b"workgroupcoherent" | b"subgroupcoherent" | b"nonprivate" | b"shadercallcoherent"
+        | b"rayPayloadNV" | b"rayPayloadInNV" | b"hitAttributeNV" | b"callableDataNV"
+        | b"callableDataInNV" | b"perprimitiveNV" | b"perviewNV" | b"taskNV" => Sym::Qualifier,
         b"patch" | b"sample" | b"attribute" | b"varying" => Sym::SoftQualifier,
         _ => Sym::Name,
     }

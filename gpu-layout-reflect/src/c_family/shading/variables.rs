@@ -1,0 +1,409 @@
+//! Finds the variables that the host binds, and the blocks that it writes behind an address.
+
+use std::sync::Arc;
+
+use gpu_layout_model::Scalar;
+use gpu_layout_model::rules::RuleSet;
+use gpu_layout_model::shader::ResourceKind;
+
+use super::attributes::Attributes;
+use super::opaque::{self, COUNTED, Holds, Texels};
+use super::settings::storage;
+use crate::c_family::classes::Field;
+use crate::c_family::parse::cursor::Parser;
+use crate::c_family::parse::syntax::{Base, Declaration, Flaw, Keyword, Step};
+use crate::c_family::parse::words::Sym;
+use crate::c_family::resolver::{Resolver, Scope};
+use crate::c_family::ty::{Argument, Ty, TyId};
+use crate::c_family::unit::Global;
+use crate::dialect::Dialect;
+use crate::error::Error;
+
+const SHADER_RECORD: &[&str] = &[
+    "shaderrecordext",
+    "shaderrecordnv",
+    "shader_record",
+    "shader_record_ext",
+    "shader_record_nv",
+];
+/// The stages whose uniform parameters lie in the shader record.
+const RAY_STAGES: &[&str] =
+    &["raygeneration", "intersection", "anyhit", "closesthit", "miss", "callable"];
+
+pub(super) struct Variable {
+    pub declaration: Arc<Declaration>,
+    /// The token of its name, or of its block's if it has none.
+    pub name: usize,
+    pub flaw: Option<Flaw>,
+    /// It has none if no descriptor leads to it, as with a buffer reference or a shader record.
+    pub kind: Option<ResourceKind>,
+    /// Push constants have none.
+    pub slot: Result<Option<(u32, u32)>, Error>,
+    pub count: Result<u32, Error>,
+    pub contents: Option<Contents>,
+    /// Those that a layout argument fixes.
+    pub rules: Option<&'static RuleSet>,
+}
+
+pub(super) enum Contents {
+    One(TyId),
+    /// An array of this whose length is known only at run time.
+    Many(TyId),
+    /// The uniform parameters of an entry point.
+    Parameters(Vec<Field>),
+}
+
+/// The variables in the order of the source, and the first reason why there may be more.
+#[derive(Default)]
+pub(super) struct Variables {
+    pub list: Vec<Variable>,
+    pub failure: Option<Error>,
+}
+
+impl Resolver<'_> {
+    pub(super) fn variables(&mut self) -> Variables {
+        let flaw = self.unit.unread.or(self.unit.unparsed);
+        let mut all =
+            Variables { list: Vec::new(), failure: flaw.map(|flaw| self.stream.explain(flaw)) };
+        for global in &self.unit.globals {
+            if let Err(error) = self.add_variables(global, &mut all.list) {
+                all.failure.get_or_insert(error);
+            }
+        }
+        all
+    }
+
+    fn add_variables(&mut self, global: &Global, list: &mut Vec<Variable>) -> Result<(), Error> {
+        let (declaration, scope) = (&global.declaration, Scope::Namespace(global.namespace));
+        let has = |words| self.stream.find(&declaration.qualifiers, words).is_some();
+        let is_block = declaration
+            .record()
+            .is_some_and(|it| matches!(it.keyword, Keyword::Block | Keyword::Buffer));
+        let is_bound = match self.stream.dialect {
+            Dialect::Glsl => has(&["uniform", "buffer"]),
+            _ => !declaration.is_typedef && !has(&["static", "groupshared", "in", "out"]),
+        };
+        match (&declaration.base, &declaration.declarators[..]) {
+            (Base::Name(name), []) if declaration.qualifiers.is_empty() => {
+                return Err(self.stream.explain(Flaw::Stray(name.start)));
+            }
+            _ if !is_bound => {}
+            _ if is_block => list.push(self.block_variable(global)?),
+            (_, declarators) => {
+                for (index, declarator) in declarators.iter().enumerate() {
+                    if declarator.parameters().is_some() {
+                        self.add_parameters(global, index, list)?;
+                    } else if !declarator.is_qualified && !self.is_specialized(declaration) {
+                        self.stream.refuse(global.flaw)?;
+                        let field = self.field(declaration, index, scope)?;
+                        list.push(self.variable(&field)?);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn block_variable(&mut self, global: &Global) -> Result<Variable, Error> {
+        let (declaration, scope) = (&global.declaration, Scope::Namespace(global.namespace));
+        let (class, stream) = (self.class_index(declaration, scope), self.stream);
+        let (record, instance) = (self.classes[class].record(), declaration.declarators.first());
+        let name = instance.and_then(|it| it.name).or(record.name).unwrap_or(record.at);
+        let is_read_only = |it: &Declaration| stream.find(&it.qualifiers, &["readonly"]).is_some();
+        let kind = match (stream.text(record.at), storage(stream, &declaration.qualifiers)) {
+            (_, Some("buffer")) => ResourceKind::Storage {
+                read_only: is_read_only(declaration)
+                    || self.body(class)?.data.iter().all(|it| is_read_only(it)),
+            },
+            ("tbuffer", _) => ResourceKind::Storage { read_only: true },
+            _ => ResourceKind::Uniform,
+        };
+        let mut variable =
+            self.bound(declaration, &Attributes::of(stream, declaration, None), name, kind, scope);
+        let ty = self.types.add(Ty::Class(class));
+        if instance.is_some_and(|it| it.steps.iter().any(|step| matches!(step, Step::Array(_)))) {
+            variable.count = self
+                .declarator_type(declaration, 0, scope)
+                .and_then(|ty| Ok(self.binding_array(ty, name)?.1));
+        }
+        Ok(Variable { flaw: global.flaw, contents: Some(Contents::One(ty)), ..variable })
+    }
+
+    /// Reads a uniform that is no block.
+    fn variable(&mut self, field: &Field) -> Result<Variable, Error> {
+        let (declaration, at) = (&field.declaration, field.at);
+        let attributes = Attributes::of(self.stream, declaration, field.index);
+        let (element, count) = self.binding_array(field.ty, at)?;
+        let (kind, contents, rules) = match self.types.bare(element).clone() {
+            Ty::Opaque(name, arguments) => {
+                self.resource(&name, &arguments, declaration, &attributes, at)?
+            }
+            _ if attributes.has(&["push_constant"]) || attributes.has(SHADER_RECORD) => {
+                (ResourceKind::Uniform, Some(Contents::One(element)), None)
+            }
+            Ty::Unread(error) => return Err(self.errors[error].clone()),
+            _ => {
+                let cause = format!("`{}` is a uniform outside of any buffer", field.name);
+                let fix = "move it into a block or `cbuffer` with a binding; if it is a constant, make it `static const`";
+                return Err(self.unsupported(at, cause, fix));
+            }
+        };
+        let mut variable = self.bound(declaration, &attributes, at, kind, field.scope);
+        if matches!(self.types.bare(element), Ty::Opaque(name, _) if name == "ParameterBlock") {
+            let cause = "Slang chooses the slots of a `ParameterBlock`";
+            variable.slot = Err(self.unsupported(
+                at,
+                cause,
+                "check the compiled module, or use a `ConstantBuffer`",
+            ));
+        }
+        if matches!(kind, ResourceKind::Sampler { .. }) && attributes.has(&["combinedimagesampler"])
+        {
+            variable.kind = None;
+        }
+        Ok(Variable { count: Ok(count), contents, rules, ..variable })
+    }
+
+    /// Returns a single variable without contents, whose attributes may make it another `kind`.
+    fn bound(
+        &mut self,
+        declaration: &Arc<Declaration>,
+        attributes: &Attributes<'_>,
+        name: usize,
+        kind: ResourceKind,
+        scope: Scope,
+    ) -> Variable {
+        let (kind, slot) = match () {
+            _ if attributes.has(&["push_constant"]) => {
+                (Some(ResourceKind::PushConstants), Ok(None))
+            }
+            _ if attributes.has(SHADER_RECORD)
+                || attributes.has(&["buffer_reference", "descriptor_heap"]) =>
+            {
+                (None, Ok(None))
+            }
+            _ => (Some(kind), self.slot(attributes, name, scope).map(Some)),
+        };
+        Variable {
+            declaration: declaration.clone(),
+            name,
+            flaw: None,
+            kind,
+            slot,
+            count: Ok(1),
+            contents: None,
+            rules: None,
+        }
+    }
+
+    /// A `vk::binding` wins over a `register`, whose space is the set, and whose letter is ignored.
+    fn slot(
+        &mut self,
+        attributes: &Attributes<'_>,
+        name: usize,
+        scope: Scope,
+    ) -> Result<(u32, u32), Error> {
+        let slot = if let Some(binding) = attributes.find(&["binding"]) {
+            let set = match attributes.find(&["set"]) {
+                Some(set) => self.number_in(set, 0, scope)?,
+                None if binding.arguments.len() > 1 => self.number_in(binding, 1, scope)?,
+                None => 0,
+            };
+            u32::try_from(set).ok().zip(u32::try_from(self.number_in(binding, 0, scope)?).ok())
+        } else {
+            let arguments = attributes.find(&[":register"]).map_or(&[][..], |it| &it.arguments);
+            let words: Vec<_> =
+                arguments.iter().map(|&it| self.stream.spelling(it).to_lowercase()).collect();
+            let register = |word: &str| word.strip_prefix(['b', 't', 'u', 's'])?.parse().ok();
+            match &words[..] {
+                [word] => Some(0).zip(register(word)),
+                [word, space] => {
+                    space.strip_prefix("space").and_then(|it| it.parse().ok()).zip(register(word))
+                }
+                _ => None,
+            }
+        };
+        slot.ok_or_else(|| {
+            let spelling = match self.stream.dialect {
+                Dialect::Glsl => "`layout(set = 0, binding = 1)`",
+                _ => "`[[vk::binding(1, 0)]]` or `: register(t1, space0)`",
+            };
+            let cause = format!("the source fixes no slot for `{}`", self.stream.text(name));
+            self.undecided(
+                name,
+                cause,
+                &format!("give it one, as by {spelling}, or check the compiled module"),
+            )
+        })
+    }
+
+    /// Returns what is inside any arrays of `ty`, and how many there are. An open array has 0.
+    fn binding_array(&self, mut ty: TyId, at: usize) -> Result<(TyId, u32), Error> {
+        let mut count = 1_u32;
+        while let Ty::Array(element, len) = *self.types.bare(ty) {
+            let len = u32::try_from(len.unwrap_or(0)).ok();
+            (ty, count) = (
+                element,
+                len.and_then(|len| count.checked_mul(len)).ok_or_else(|| self.too_large(at))?,
+            );
+        }
+        Ok((ty, count))
+    }
+
+    fn resource(
+        &mut self,
+        name: &str,
+        arguments: &[Argument],
+        declaration: &Declaration,
+        attributes: &Attributes<'_>,
+        at: usize,
+    ) -> Result<(ResourceKind, Option<Contents>, Option<&'static RuleSet>), Error> {
+        let type_at = |index| match arguments.get(index) {
+            Some(&Argument::Type(ty)) => Some(ty),
+            _ => None,
+        };
+        let read = if let Some((kind, holds)) = opaque::buffer(name) {
+            let rules = match type_at(1).map(|ty| self.types.bare(ty)) {
+                Some(Ty::Opaque(layout, _)) if arguments.len() == 2 => opaque::data_layout(layout),
+                _ => (arguments.len() < 2).then_some(None),
+            };
+            let contents = match holds {
+                Holds::One => type_at(0).map(Contents::One),
+                Holds::Many => type_at(0).map(Contents::Many),
+                Holds::Words => Some(Contents::Many(self.types.add(Ty::Lanes(Scalar::U32, 1)))),
+            };
+            let kind = if attributes.has(&["counter_binding"]) { COUNTED } else { kind };
+            contents.zip(rules).map(|(contents, rules)| (kind, Some(contents), rules))
+        } else {
+            let texels = self.texels(type_at(0), declaration, attributes);
+            let kind =
+                if self.stream.dialect == Dialect::Glsl { opaque::glsl } else { opaque::hlsl };
+            kind(name, texels).map(|kind| (kind, None, None))
+        };
+        read.ok_or_else(|| {
+            self.invalid(at, format!("cannot read this `{name}`"), "correct its template arguments")
+        })
+    }
+
+    fn texels(
+        &self,
+        texel: Option<TyId>,
+        declaration: &Declaration,
+        attributes: &Attributes<'_>,
+    ) -> Texels {
+        let lacks = |word| self.stream.find(&declaration.qualifiers, &[word]).is_none();
+        let named =
+            attributes.find(&["image_format", "format"]).and_then(|it| it.arguments.first());
+        let is_other = |key: &str| {
+            key.starts_with(':')
+                || matches!(
+                    key,
+                    "set" | "binding" | "input_attachment_index" | "combinedimagesampler"
+                )
+        };
+        Texels {
+            sample: match texel.map(|ty| self.types.bare(ty)) {
+                None | Some(Ty::Lanes(Scalar::F32 | Scalar::F16, _)) => "f32",
+                Some(Ty::Lanes(Scalar::I32 | Scalar::I16, _)) => "i32",
+                Some(Ty::Lanes(Scalar::U32 | Scalar::U16, _)) => "u32",
+                _ => "",
+            },
+            format: match named {
+                Some(name) => opaque::format(self.stream.text(name.start).trim_matches('"')),
+                // Any other qualifier is a format, or a macro that may be one.
+                None => attributes
+                    .0
+                    .iter()
+                    .rfind(|it| !is_other(&it.0))
+                    .map_or(Some(""), |it| opaque::format(&it.0)),
+            },
+            reads: lacks("writeonly"),
+            writes: lacks("readonly"),
+            combined: attributes.has(&["combinedimagesampler"]),
+        }
+    }
+
+    /// Returns the stage of a function, if it is an entry point. It is `""` if only the name says so.
+    pub(super) fn stage(&self, function: &Declaration, index: usize) -> Option<&str> {
+        let attributes = Attributes::of(self.stream, function, index.into());
+        let is_main =
+            function.declarators[index].name.is_some_and(|it| self.stream.text(it) == "main");
+        match attributes.find(&["shader"]).and_then(|it| it.arguments.first()) {
+            Some(stage) => Some(self.stream.text(stage.start).trim_matches('"')),
+            None if attributes.has(&["outputtopology"]) => Some("mesh"),
+            None if attributes.has(&["numthreads"]) => Some("compute"),
+            None => is_main.then_some(""),
+        }
+    }
+
+    /// An entry point's parameters may be resources, and Slang makes push constants of its uniforms.
+    fn add_parameters(
+        &mut self,
+        global: &Global,
+        index: usize,
+        list: &mut Vec<Variable>,
+    ) -> Result<(), Error> {
+        let (function, scope) = (&global.declaration, Scope::Namespace(global.namespace));
+        let declarator = &function.declarators[index];
+        let (Some(stage), Some(name), Some(span)) =
+            (self.stage(function, index), declarator.name, declarator.parameters())
+        else {
+            return Ok(());
+        };
+        let (is_compute, is_ray) = (stage == "compute", RAY_STAGES.contains(&stage));
+        let (parser, mut uniforms) = (Parser::new(self.stream, span), Vec::new());
+        for span in self.parsed(parser.list(span))? {
+            let is_uniform = (span.start..span.end).any(|at| self.stream.text(at) == "uniform");
+            if !is_uniform && self.stream.syms[span.start..span.end].contains(&Sym::Mark(b':')) {
+                continue;
+            }
+            let parameter = self.parsed(parser.within(span).parameter());
+            let field = match parameter.and_then(|it| self.field(&Arc::new(it), 0, scope)) {
+                // Such as the patches and streams of other stages.
+                Err(_) if !is_uniform && !is_compute && self.stream.doubt(span).is_none() => {
+                    continue;
+                }
+                field => field?,
+            };
+            self.stream.refuse(global.flaw.filter(|_| is_uniform))?;
+            match *self.types.bare(self.binding_array(field.ty, field.at)?.0) {
+                Ty::Opaque(..) => list.push(self.variable(&field)?),
+                _ if is_uniform && self.stream.dialect == Dialect::Hlsl => {
+                    list.push(self.variable(&field)?)
+                }
+                // What a compute shader takes without a semantic, in it or on it, is uniform.
+                Ty::Class(class) if !is_uniform && self.has_semantics(class) => {}
+                Ty::Pointer(_) => uniforms.push(field),
+                _ if is_uniform || is_compute && self.stream.dialect == Dialect::Slang => {
+                    uniforms.push(field)
+                }
+                _ => {}
+            }
+        }
+        if !uniforms.is_empty() {
+            let (kind, contents) = (
+                (!is_ray).then_some(ResourceKind::PushConstants),
+                Some(Contents::Parameters(uniforms)),
+            );
+            let (declaration, flaw) = (function.clone(), global.flaw);
+            list.push(Variable {
+                declaration,
+                name,
+                flaw,
+                kind,
+                slot: Ok(None),
+                count: Ok(1),
+                contents,
+                rules: None,
+            });
+        }
+        Ok(())
+    }
+
+    fn has_semantics(&self, class: usize) -> bool {
+        let body = self.classes[class].record().body;
+        body.is_some_and(|it| {
+            (it.start..it.end).any(|at| self.stream.text(at).to_uppercase().starts_with("SV_"))
+        })
+    }
+}
