@@ -226,13 +226,17 @@ impl Resolver<'_> {
                     fields.push(self.field(declaration, index, scope)?);
                 }
             }
-            if fields.len() > MAX_FIELDS {
-                let cause = format!("the struct has over {MAX_FIELDS} members");
-                let fix = "group them in arrays or structs";
-                return Err(self.stream.error(ErrorKind::Limit, declaration.at, cause, fix));
-            }
+            self.require_few(fields.len(), declaration.at)?;
         }
         Ok(fields)
+    }
+
+    pub fn require_few(&self, members: usize, at: usize) -> Result<(), Error> {
+        if members <= MAX_FIELDS {
+            return Ok(());
+        }
+        let cause = format!("there are over {MAX_FIELDS} members or parameters");
+        Err(self.stream.error(ErrorKind::Limit, at, cause, "group them in arrays or structs"))
     }
 
     pub fn field(

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use gpu_layout_model::limits::MAX_FIELDS;
-
 use super::classes::Field;
 use super::parse::syntax::{Declaration, Flaw, Span};
 use super::parse::words::Sym;
@@ -130,8 +128,7 @@ impl<'a> Resolver<'a> {
                 continue;
             }
             let is_same = |it: &&mut Signature<'a>| {
-                it.global.namespace == global.namespace
-                    && self.shapes(&it.fields) == self.shapes(&new.fields)
+                it.global.namespace == global.namespace && self.are_alike(&it.fields, &new.fields)
             };
             // The definition has the names that count.
             let rank = |it: &Global| {
@@ -174,10 +171,7 @@ impl<'a> Resolver<'a> {
             return Ok(Vec::new());
         }
         let spans = self.parsed(parser.list(span))?;
-        if spans.len() > MAX_FIELDS {
-            let cause = format!("the function has over {MAX_FIELDS} parameters");
-            return Err(self.stream.error(ErrorKind::Limit, span.start, cause, "pass a struct"));
-        }
+        self.require_few(spans.len(), span.start)?;
         spans
             .into_iter()
             .map(|it| self.parsed(parser.within(it).parameter()).map(Arc::new))
@@ -242,6 +236,18 @@ impl<'a> Resolver<'a> {
             ty
         };
         fields.iter().map(shape).collect()
+    }
+
+    /// Whether two declarations have the same parameters. Pointees that cannot be read count as equal.
+    fn are_alike(&self, first: &[Field], second: &[Field]) -> bool {
+        let is_vague = |ty| match *self.types.get(ty) {
+            Ty::Pointer(to) => {
+                matches!(self.types.bare(to), Ty::Unread(_) | Ty::Function(_) | Ty::Incomplete(_))
+            }
+            _ => false,
+        };
+        let mut pairs = self.shapes(first).into_iter().zip(self.shapes(second));
+        first.len() == second.len() && pairs.all(|(a, b)| a == b || is_vague(a) && is_vague(b))
     }
 
     fn has_parameters(

@@ -144,7 +144,7 @@ impl Resolver<'_> {
             draft.members.extend(members.iter().map(moved));
             draft.base_end = Some(offset + base.data_end);
         }
-        Ok(())
+        self.require_few(draft.members.len(), at)
     }
 
     fn unplaced_base(&self, at: usize, why: &str) -> Error {

@@ -161,6 +161,10 @@ impl Table {
                     );
                 }
                 Sym::Enum | Sym::Namespace | Sym::Quoted | Sym::Buffer => has_body_of_names = true,
+                // A template declares one name, and that is not among the parameters.
+                Sym::Mark(b'(') if stream.syms[span.start] == Sym::Template => {
+                    at = at.max(stream.closers[at])
+                }
                 Sym::Mark(b'{') if !has_body_of_names => at = at.max(stream.closers[at]),
                 _ => {}
             }

@@ -9,7 +9,8 @@ pub(super) const HANDLES: &str = "cudaStream_t cudaEvent_t cudaArray_t cudaArray
 
 /// The typedefs of `unsigned long long`.
 pub(super) const NUMBERS: &str = "CUdeviceptr CUtexObject CUsurfObject cudaTextureObject_t \
-    cudaSurfaceObject_t CUmemGenericAllocationHandle OptixTraversableHandle";
+    cudaSurfaceObject_t CUmemGenericAllocationHandle cudaGraphConditionalHandle \
+    OptixTraversableHandle";
 
 /// Enums of 4 bytes. Their values grow from one version to the next, so none is known.
 pub(super) const ENUMS: &str = "cudaError cudaError_t cudaDataType cudaDataType_t cudaMemcpyKind \

@@ -133,6 +133,7 @@ fn a_kernel_is_a_struct_of_its_parameters() {
         extern "C" __global__ void __launch_bounds__(64) step(char flag, const float *__restrict__ in,
             const __grid_constant__ P p, float4 v, int out[4]) {}
         __global__ void none(void) {}
+        __global__ void vague(Unknown *); __global__ void vague(Unknown *p) {}
         __device__ void helper(int a) {}"#;
     let found = kernel("a.cu", source, "step").unwrap();
     assert!(found.is_kernel && matches!(types(&found)[4], Type::Pointer { stride: Some(4), .. }));
@@ -142,6 +143,7 @@ fn a_kernel_is_a_struct_of_its_parameters() {
     );
     assert_eq!(offsets(Ok(found)), [0, 8, 16, 32, 48]);
     assert_eq!(offsets(kernel("a.cu", source, "none")), []);
+    assert_eq!(offsets(kernel("a.cu", source, "vague")), [0]);
     assert_refused(kernel("a.cu", source, "helper"), &["no kernel `helper`", "`none`, `step`"]);
 }
 
@@ -194,6 +196,7 @@ fn nesting_is_read_to_the_limit_and_never_overflows_the_stack() {
     for source in [
         structs(33),
         structs(3000),
+        chain("struct A0 { int a; };", &|n| format!("struct B{n} : A{0} {{}}; struct C{n} : A{0} {{}}; struct A{n} : B{n}, C{n} {{}};", n - 1), 28, "typedef A# S;"),
         chain("struct A0 { int a; };", &|n| format!("struct A{n} : A{} {{ T t; }};", n - 1), 3000, "typedef A# S;"),
         chain("typedef int A0;", &|n| format!("typedef A{} A{n};", n - 1), 3000, "struct S { A# a; };"),
         chain("const int A0 = 1;", &|n| format!("const int A{n} = A{};", n - 1), 3000, "struct S { int a[A#]; };"),
@@ -222,4 +225,13 @@ fn pointees_without_end_are_cut_off() {
     let source = "template <int N> struct L { L<N + 1> *next; }; struct S { L<0> a; };";
     let is_cut = |ty: &Type| matches!(ty, Type::Unread(message) if message.contains("recursion"));
     assert!(read("a.cu", source).types.iter().any(is_cut));
+}
+
+/// Apple's templates for Xcode share enums with the host in this way.
+#[test]
+fn an_enum_may_be_declared_by_ns_enum() {
+    let source = "#define NS_ENUM(_type, _name) enum _name : _type _name; enum _name : _type
+        typedef NS_ENUM(metal::int16_t, Index) { IndexMesh = 0 };
+        typedef struct { Index index; vector_float2 at; } S;";
+    assert!(matches!(types(&read("a.metal", source))[0], Type::Enum(Scalar::I16, _)));
 }

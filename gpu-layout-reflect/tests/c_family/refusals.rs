@@ -181,6 +181,7 @@ fn trouble_elsewhere_is_no_error() {
         typedef unsigned int uint32_t;
         #endif
         API void f(uint32_t a, Unknown b) { struct S { double local; }; }
+        template <class T> API void g(uint32_t a) {}
         TEST(Suite, Name) { ? }
         template <template <class> class... T> struct Odd : T<int>... { virtual void f(); };
         struct Other { std::vector<int> all; long n; };
