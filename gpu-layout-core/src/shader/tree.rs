@@ -374,6 +374,11 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// The whole union, if this is one of its alternatives.
+    pub const fn unchosen(self) -> Self {
+        if let Self::Chosen(union, index, _) = self { Self::Shader(union, index) } else { self }
+    }
+
     /// Whether it is a union of which no alternative is chosen.
     pub const fn is_union(self) -> bool {
         matches!(self, Self::Shader(Type::Union { .. }, _))

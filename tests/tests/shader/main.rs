@@ -2,6 +2,7 @@
 
 mod builds;
 mod bytes;
+mod c_family;
 mod compiled;
 mod names;
 mod pointees;

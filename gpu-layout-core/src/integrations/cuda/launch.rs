@@ -73,7 +73,7 @@ impl<'a> Launch<'a> {
 
     /// Adds each field of a struct as one argument, packed under [`Cuda`].
     ///
-    /// `shader(.., kernel = "..")` proves at build time that the fields are the kernel's parameters.
+    /// `under(Cuda, shader("file.cu", kernel = ".."))` proves that they are the kernel's parameters.
     /// Take each pointer from [`address`](Self::address) or [`address_mut`](Self::address_mut), so
     /// that its buffer is kept alive and ordered. `pad` and `skip` fields are no arguments.
     ///

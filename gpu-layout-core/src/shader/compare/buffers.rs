@@ -65,7 +65,7 @@ impl<'a, 'm> Comparison<'a, 'm> {
             _ => {}
         }
         walk.constants();
-        self.follow(buffer, &mut addresses, 0);
+        self.follow(buffer, &mut addresses, (0, MAX_POINTEES));
     }
 
     /// Starts to compare the types of `buffer`, which are those of `holder` or lie behind them.

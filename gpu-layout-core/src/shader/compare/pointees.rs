@@ -37,14 +37,15 @@ impl Walk<'_, '_, '_> {
 }
 
 impl<'a> Comparison<'a, '_> {
-    /// Compares the pointees of the `next` address, of those after it, and of all that they lead to.
+    /// Compares the pointees of the addresses from `next` up to `end`. Each may list more addresses.
     pub(super) const fn follow(
         &mut self,
         holder: &Buffer<'a>,
         addresses: &mut Addresses<'a>,
-        mut next: usize,
+        (mut next, end): (usize, usize),
     ) {
         while next < addresses.len
+            && next < end
             && !self.findings.is_full
             && let Some(address) = addresses.list[next]
         {

@@ -80,6 +80,8 @@ impl<'a> Walk<'a, '_, '_> {
             }
         }
         if !self.is_exact && self.all.findings.failures == failures && !self.is_shifted {
+            // The names of all of a union's alternatives count, whichever was chosen.
+            self.shader.parts[self.shader.scope].node = theirs.node.unchosen();
             self.unique_names();
         }
 

@@ -75,9 +75,9 @@ pub(super) const fn resize(layout: &Layout, size: u64) -> Text {
             text!("use a struct of {} bytes that holds the `{}`", [size, layout])
         }
         Nesting::Fields if own > size => text!(
-            "remove the last {} bytes of padding from `{}`, or add them to the shader's struct \
-             as a member whose name starts with `_gpu_pad`",
-            [own - size, layout],
+            "remove the padding or alignment that makes `{}` longer, or fill the shader's struct up \
+             to {} bytes with a last member whose name starts with `_gpu_pad`",
+            [layout, own],
         ),
         Nesting::Fields if layout.rules.no_language() => text!(
             "end `{}` with `#[gpu(pad)] _tail: [u8; {}]`",

@@ -76,12 +76,12 @@ impl<'a> Walk<'a, '_, '_> {
 
     /// Tries the pointees of the addresses from `first` on, since alternatives may differ only there.
     ///
-    /// They stay listed, to be compared like any other.
+    /// It goes no further than those. They stay listed, to be compared in full like any other.
     const fn look_ahead(&mut self, first: usize) {
         let listed = self.addresses.len;
         if listed > first && !self.all.is_looking_ahead {
             self.all.is_looking_ahead = true;
-            self.all.follow(self.holder, self.addresses, first);
+            self.all.follow(self.holder, self.addresses, (first, listed));
             (self.all.is_looking_ahead, self.addresses.len) = (false, listed);
         }
     }

@@ -1,5 +1,6 @@
 //! Kernels and copies on a real GPU. NVRTC compiles the kernels from generated declarations.
 
+mod arguments;
 mod copies;
 mod kernels;
 

@@ -1,0 +1,9 @@
+//! Rust types against hand-written source of the C family.
+
+mod kernels;
+mod options;
+mod shading;
+mod sizes;
+mod support;
+mod unions;
+mod values;

@@ -1,0 +1,4 @@
+struct Params {
+    float3 tint;
+    float gain;
+};
