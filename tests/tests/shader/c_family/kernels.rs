@@ -44,7 +44,7 @@ fn grouping_may_differ_only_inside_a_parameter() {
     assert_eq!(launch::<Pair>("float2 xy"), [Parameters]);
     assert_eq!(launch::<(Pair,)>("float x, float y"), [Parameters]);
     assert_eq!(launch::<(V2,)>("float x, float y"), [Parameters]);
-    assert_eq!(launch::<(f32, Pair)>("Pair a, float b"), [Parameters]);
+    assert_eq!(launch::<(f32, (f32, f32))>("Pair a, float b"), [Parameters]);
     assert_eq!(launch::<V2>("float x, float y"), [Parameters]);
 }
 

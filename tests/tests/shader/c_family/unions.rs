@@ -46,8 +46,9 @@ fn each_use_of_a_union_chooses_for_itself() {
     assert_eq!(differences::<Bad>(SOURCE), [Type]);
     assert_eq!(differences::<(f32, i32, [i32; 3])>(SOURCE), []);
     assert_eq!(differences::<(f32, i32, [u32; 3])>(SOURCE), [Type]);
-    assert_eq!(differences::<[f32; 5]>(SOURCE), []);
-    assert!(!differences::<[u32; 5]>(SOURCE).is_empty());
+    const FIVE: &str = "union { float f; int i; } a, b, c, d, e;";
+    assert_eq!(with::<[f32; 5]>(FIVE), []);
+    assert!(!with::<[u32; 5]>(FIVE).is_empty());
 }
 
 #[test]
