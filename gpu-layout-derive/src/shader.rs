@@ -106,7 +106,7 @@ impl Options {
             },
             Key::Language => {
                 let name = after.value(" = cuda")?.parse().map_err(|_| after.usage(" = cuda"))?;
-                let what = "a language that needs to be named";
+                let what = "a language of the C family";
                 let language = Language::among(&name, Language::ALL, what)?;
                 is_repeated = self.language.replace(language).is_some();
             }

@@ -189,7 +189,8 @@ impl Shader {
             "h" | "hh" | "hpp" | "hxx" | "c" | "cc" | "cpp" | "cxx" if of_rules.is_none() => {
                 let text = format!(
                     "the extension of `{name}` does not say which language reads it\n\
-                     fix: give `language`, as one of Glsl, Hlsl, Slang, Metal, Cuda, Hip and OpenCl"
+                     fix: give `language`, as in `language = cuda` or `Shader::language`; the others \
+                     are glsl, hlsl, slang, metal, hip and opencl"
                 );
                 Err(Error::new(ErrorKind::Usage, text))
             }

@@ -76,6 +76,7 @@ impl<'a> Clause<'a> {
             memo: Memo::new(memo),
             names: Memo::new(names),
             steps: 0,
+            open_unions: 0,
             is_looking_ahead: false,
         };
         (comparison, Memo::new(marks))

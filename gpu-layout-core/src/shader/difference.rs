@@ -92,6 +92,8 @@ pub(crate) struct Findings<'m> {
     pub failures: usize,
     /// While it is set, findings are only counted.
     pub is_trial: bool,
+    /// While it is set in a trial, a finding needs no cause and no message.
+    pub is_quiet: bool,
     /// The message of the first finding of a trial since this was last cleared.
     pub first_tried: Option<Text>,
     /// While it is set, a finding takes the place of the one before.
@@ -106,6 +108,7 @@ impl<'m> Findings<'m> {
             len: 0,
             failures: 0,
             is_trial: false,
+            is_quiet: false,
             first_tried: None,
             replaces_last: false,
             is_full: false,
@@ -131,6 +134,20 @@ impl<'m> Findings<'m> {
             self.len += 1;
             self.is_full = self.len == self.list.len();
         }
+    }
+
+    /// Counts a difference and returns `true`, if nothing more need be said of it.
+    pub const fn fails_quietly(&mut self) -> bool {
+        let is_quiet = self.is_quiet && self.is_trial;
+        self.failures += is_quiet as usize;
+        is_quiet
+    }
+
+    /// Ends the comparison at a limit, in a trial too.
+    pub const fn stop(&mut self, at: At<'_>, message: Text) {
+        self.is_trial = false;
+        self.add_text(DifferenceKind::Limit, at, message);
+        self.is_full = true;
     }
 
     /// Adds a finding that is about no part of either side.

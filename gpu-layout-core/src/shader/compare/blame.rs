@@ -18,6 +18,9 @@ impl<'a> Walk<'a, '_, '_> {
             self.is_exact = false;
             return;
         }
+        if self.all.findings.fails_quietly() {
+            return;
+        }
         if !self.shader.is_done
             && matches!(self.shader.part().name, Some(name) if name.is_empty())
             && !self.all.any_names

@@ -42,6 +42,8 @@ pub(crate) struct Comparison<'a, 'm> {
     /// The names of one scope. It has room for all of the shader's.
     pub names: Memo<'m>,
     pub steps: usize,
+    /// How many unions have an alternative on trial.
+    pub open_unions: usize,
     /// Whether pointees are being followed early, to choose among a union's alternatives.
     pub is_looking_ahead: bool,
 }

@@ -1,13 +1,17 @@
 //! A union agrees if one of its largest alternatives does.
 //!
 //! Each is tried in turn: the union becomes a struct of only that member, and the walk goes on
-//! until it has passed it. The first that shows no difference stands.
+//! until it has passed it. The first that shows no difference stands. Finding the cause of a
+//! difference costs far more than seeing that there is one, so that waits until all have failed.
 
 use super::state::Walk;
 use crate::layout::text::{Text, append, text};
 use crate::shader::difference::DifferenceKind;
 use crate::shader::memo::key;
 use crate::shader::tree::{Node, Part, Shape};
+
+/// Each union inside another takes several of a const's 128 stack frames.
+const MAX_NESTED_UNIONS: usize = 8;
 
 impl<'a> Walk<'a, '_, '_> {
     /// Whether the shader's head is a union, and Rust has nothing left that comes before it.
@@ -20,12 +24,31 @@ impl<'a> Walk<'a, '_, '_> {
 
     /// Goes past the union at the shader's head, and past what Rust has in its place.
     pub(super) const fn union(&mut self) {
-        let (union, mut reasons, mut next) = (*self.shader.part(), Text::new(), 0);
+        if self.all.open_unions == MAX_NESTED_UNIONS {
+            return self.too_many_unions();
+        }
+        let (union, was_quiet) = (*self.shader.part(), self.all.findings.is_quiet);
+        let mut next = 0;
+        self.is_exact = false;
+        self.all.findings.is_quiet = true;
         while let Some((index, chosen)) = self.shader.tree.chosen(&union, next) {
-            let Some(reason) = self.try_alternative(&chosen) else {
-                self.is_exact = false;
+            if self.try_alternative(&chosen).is_none() {
+                self.all.findings.is_quiet = was_quiet;
                 return;
-            };
+            }
+            next = index + 1;
+        }
+        self.all.findings.is_quiet = was_quiet;
+        if !self.all.findings.fails_quietly() {
+            self.explain_union(&union);
+        }
+    }
+
+    /// Tries each alternative again, for the cause of its difference.
+    const fn explain_union(&mut self, union: &Part<'a>) {
+        let (mut reasons, mut next) = (Text::new(), 0);
+        while let Some((index, chosen)) = self.shader.tree.chosen(union, next) {
+            let Some(reason) = self.try_alternative(&chosen) else { return };
             let name = chosen.node.members()[0].name.get();
             let name =
                 if name.is_empty() { text!("{}", [index + 1]) } else { text!("`{}`", [name]) };
@@ -48,7 +71,9 @@ impl<'a> Walk<'a, '_, '_> {
 
         let depth = self.shader.head;
         self.shader.parts[depth] = *chosen;
+        self.all.open_unions += 1;
         while self.all.findings.failures == failures
+            && !self.all.findings.is_full
             && !self.shader.is_done
             && self.shader.head >= depth
             && matches!(self.shader.parts[depth].node, Node::Chosen(..))
@@ -62,6 +87,7 @@ impl<'a> Walk<'a, '_, '_> {
             self.look_ahead(state.3);
         }
 
+        self.all.open_unions -= 1;
         let reason = self.all.findings.first_tried;
         (self.all.findings.is_trial, self.all.findings.first_tried) = outer;
         self.salt = salt;
@@ -101,6 +127,16 @@ impl<'a> Walk<'a, '_, '_> {
                 }
             }
         }
+    }
+
+    const fn too_many_unions(&mut self) {
+        let at = self.place_of(&self.shader);
+        let text = text!(
+            "the union at {} lies inside {} others, which is the limit\n\
+             fix: `ignore` it and give it a clause of its own",
+            [at.text(), MAX_NESTED_UNIONS],
+        );
+        self.all.findings.stop(at, text);
     }
 
     const fn no_alternative(&mut self, reasons: &Text) {

@@ -12,6 +12,9 @@ use gpu_layout_model::shader::{Format, Member, Type};
 
 impl<'a> Walk<'a, '_, '_> {
     pub(super) const fn retyped(&mut self) {
+        if self.all.findings.fails_quietly() {
+            return;
+        }
         let (ours, theirs) = (*self.rust.part(), *self.shader.part());
         let scene = &self.heads();
         let mut text = scene.both_types((Text::new(), Text::new()));
@@ -44,6 +47,10 @@ impl<'a> Walk<'a, '_, '_> {
             (Shape::Row(Row { class: Class::Matrix, .. }), Shape::Row(Row { class: Class::Matrix, .. })) => {
                 "\na matrix must have one shape on both sides, and `Matrix<T, COLUMNS, ROWS>` is `matCxR`\n\
                  fix: change one of them"
+            }
+            _ if self.is_pointee && self.rust.head == 0 => {
+                "\nan address must lead to one type on both sides\n\
+                 fix: point to the shader's type, as `DevicePtr<T>` or for many as `DevicePtr<[T]>`"
             }
             _ => {
                 "\nonly whole fields may stand for a vector, matrix or array, and not under its name\n\
@@ -204,7 +211,9 @@ impl<'a> Walk<'a, '_, '_> {
             "the shader's `{}` is `{}` at byte {} ({}), but `{}` has {}\nfix: add the field to the struct",
             [theirs.path, theirs.ty, self.shader.part().first, at.text(), holder, instead],
         );
-        if matches!(self.shader.part().name, Some(name) if !name.is_empty()) {
+        // A launch needs an argument even for a parameter that nothing reads.
+        let is_parameter = self.all.shader.is_kernel && !self.is_pointee && self.shader.head == 1;
+        if !is_parameter && matches!(self.shader.part().name, Some(name) if !name.is_empty()) {
             text.push("; if the member is filler, give a `pad` its name");
             if !self.is_pointee {
                 let resource = Text::of(if let Some(name) = self.resource { name } else { "" });
@@ -276,9 +285,7 @@ impl<'a> Walk<'a, '_, '_> {
              fix: group the members alike on both sides",
             [self.see(&self.rust.within(0)).path, self.at.text(), MAX_STEPS],
         );
-        self.all.findings.is_trial = false;
-        self.all.findings.add_text(DifferenceKind::Limit, self.at, text);
-        self.all.findings.is_full = true;
+        self.all.findings.stop(self.at, text);
     }
 }
 

@@ -2,7 +2,6 @@
 
 mod kernels;
 mod options;
-mod shading;
 mod sizes;
 mod support;
 mod unions;

@@ -45,7 +45,8 @@ fn a_packed_struct_needs_a_packed_one() {
 
 #[test]
 fn a_nested_structs_size_counts_through_strides() {
-    let holder = |members| format!("struct alignas(16) P {{ float3 at; }}; struct S {{ {members} }};");
+    let holder =
+        |members| format!("struct alignas(16) P {{ float3 at; }}; struct S {{ {members} }};");
     structs! { One { p: Short, #[gpu(pad)] _gap: u32, q: V4 } Many { p: [Short; 4] } }
     assert_eq!(in_memory::<One>(&holder("P p; float4 q;")), []);
     assert_eq!(in_memory::<Many>(&holder("P p[4];")), [Stride]);

@@ -2,7 +2,7 @@
 
 use super::support::{cuda, differences, message, with};
 use crate::support::{V3, kinds, structs};
-use gpu_layout::DifferenceKind::{Name, Offset, Size, Type, Value};
+use gpu_layout::DifferenceKind::{Limit, Name, Offset, Size, Type, Value};
 use gpu_layout::Select;
 use gpu_layout::prelude::*;
 
@@ -81,6 +81,17 @@ fn unions_nest_and_may_end_in_padding() {
 }
 
 #[test]
+fn unions_nest_eight_deep() {
+    let nested = |levels: usize| {
+        let opened =
+            (0..levels).map(|level| format!("union {{ float f{level}; ")).collect::<String>();
+        with::<AsInt>(&format!("{opened} int i; {}", "};".repeat(levels)))
+    };
+    assert_eq!(nested(8), []);
+    assert_eq!(nested(9), [Limit]);
+}
+
+#[test]
 fn what_one_alternative_fails_on_counts_in_the_next() {
     #[derive(GpuLayout)]
     #[repr(u32)]
@@ -89,7 +100,8 @@ fn what_one_alternative_fails_on_counts_in_the_next() {
         A,
         B,
     }
-    let enums = |values| format!("enum E {{ {values} }}; struct S {{ union {{ E x, y; }}; E z; }};");
+    let enums =
+        |values| format!("enum E {{ {values} }}; struct S {{ union {{ E x, y; }}; E z; }};");
     assert_eq!(differences::<(E, E)>(&enums("A, B")), []);
     assert_eq!(differences::<(E, u32)>(&enums("B, A")), [Type]);
     assert_eq!(differences::<(u32, E)>(&enums("B, A")), [Value]);
