@@ -5,6 +5,7 @@ use super::memo::{Tag, key};
 use super::spelling;
 use crate::layout::text::{Text, type_name};
 use crate::layout::{Field, Kind, Layout, Role, Scalar, Variant, flag};
+use crate::place::sets::{HasRules, OpenCl};
 use gpu_layout_model::names::{Keys, is_filler};
 use gpu_layout_model::shader::{Constants, Format, Member, Reflection, Type};
 
@@ -308,14 +309,25 @@ impl<'a> Tree<'a> {
         }
     }
 
+    /// C's `sizeof`. OpenCL's vectors of three lanes have the room of four. Metal's may be packed,
+    /// and so count as three.
+    pub const fn size_of(&self, ty: &Type) -> u64 {
+        match (ty, self.format) {
+            (Type::Lanes(scalar, 3), Format::OpenCl) => {
+                OpenCl::RULES.vector(*scalar, 3).size as u64
+            }
+            _ => ty.size(),
+        }
+    }
+
     /// The size of the largest alternatives of a `union`, of those that are not ignored.
     const fn largest(&self, union: Node<'a>, mark: Mark) -> Option<u64> {
         let (mut index, mut largest) = (0, None);
         while index < union.member_count() {
             if let Some((_, Node::Shader(ty, _), ..)) = self.member(union, index, mark)
-                && !matches!(largest, Some(size) if size >= ty.size())
+                && !matches!(largest, Some(size) if size >= self.size_of(ty))
             {
-                largest = Some(ty.size());
+                largest = Some(self.size_of(ty));
             }
             index += 1;
         }
@@ -330,7 +342,7 @@ impl<'a> Tree<'a> {
             let node = Node::Chosen(union, own, index as u32);
             // A union ends where its largest alternatives do.
             if let Some((_, Node::Shader(ty, _), ..)) = self.member(part.node, index, part.mark)
-                && part.start + ty.size() == part.end
+                && part.start + self.size_of(ty) == part.end
                 && let Some(Part { first, end, .. }) = self.part(node, part.start, part.mark)
             {
                 return Some((index, Part { node, first, end, ..*part }));

@@ -120,8 +120,12 @@ fn answer(
         _ => return Err(usage(stream, "has no slots that this reader knows", "name a struct")),
     };
     let mut root = [placed.index];
+    // Any pointer may be indexed, so the file need not show an array.
+    let stride = (matches!(query, Query::Named(_)) && !placed.is_open)
+        .then(|| (placed.room.stride(mode.rules) as u64, stream.location(name.start)));
     Ok(Reflection {
         types: resolver.extract(&mut root),
+        strides: stride.into_iter().collect(),
         root: Some(root[0]),
         is_kernel: matches!(query, Query::Kernel(_)),
         rules: Some(mode.rules.name.into()),

@@ -54,12 +54,8 @@ impl<'a> Walk<'a, '_, '_> {
         false
     }
 
-    /// The `sizeof` of a parameter. OpenCL's vectors of three lanes have the room of four.
     const fn size_of(&self, parameter: &Member) -> u64 {
-        match (&self.shader.tree.types[parameter.ty], self.shader.tree.format.only_rules()) {
-            (Type::Lanes(scalar, 3), Some(rules)) => rules.vector(*scalar, 3).size as u64,
-            (ty, _) => ty.size(),
-        }
+        self.shader.tree.size_of(&self.shader.tree.types[parameter.ty])
     }
 
     const fn unpaired(

@@ -17,33 +17,37 @@ impl<'a> Comparison<'a, '_> {
     /// The stride that an array of the selected struct would have, if the Rust type has another.
     pub(super) const fn other_size(&mut self, buffer: &Buffer<'a>) -> Option<u64> {
         let shader = self.shader;
-        let (types, is_struct) = (shader.types.get(), !shader.is_buffer && !shader.is_kernel);
-        if !shader.format.is_c_family()
-            || !is_struct
+        if !shader.format.is_c_family() || buffer.layout.has(flag::TAIL) {
+            return None;
+        }
+        let size = match (buffer.strides, &shader.rules) {
+            ([(size, _)], _) if shader.format.only_rules().is_some() => *size,
+            ([], Some(name)) if shader.needs_rules => match self.open_stride(buffer, name.get()) {
+                Some(stride) => stride,
+                None => return None,
+            },
+            _ => return None,
+        };
+        if size == buffer.layout.stride() as u64 { None } else { Some(size) }
+    }
+
+    /// The stride of a selected struct whose layout the source leaves to the rule set `name`.
+    const fn open_stride(&mut self, buffer: &Buffer<'a>, name: &str) -> Option<u64> {
+        let (shader, tree) = (self.shader, Tree::of(self.shader, Marks(None)));
+        let Some(rules) = sets::named(name) else { return None };
+        // Rules that round every struct up to 16 are those of uniforms, which hold one value.
+        if rules.aggregate_align > 1
+            || shader.is_buffer
+            || shader.is_kernel
             || buffer.resource.is_some()
-            || buffer.layout.has(flag::TAIL)
+            || matches!(tree.part(tree.node(buffer.ty), 0, None), Some(Part { end: OPEN, .. }))
         {
             return None;
         }
-        let tree = Tree::of(shader, Marks(None));
-        if let Some(Part { end: OPEN, .. }) = tree.part(tree.node(buffer.ty), 0, None) {
-            return None;
-        }
-        let size = match (shader.format.only_rules(), &shader.rules) {
-            (Some(_), _) => types[buffer.ty].size(),
-            // Rules that round every struct up to 16 are those of uniforms, which are one value.
-            (None, Some(name)) if shader.needs_rules => match sets::named(name.get()) {
-                Some(rules) if rules.aggregate_align == 1 => {
-                    match natural::room(types, buffer.ty, rules, &mut self.memo) {
-                        Ok(room) => room.stride(rules) as u64,
-                        Err(_) => types[buffer.ty].size(),
-                    }
-                }
-                _ => return None,
-            },
-            (None, _) => return None,
-        };
-        if size == buffer.layout.stride() as u64 { None } else { Some(size) }
+        Some(match natural::room(tree.types, buffer.ty, rules, &mut self.memo) {
+            Ok(room) => room.stride(rules) as u64,
+            Err(_) => tree.types[buffer.ty].size(),
+        })
     }
 }
 

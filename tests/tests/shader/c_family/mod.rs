@@ -2,6 +2,7 @@
 
 mod kernels;
 mod options;
+mod random_unions;
 mod sizes;
 mod support;
 mod unions;

@@ -3,8 +3,8 @@
 use super::support::{cuda, in_memory, message, with};
 use crate::support::{V3, V4, kinds, structs};
 use gpu_layout::DifferenceKind::{Size, Stride};
-use gpu_layout::Select;
 use gpu_layout::prelude::*;
+use gpu_layout::{Select, Shader};
 
 const ALIGNED: &str = "struct alignas(16) S { float3 at; };";
 
@@ -50,6 +50,18 @@ fn a_nested_structs_size_counts_through_strides() {
     structs! { One { p: Short, #[gpu(pad)] _gap: u32, q: V4 } Many { p: [Short; 4] } }
     assert_eq!(in_memory::<One>(&holder("P p; float4 q;")), []);
     assert_eq!(in_memory::<Many>(&holder("P p[4];")), [Stride]);
+}
+
+#[test]
+fn a_vector_has_the_size_of_its_language() {
+    let check = |rust, ty: &str| {
+        let mut shader = Shader::from_source("s.metal", format!("typedef {ty} S;"));
+        kinds(shader.check(rust, Select::Name("S")))
+    };
+    assert_eq!(check(layout::<V3, Host>(), "packed_float3"), []);
+    assert_eq!(check(layout::<V3, Host>(), "float3"), [Size]);
+    assert_eq!(check(layout::<V3, Msl>(), "float3"), []);
+    assert_eq!(check(layout::<V3, Msl>(), "packed_float3"), [Size]);
 }
 
 #[test]
