@@ -3,6 +3,7 @@
 mod kernels;
 mod options;
 mod random_unions;
+mod shading;
 mod sizes;
 mod support;
 mod unions;
