@@ -5,7 +5,7 @@ use crate::path::FilePath;
 use crate::rule_names;
 use crate::shader::{Around, Language, Read, Request, Wanted};
 use gpu_layout_model::limits::MAX_POINTEES;
-use gpu_layout_reflect::{Dialect, ErrorKind, Format, Query, Reader, Shader, Source, Type};
+use gpu_layout_reflect::{Dialect, Format, Query, Reader, Shader, Source, Type};
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::collections::BTreeSet;
@@ -55,13 +55,8 @@ impl Request {
                     "\nunlike in `include_str!`, it starts at the folder of Cargo.toml\nfix: write {path:?}"
                 );
             }
-            if shader.rules.is_none()
-                && matches!(
-                    error.kind(),
-                    ErrorKind::Usage | ErrorKind::Undecided | ErrorKind::Ambiguous
-                )
-                && message.contains("`rules") | message.contains("`language")
-            {
+            let asks_for_rules = message.contains("`rules") || message.contains("`language");
+            if asks_for_rules && shader.rules.is_none() {
                 message.extend(around.alias_note());
             }
             Error::new(self.path.span, message)

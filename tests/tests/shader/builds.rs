@@ -143,3 +143,24 @@ fn a_shader_that_the_build_script_makes_is_never_stale() {
     let errors = scratch.try_cargo("check").unwrap_err();
     assert!(errors.contains("`Fog::density` is `f32`"), "{errors}");
 }
+
+#[test]
+fn c_family_source_needs_its_feature_and_its_includes_are_watched() {
+    let scratch = Scratch::new("included", "");
+    scratch.write(
+        "src/lib.rs",
+        r#"#[derive(gpu_layout::GpuLayout)]
+        #[gpu_assert(shader("fog.cu", name = "Fog"))]
+        pub struct Fog { density: f32 }"#,
+    );
+    scratch.write("fog.cu", "#include \"real.h\"\nstruct Fog { real density; };");
+    scratch.write("real.h", "typedef float real;");
+    let errors = scratch.try_cargo("check").unwrap_err();
+    assert!(errors.contains("turn on the `c-family` feature"), "{errors}");
+
+    const CHECK: &str = "check --features gpu-layout/c-family";
+    scratch.cargo(CHECK);
+    scratch.write("real.h", "typedef int real;");
+    let errors = scratch.try_cargo(CHECK).unwrap_err();
+    assert!(errors.contains("`Fog::density` is `int`"), "{errors}");
+}

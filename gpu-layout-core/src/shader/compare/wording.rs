@@ -156,6 +156,9 @@ impl<'a> Walk<'a, '_, '_> {
                 [why, rules, repr],
             );
         }
+        if starts_apart {
+            text.push(alignment_advice(self.all.shader.format, self.rules.host, x > y));
+        }
         self.report(DifferenceKind::Offset, scene, text);
     }
 
@@ -286,6 +289,24 @@ impl<'a> Walk<'a, '_, '_> {
             [self.see(&self.rust.within(0)).path, self.at.text(), MAX_STEPS],
         );
         self.all.findings.stop(self.at, text);
+    }
+}
+
+/// Ends a fix for a member that has moved, in a language where the same lanes align in several ways.
+const fn alignment_advice(format: Format, is_host: bool, is_later_in_rust: bool) -> &'static str {
+    match (format, is_host, is_later_in_rust) {
+        _ if format.only_rules().is_none() => "",
+        (Format::Metal, true, false) => {
+            "; or write `packed_float3` in the shader for a `float3`, which takes 16 bytes"
+        }
+        (_, true, _) => "",
+        (_, false, true) => {
+            "; for an array, a struct of lanes or a packed vector, which align as one lane does, \
+             write `#[gpu(array)] [T; N]` and no `Vector`"
+        }
+        (_, false, false) => {
+            "; for a built-in vector write a `Vector`, and for `alignas(N)` add `#[gpu(align = N)]`"
+        }
     }
 }
 

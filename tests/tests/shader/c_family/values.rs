@@ -100,6 +100,30 @@ fn vectors_and_matrices_agree_with_what_c_writes_for_them() {
 }
 
 #[test]
+fn the_fixes_for_another_alignment_work() {
+    structs! {
+        Native { at: V3, mass: f32 }
+        Packed { #[gpu(array)] at: [f32; 3], mass: f32 }
+        Aligned { at: V3, #[gpu(align = 32)] mass: f32 }
+    }
+    let check = |rust, members: &str| {
+        let mut shader = Shader::from_source("s.metal", format!("struct S {{ {members} }};"));
+        shader.check(rust, Select::Name("S")).map_err(|error| error.to_string())
+    };
+    const PACKED: &str = "packed_float3 at; float mass;";
+    assert!(check(layout::<Native, Msl>(), PACKED).unwrap_err().contains("#[gpu(array)]"));
+    assert_eq!(check(layout::<Packed, Msl>(), PACKED), Ok(()));
+
+    let text = check(layout::<Native, Host>(), "float3 at; float mass;").unwrap_err();
+    assert!(text.contains("`packed_float3`"), "{text}");
+    assert_eq!(check(layout::<Native, Host>(), PACKED), Ok(()));
+
+    const ALIGNED: &str = "float3 at; alignas(32) float mass;";
+    assert!(check(layout::<Native, Msl>(), ALIGNED).unwrap_err().contains("#[gpu(align = N)]"));
+    assert_eq!(check(layout::<Aligned, Msl>(), ALIGNED), Ok(()));
+}
+
+#[test]
 fn a_padding_member_needs_a_pad_of_its_name() {
     structs! { Named { a: f32, #[gpu(pad)] _pad0: f32, b: f64 } Gap { a: f32, b: f64 } }
     assert_eq!(with::<Named>("float a, _pad0; double b;"), []);
