@@ -128,7 +128,8 @@ impl<'a> Resolver<'a> {
                 continue;
             }
             let is_same = |it: &&mut Signature<'a>| {
-                it.global.namespace == global.namespace && self.are_alike(&it.fields, &new.fields)
+                it.global.namespace == global.namespace
+                    && self.are_same_parameters(&it.fields, &new.fields)
             };
             // The definition has the names that count.
             let rank = |it: &Global| {
@@ -239,7 +240,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Whether two declarations have the same parameters. Pointees that cannot be read count as equal.
-    fn are_alike(&self, first: &[Field], second: &[Field]) -> bool {
+    fn are_same_parameters(&self, first: &[Field], second: &[Field]) -> bool {
         let is_vague = |ty| match *self.types.get(ty) {
             Ty::Pointer(to) => {
                 matches!(self.types.bare(to), Ty::Unread(_) | Ty::Function(_) | Ty::Incomplete(_))
