@@ -81,6 +81,14 @@ fn a_toolkits_own_header_is_not_read() {
 }
 
 #[test]
+fn a_projects_file_is_not_taken_for_a_known_header() {
+    let main = format!("#include <vector_types.h>\n{S}");
+    let project = Project::new(&[("a.cu", &main), ("lib/vector_types.h", "#define T short")]);
+    assert_eq!(offsets(project.folder("lib").named("S")), [0, 2]);
+    assert_refused(after("#include \"metal_types.h\"", ""), &["cannot find `metal_types.h`"]);
+}
+
+#[test]
 fn defines_and_given_files_come_first() {
     let main = format!("#if WIDE && !defined(OFF)\n#define T PICK(short, int)\n#endif\n{S}");
     let project = || Project::new(&[("a.cu", &main), ("pick.h", "#define PICK(a, b) b")]);

@@ -11,7 +11,7 @@ use gpu_layout_model::limits::MAX_DEPTH;
 
 use super::arithmetic::Value;
 use super::definition::Definition;
-use super::headers::{self, Origin};
+use super::headers::{self, MARKS_OF_TOOLKITS};
 use super::macros::Macro;
 use super::state::{Preprocessor, blank};
 use crate::error::{Error, ErrorKind};
@@ -63,16 +63,18 @@ impl Preprocessor {
 
     pub fn has_include(&mut self, place: &Token, operand: &[Token]) -> Option<Value> {
         let wanted = self.wanted(operand)?;
-        let origin = self.header(&wanted).map(|header| header.origin);
-        let mut value = Value::of(origin.is_some() || self.locate(&wanted, place).is_some());
-        if !value.guess() || origin.is_some_and(|origin| origin != Origin::Standard) {
+        let header = self.header(&wanted);
+        let is_there = header.as_ref().is_some_and(|header| header.is_standard)
+            || self.locate(&wanted, place).is_some();
+        let mut value = Value::of(is_there || header.is_some());
+        if !is_there {
             let message = format!(
                 "whether the build finds `{:.200}` is unknown\nfix: add its folder to \
                  `include(..)`, or keep what is checked apart from this condition",
                 wanted.name
             );
             // With all else given, so are the folders of the project's own files.
-            let is_absent = self.undefined_is_false && wanted.is_quoted && origin.is_none();
+            let is_absent = self.undefined_is_false && wanted.is_quoted && header.is_none();
             value.doubt = (!is_absent).then(|| self.sources.doubt(place, &message));
         }
         Some(value.or_doubt(operand.iter().find_map(|token| token.doubt)))
@@ -96,15 +98,18 @@ impl Preprocessor {
     }
 
     fn header(&self, wanted: &Wanted) -> Option<headers::Header> {
-        self.dialect.traits().has_headers.then(|| headers::find(&wanted.name))?
+        self.dialect.traits().has_headers.then(|| headers::find(&wanted.name, wanted.is_quoted))?
     }
 
     /// Looks beside the including file if the name is in quotes, and then in the given folders.
     fn locate(&mut self, wanted: &Wanted, place: &Token) -> Option<PathBuf> {
         let here = self.sources.folder_of(place.file);
         let mut folders = self.sources.folders.clone();
-        if self.header(wanted).is_some_and(|header| header.origin == Origin::BuiltIn) {
-            folders.clear();
+        if self.header(wanted).is_some() {
+            let disk = &mut self.sources.disk;
+            folders.retain(|folder| {
+                !MARKS_OF_TOOLKITS.iter().any(|it| disk.is_file(&folder.join(it)))
+            });
         }
         if self.sources.text(place) == "include_next" {
             let own = folders.iter().position(|folder| here.starts_with(folder));

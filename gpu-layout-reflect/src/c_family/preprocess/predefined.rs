@@ -28,8 +28,11 @@ const RESERVED: &str = "__cplusplus __STDC* __OBJC* __swift__ __CUDA_ARCH* __CUD
     __clang__ _MSC_VER __INTEL_COMPILER __INTELLISENSE__ __CDT_PARSER__ __JETBRAINS_IDE__ \
     __DOXYGEN__ __host__ __device__";
 
-/// What follows from a given `__linux__`.
-const NOT_ON_LINUX: &str = "!_WIN32 !_WIN64 !_MSC_VER !_MSVC_LANG !__APPLE__";
+/// What follows from a define that names the host.
+const HOSTS: [(&str, &str); 2] = [
+    ("__linux__", "!_WIN32 !_WIN64 !_MSC_VER !_MSVC_LANG !__APPLE__"),
+    ("_WIN32", "!__linux__ !__linux !__unix__ !__unix !__APPLE__"),
+];
 
 const BUILTINS: [(&str, Builtin); 5] = [
     ("__LINE__", Builtin::Line),
@@ -66,8 +69,10 @@ impl Preprocessor {
         for table in self.dialect.traits().macros {
             self.add_table(table, &Token::START)?;
         }
-        if given.iter().any(|(name, value)| name == "__linux__" && value != "false") {
-            self.define_table(NOT_ON_LINUX, &Token::START)?;
+        for (host, table) in HOSTS {
+            if given.iter().any(|(name, value)| name == host && value != "false") {
+                self.define_table(table, &Token::START)?;
+            }
         }
         for (name, value) in given {
             match value.trim() {
