@@ -10,6 +10,11 @@ pub use gpu::Gpu;
 #[cfg(feature = "vulkan")]
 pub use vulkan::{Buffer, Vulkan};
 
+// Its paths are those of `kernels.rs`.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+mod readme {}
+
 #[cfg(all(doctest, feature = "gpu", feature = "vulkan"))]
 mod manual {
     #[doc = include_str!("../../docs/bindings.md")]

@@ -19,6 +19,7 @@ pages! {
     assertions "assertions.md"
     bindings "bindings.md"
     bytes "bytes.md"
+    c_family "c-family.md"
     columns "columns.md"
     cuda "cuda.md"
     declarations "declarations.md"

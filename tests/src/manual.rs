@@ -1,4 +1,5 @@
-//! Runs the code blocks of the manual. The pages that need a GPU library are with its tests.
+//! Runs the code blocks of the manual. The README is with the examples, and the pages that need a
+//! GPU library are with its tests.
 
 macro_rules! pages {
     ($($name:ident $path:literal)+) => {$(
@@ -8,9 +9,9 @@ macro_rules! pages {
 }
 
 pages! {
-    readme "README.md"
     architecture "docs/architecture.md"
     assertions "docs/assertions.md"
+    c_family "docs/c-family.md"
     columns "docs/columns.md"
     declarations "docs/declarations.md"
     dispatch "docs/dispatch.md"

@@ -22,7 +22,14 @@ pub struct Family {
     pub structs: Vec<Vec<Member>>,
     /// Whether the shader stores every matrix by rows.
     pub row_major: bool,
+    /// The struct and the member that is aligned to [`WIDE`].
+    pub aligned: Option<(usize, usize)>,
+    /// The struct that has no padding.
+    pub packed: Option<usize>,
 }
+
+/// More bytes than five leaves take under any rules.
+pub const WIDE: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Edit {
@@ -34,8 +41,12 @@ pub enum Edit {
     Resize,
     Transpose,
     Double,
+    Reorient,
+    Align,
+    Pack,
 }
 
+/// Those that every language can spell.
 pub const EDITS: [Edit; 8] = {
     use Edit::*;
     [Add, Drop, Swap, Retype, Rename, Resize, Transpose, Double]
@@ -64,11 +75,21 @@ impl Family {
             }
             structs.push(names.into_iter().map(String::from).zip(types).collect());
         }
-        Self { structs, row_major: false }
+        Self { structs, row_major: false, aligned: None, packed: None }
     }
 
-    /// Returns the family after `edit`, if the struct and the member that it picks allow that.
-    pub fn edited(&self, edit: Edit, has_row_major: bool, rng: &mut Rng) -> Option<Self> {
+    /// The name of the struct to check, where the family's names start with `prefix`.
+    pub fn root(&self, prefix: &str) -> String {
+        format!("{prefix}_{}", self.structs.len() - 1)
+    }
+
+    /// Returns the family after `edit`, if a few tries find a place for it.
+    pub fn edited(&self, edit: Edit, rng: &mut Rng) -> Option<Self> {
+        (0..32).find_map(|_| self.edited_somewhere(edit, rng))
+    }
+
+    /// Each edit changes what the shader sees by its making, so that no layout need be computed.
+    fn edited_somewhere(&self, edit: Edit, rng: &mut Rng) -> Option<Self> {
         let mut new = self.clone();
         let inner = rng.usize(..self.structs.len());
         let members = &mut new.structs[inner];
@@ -97,7 +118,6 @@ impl Family {
                 Type::Scalar(_) | Type::Struct(_) => return None,
             },
             Edit::Transpose => match innermost(&mut members[at].1) {
-                Type::Matrix(..) if has_row_major && rng.bool() => new.row_major = true,
                 Type::Matrix(columns, rows) => std::mem::swap(columns, rows),
                 _ => return None,
             },
@@ -108,9 +128,54 @@ impl Family {
                     .collect();
                 members.extend(again);
             }
+            Edit::Reorient => {
+                new.row_major = matches!(innermost(&mut members[at].1), Type::Matrix(..));
+            }
+            Edit::Align => {
+                let is_leaf = |ty: &Type| !matches!(ty, Type::Array(..) | Type::Struct(_));
+                let must_move = at > 0 && members[..at].iter().all(|(_, ty)| is_leaf(ty));
+                new.aligned = must_move.then_some((inner, at));
+            }
+            Edit::Pack => new.packed = follows_padding(members, at).then_some(inner),
         }
         (new != *self).then_some(new)
     }
+
+    /// No rules give the last struct more bytes than this.
+    pub fn most_bytes(&self) -> usize {
+        fn most(ty: &Type, structs: &[usize]) -> usize {
+            match ty {
+                Type::Scalar(_) | Type::Vector(..) => 16,
+                Type::Matrix(columns, _) => 16 * columns,
+                Type::Array(element, len) => len * most(element, structs),
+                Type::Struct(index) => structs[*index],
+            }
+        }
+        let padding = if self.aligned.is_some() { 2 * WIDE } else { 0 };
+        let mut structs = Vec::new();
+        for members in &self.structs {
+            structs.push(members.iter().map(|(_, ty)| most(ty, &structs)).sum::<usize>() + padding);
+        }
+        structs[structs.len() - 1]
+    }
+}
+
+/// Whether Metal, CUDA, HIP and OpenCL all have padding before the member `at`: it aligns to 8 or
+/// 16, and the scalars before it do not add up to a multiple of 8.
+fn follows_padding(members: &[Member], at: usize) -> bool {
+    fn bytes(ty: &Type) -> Option<usize> {
+        match ty {
+            Type::Scalar("bool") => Some(1),
+            Type::Scalar(_) => Some(4),
+            Type::Vector(_, 3) | Type::Matrix(_, 3) | Type::Struct(_) => None,
+            Type::Vector(_, lanes) => Some(4 * lanes),
+            Type::Matrix(columns, rows) => Some(4 * columns * rows),
+            Type::Array(element, len) => Some(len * bytes(element)?),
+        }
+    }
+    let before: Option<usize> = members[..at].iter().map(|(_, ty)| bytes(ty)).sum();
+    matches!(members[at].1, Type::Vector(_, 2 | 4) | Type::Matrix(_, 2 | 4))
+        && before.is_some_and(|before| before % 8 != 0)
 }
 
 pub fn in_shader(scalar: &str) -> &str {
