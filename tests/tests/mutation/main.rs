@@ -16,7 +16,7 @@ mod trial;
 mod wgsl;
 
 use language::LANGUAGES;
-use model::EDITS;
+use model::{EDITS, Edit};
 use position::Selection;
 use scratch::Scratch;
 use std::collections::BTreeMap;
@@ -180,9 +180,12 @@ fn clause(index: usize, Case { ty, rules, file, selection, any_names, .. }: &Cas
 fn judge(trial: &Trial, when: &str, cases: &[&Case], failures: Failures) {
     let mut wrong = Vec::new();
     for (index, case) in cases.iter().enumerate() {
+        // Compilers differ on some packed structs, so the reader may refuse those.
+        let may_be_unread = case.edit == Some((Side::Shader, Edit::Pack));
         let verdict = match failures.get(&index) {
             None if case.must_fail() => "passes",
-            Some(failure) if !case.must_fail() || !failure.is_difference => &failure.message,
+            Some(failure) if !case.must_fail() => &failure.message,
+            Some(failure) if !failure.is_difference && !may_be_unread => &failure.message,
             _ => continue,
         };
         wrong.push(format!("{:?}, {}    {verdict}\n", case.edit, clause(index, case)));
