@@ -55,6 +55,7 @@ fn buffer<T: GpuLayout, R: Rules>(shader: &mut Shader, select: Select<'_>) -> Re
 }
 fn table<T: GpuLayout, R: Rules>(shader: &mut Shader, _: Select<'_>) -> Result<(), ShaderError> {
     #[derive(GpuBindings)]
+    #[gpu(language = slang)] // `rules` overrides it
     struct Table<T: GpuLayout, R: Rules>(#[gpu(binding = 0, storage(T), rules = R)] (T, R));
     shader.check_bindings::<Table<T, R>>()
 }
@@ -167,7 +168,7 @@ fn clause(index: usize, Case { ty, rules, file, selection, any_names, .. }: &Cas
         Selection::Kernel(name) => format!("kernel = {name:?}"),
         Selection::Table => {
             return format!(
-                "#[derive(GpuBindings)] #[gpu_assert(shader({file:?}, {names}))] \
+                "#[derive(GpuBindings)] #[gpu(language = slang)] #[gpu_assert(shader({file:?}, {names}))] \
                  struct Table{index}(#[gpu(binding = 0, storage({ty}), rules = {rules})] ());\n"
             );
         }

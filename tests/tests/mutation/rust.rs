@@ -4,7 +4,7 @@ use crate::model::{Family, Type, WIDE};
 use crate::position::Position;
 
 /// What the structs of every family are put in.
-pub const HOLDERS: &str = "#![allow(dead_code)]
+pub const HOLDERS: &str = "#![allow(dead_code, non_camel_case_types)]
 use gpu_layout::prelude::*;
 #[derive(GpuLayout)] #[repr(u32)] pub enum Mode { Off, On }
 #[derive(GpuLayout)] pub struct Nested<T> { before: u32, inner: T, after: f32 }
