@@ -30,7 +30,7 @@ struct Fade {
 
 fn main() {
     println!("{}\n", layout::<Particle, Host>());
-    println!("{}\n", layout::<Fade, Cuda>());
+    println!("`fade` takes {} bytes of parameters in CUDA", layout::<Fade, Cuda>().size());
 
     let particle = Particle { position: [0.0; 3].into(), mass: 1.0, color: [1.0; 4].into() };
     let particles = [particle; 2];
