@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use gpu_layout_model::limits::MAX_FIELDS;
 
-use super::lookup::Want;
 use super::parse::cursor::Parser;
 use super::parse::syntax::{Declaration, Declarator, Flaw, Item, Keyword, Parsed, Span};
 use super::parse::words::Sym;
 use super::resolver::{Body, Class, Resolver, Scope, record_of};
-use super::table::Declares;
+use super::table::{Declares, Want};
 use super::ty::{Ty, TyId};
 use crate::error::{Error, ErrorKind};
 
@@ -54,6 +53,7 @@ impl Resolver<'_> {
             body: None,
             bases: None,
             values: Vec::new(),
+            range: None,
         });
         index
     }

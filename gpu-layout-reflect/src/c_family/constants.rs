@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use gpu_layout_model::Scalar;
 
-use super::lookup::Want;
 use super::parse::cursor::Parser;
 use super::parse::syntax::{Base, Declaration, Span};
 use super::parse::words::Sym;
 use super::preprocess::precedence;
 use super::resolver::{Host, Meaning, Resolver, Scope};
+use super::table::Want;
 use super::ty::{Argument, Mark, Ty, TyId};
 use super::value::{Undefined, Value};
 use crate::dialect::Dialect;
@@ -78,12 +78,13 @@ impl<'a> Resolver<'a> {
             reading.is_live &= operator != if left.number == 0 { "&&" } else { "||" };
             let right = self.nested(at, |this| this.binary(reading, level))?;
             reading.is_live = is_live;
-            self.checked(Ok(left.balanced(right).0), reading, at)?;
-            self.checked(Ok(left.balanced(right).1), reading, at)?;
-            let zero = Value { number: 0, ..left.balanced(right).0 };
-            let result = left
-                .binary(operator, right)
-                .or_else(|why| if is_live { Err(why) } else { Ok(zero) });
+            let (a, b) = left.balanced(right);
+            self.checked(Ok(a), reading, at)?;
+            self.checked(Ok(b), reading, at)?;
+            let result = match left.binary(operator, right) {
+                Err(_) if !is_live => Ok(Value { number: 0, ..a }),
+                result => result,
+            };
             left = self.checked(result, reading, at)?;
         }
     }

@@ -77,13 +77,18 @@ impl Resolver<'_> {
 
     /// Returns the least and the greatest of zero and an enum's values.
     pub fn enum_range(&mut self, class: usize) -> Result<(i128, i128), Error> {
+        if let Some(known) = self.classes[class].range {
+            return Ok(known);
+        }
         let record = self.classes[class].record();
         let (count, body) = (record.enumerators.len(), record.body);
-        body.map(|body| self.parser(body)).transpose()?;
-        (0..count).try_fold((0, 0), |(least, most), index| {
+        self.stream.sources.refuse(body.and_then(|body| self.stream.doubt(body)))?;
+        let (mut least, mut most) = (0, 0);
+        for index in 0..count {
             let number = self.value_of(class, index)?.number;
-            Ok((number.min(least), number.max(most)))
-        })
+            (least, most) = (number.min(least), number.max(most));
+        }
+        Ok(*self.classes[class].range.insert((least, most)))
     }
 
     pub fn enum_scalar(&mut self, class: usize) -> Result<Scalar, Error> {

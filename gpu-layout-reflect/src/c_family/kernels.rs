@@ -95,7 +95,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn full_name(&self, global: &Global, name: usize) -> String {
-        format!("{}{}", self.unit.namespaces[global.namespace].prefix, self.stream.text(name))
+        self.unit.full_name(global.namespace, self.stream.text(name))
     }
 
     fn choose(&mut self, wanted: &Wanted, query: Span) -> Result<Signature<'a>, Error> {
@@ -161,7 +161,7 @@ impl<'a> Resolver<'a> {
             return self.stream.explain(flaw);
         }
         let certain = self.kernels().filter(|(global, _)| self.flaw_of(global).is_none());
-        let names = certain.map(|(global, name)| format!("`{}`", self.full_name(global, name)));
+        let names = certain.map(|(global, name)| (global.namespace, self.stream.text(name)));
         self.not_found("kernel", query, names.collect())
     }
 

@@ -3,8 +3,8 @@
 use gpu_layout_model::Scalar::{self, *};
 use gpu_layout_model::rules::sets::{self, Row};
 
-use super::lookup::{Sought, Want};
 use super::resolver::{Host, Meaning, Resolver, Scope};
+use super::table::{Sought, Want};
 use super::ty::{Argument, Mark, Ty, TyId};
 use super::unit::GLOBAL;
 use super::vendor;

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::lookup::{Sought, Want};
 use super::parse::syntax::Span;
 use super::resolver::{Meaning, Resolver, Scope};
-use super::table::Declares;
+use super::table::{Declares, Sought, Want};
 use super::ty::TyId;
 use super::unit::GLOBAL;
 use crate::dialect::Dialect;
@@ -49,8 +48,7 @@ impl Resolver<'_> {
             return Ok(homes.pop().map(|(home, _)| home));
         }
         let word = self.stream.text(name);
-        let paths =
-            homes.iter().map(|&(home, _)| format!("`{}{word}`", self.unit.namespaces[home].prefix));
+        let paths = homes.iter().map(|&(home, _)| format!("`{}`", self.unit.full_name(home, word)));
         let cause = format!("more than one namespace has a `{word}`");
         Err(self.stream.error(
             ErrorKind::Ambiguous,
@@ -70,7 +68,7 @@ impl Resolver<'_> {
             return self.stream.error(ErrorKind::Usage, name.start, cause, &fix);
         }
         let mut names = BTreeSet::new();
-        for namespace in &self.unit.namespaces {
+        for (index, namespace) in self.unit.namespaces.iter().enumerate() {
             for (word, entries) in &namespace.table.entries {
                 let is_struct = entries.iter().any(|entry| match &entry.declares {
                     Declares::Tag(it) => {
@@ -82,19 +80,21 @@ impl Resolver<'_> {
                     _ => false,
                 });
                 if is_struct {
-                    names.insert(format!("`{}{word}`", namespace.prefix));
+                    names.insert((index, word.as_str()));
                 }
             }
         }
         self.not_found("struct", name, names)
     }
 
-    /// Says that the shader has no `what` of this name, but those in `others`.
-    pub fn not_found(&self, what: &str, name: Span, others: BTreeSet<String>) -> Error {
+    /// Says that the shader has no `what` of this name, but `others`, each in its namespace.
+    pub fn not_found(&self, what: &str, name: Span, others: BTreeSet<(usize, &str)>) -> Error {
         let cause = format!("there is no {what} `{}`", self.stream.spelling(name));
+        let names =
+            others.iter().map(|&(home, word)| format!("`{}`", self.unit.full_name(home, word)));
         let fix = match others.is_empty() {
             true => format!("check the path and the defines, since there is no {what} at all"),
-            false => format!("name one of {}", list(others.into_iter())),
+            false => format!("name one of {}", list(names)),
         };
         self.with_unread(self.stream.error(ErrorKind::NotFound, name.start, cause, &fix))
     }

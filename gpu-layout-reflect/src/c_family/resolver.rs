@@ -82,6 +82,7 @@ pub(super) struct Class {
     pub body: Option<Rc<Body>>,
     pub bases: Option<Rc<[TyId]>>,
     pub values: Vec<Result<Value, Error>>,
+    pub range: Option<(i128, i128)>,
 }
 
 #[derive(Default)]
@@ -148,6 +149,8 @@ pub(super) struct Resolver<'a> {
     pub layouts: HashMap<(TyId, &'static str, bool), Placed>,
     /// For the index of a pointer in `placed`: its pointee, the mode for that, and its token.
     pub pointees: HashMap<usize, (TyId, Mode, usize)>,
+    /// Tokens whose doubts are put aside for now.
+    pub trusted: Option<Span>,
     open: usize,
     steps_left: usize,
 }
@@ -178,6 +181,7 @@ impl<'a> Resolver<'a> {
             placed: Vec::new(),
             layouts: HashMap::new(),
             pointees: HashMap::new(),
+            trusted: None,
             open: 0,
             steps_left: SPARE_STEPS + STEPS_PER_TOKEN * stream.end,
         }
@@ -261,7 +265,9 @@ impl<'a> Resolver<'a> {
     /// Returns a parser of `span`, unless that has a doubt.
     pub fn parser(&mut self, span: Span) -> Result<Parser<'a>, Error> {
         self.spend(span.end - span.start, span.start)?;
-        self.stream.sources.refuse(self.stream.doubt(span))?;
+        if !self.trusted.is_some_and(|it| it.start <= span.start && span.end <= it.end) {
+            self.stream.sources.refuse(self.stream.doubt(span))?;
+        }
         Ok(Parser::new(self.stream, span))
     }
 

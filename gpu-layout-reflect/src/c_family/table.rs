@@ -41,6 +41,25 @@ pub(super) enum Declares {
     Perhaps,
 }
 
+/// Which declarations a look-up sees.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Want {
+    /// What may follow `struct`.
+    Tag,
+    /// Types and namespaces. Where one is due, valid code has no variable in the way.
+    Type,
+    Any,
+}
+
+/// A name, and from where it is looked at.
+#[derive(Clone, Copy)]
+pub(super) struct Sought {
+    pub name: usize,
+    /// Later declarations are not seen.
+    pub at: usize,
+    pub want: Want,
+}
+
 impl Table {
     pub fn insert(&mut self, stream: &Stream, entry: Entry) {
         self.entries.entry(stream.text(entry.name).to_owned()).or_default().push(entry);

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use gpu_layout_model::Scalar;
 use gpu_layout_model::limits::MAX_SIZE;
 
-use super::lookup::{Sought, Want};
 use super::parse::syntax::{Base, Declaration, Span, Step};
 use super::resolver::{Meaning, Resolver, Scope};
+use super::table::{Sought, Want};
 use super::ty::{Mark, Ty, TyId};
 use crate::dialect::Dialect;
 use crate::error::Error;

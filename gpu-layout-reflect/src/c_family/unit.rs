@@ -19,8 +19,8 @@ pub(super) const GLOBAL: usize = 0;
 pub(super) struct Namespace {
     pub parent: usize,
     pub depth: usize,
-    /// Its name with those around it, as `a::b::`. Anonymous namespaces add nothing.
-    pub prefix: String,
+    /// It is empty for an anonymous one.
+    name: String,
     pub table: Table,
     /// The namespaces whose names it makes visible.
     pub directives: Vec<Directive>,
@@ -91,6 +91,15 @@ impl Unit {
         Ok(unit)
     }
 
+    /// Returns `name` with the namespaces around it, as in `a::b::name`.
+    pub fn full_name(&self, namespace: usize, name: &str) -> String {
+        match &self.namespaces[namespace] {
+            _ if namespace == GLOBAL => name.to_owned(),
+            own if own.name.is_empty() => self.full_name(own.parent, name),
+            own => self.full_name(own.parent, &format!("{}::{name}", own.name)),
+        }
+    }
+
     /// Returns the namespace of the language's own that is called `name` in `parent`.
     pub fn library(&self, parent: usize, name: &str) -> Option<usize> {
         let child = *self.namespaces[parent].children.get(name)?;
@@ -103,9 +112,8 @@ impl Unit {
         let outer = &mut self.namespaces[parent];
         let child = *outer.children.entry(name.to_owned()).or_insert(new);
         if child == new {
-            let separator = if name.is_empty() { "" } else { "::" };
-            let (prefix, depth) = (format!("{}{name}{separator}", outer.prefix), outer.depth + 1);
-            self.namespaces.push(Namespace { parent, depth, prefix, ..Namespace::default() });
+            let (name, depth) = (name.to_owned(), outer.depth + 1);
+            self.namespaces.push(Namespace { parent, depth, name, ..Namespace::default() });
         }
         (child, child == new)
     }

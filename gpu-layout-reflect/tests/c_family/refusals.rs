@@ -184,9 +184,13 @@ fn trouble_elsewhere_is_no_error() {
         template <class T> API void g(uint32_t a) {}
         TEST(Suite, Name) { ? }
         template <template <class> class... T> struct Odd : T<int>... { virtual void f(); };
+        template <class T> struct Wrap { T inner; };
+        #ifdef HAS_BF16
+        template <> struct Wrap<__nv_bfloat16> { double wide; };
+        #endif
         struct Other { std::vector<int> all; long n; };
         struct S {
-            char a;
+            Wrap<char> a;
         #ifdef DEBUG
             void print() const { printf(\"%d\", b); }
         #endif

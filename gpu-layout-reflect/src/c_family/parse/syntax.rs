@@ -210,6 +210,18 @@ pub(crate) struct Attribute {
 }
 
 impl Declaration {
+    /// Returns the parameters of a template.
+    pub fn generics(&self) -> &[Parameter] {
+        self.template.as_deref().unwrap_or_default()
+    }
+
+    pub fn is_definition(&self) -> bool {
+        match (self.record(), self.declarators.first()) {
+            (Some(record), _) => record.body.is_some(),
+            (None, first) => self.is_typedef || first.is_some_and(|it| it.value.is_some()),
+        }
+    }
+
     pub fn record(&self) -> Option<&Record> {
         if let Base::Record(record) = &self.base { Some(record) } else { None }
     }

@@ -7,10 +7,10 @@ use gpu_layout_model::shader::Reflection;
 
 use super::variables::{Contents, Variable};
 use crate::c_family::classes::Field;
-use crate::c_family::lookup::Want;
 use crate::c_family::parse::cursor::Parser;
 use crate::c_family::parse::syntax::{Base, Declaration, Flaw, Step};
 use crate::c_family::resolver::{Mode, Resolver, Scope};
+use crate::c_family::table::Want;
 use crate::c_family::ty::{Ty, TyId};
 use crate::dialect::Dialect;
 use crate::error::{Error, ErrorKind};
