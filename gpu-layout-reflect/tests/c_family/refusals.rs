@@ -1,8 +1,8 @@
 //! What the reader does not fully understand is an error with a place and a way out.
 
-use gpu_layout_reflect::ErrorKind;
+use gpu_layout_reflect::{ErrorKind, Query};
 
-use crate::project::{Project, offsets};
+use crate::project::{Project, ask, assert_refused, offsets};
 
 /// Each source's `S` is refused at `line`, by a message that has `part`.
 #[track_caller]
@@ -203,4 +203,10 @@ fn trouble_elsewhere_is_no_error() {
             Unknown *c;
         };";
     assert_eq!(offsets(Project::new(&[("a.cu", source)]).named("S")), [0, 4, 8]);
+}
+
+#[test]
+fn push_constants_that_are_no_block_are_refused() {
+    let project = Project::new(&[("a.comp", "#version 450\nlayout(push_constant) uniform T x;")]);
+    assert_refused(ask(&project.0, Query::PushConstants), &["a.comp:2", "into a block"]);
 }

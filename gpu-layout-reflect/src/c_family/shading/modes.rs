@@ -45,7 +45,11 @@ impl Resolver<'_> {
 
     /// Returns the rules of a block of GLSL.
     pub(super) fn block_rules(&mut self, block: &Declaration) -> Result<&'static RuleSet, Error> {
-        let (attributes, at) = (Attributes::of(self.stream, block, None), record_of(block).at);
+        let Some(record) = block.record() else {
+            let (cause, fix) = ("only a block has a layout", "put this variable into a block");
+            return Err(self.stream.error(ErrorKind::Invalid, block.at, cause, fix));
+        };
+        let (attributes, at) = (Attributes::of(self.stream, block, None), record.at);
         let storage = storage(self.stream, &block.qualifiers);
         let packing = match attributes.choice(PACKINGS) {
             None if attributes.has(&["push_constant"]) => Some("std430"),
