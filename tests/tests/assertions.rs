@@ -104,3 +104,28 @@ fn a_path_to_nothing_has_no_offset() {
         assert_eq!(layout::<Scene, Std430>().offset_of(path), None, "{path}");
     }
 }
+
+/// `same_as` and the shader check skip a pair of types whose hashes are equal, as `==` does.
+#[test]
+fn types_with_the_same_names_and_the_same_places_may_differ() {
+    macro_rules! differ {
+        ($rules:ty: $a:tt, $b:tt) => {{
+            #[derive(GpuLayout)] struct A $a
+            #[derive(GpuLayout)] #[repr(C)] struct B $b
+            assert_ne!(layout::<A, $rules>(), layout::<B, $rules>());
+            assert_ne!(layout::<[A; 2], $rules>(), layout::<[B; 2], $rules>());
+        }};
+    }
+    #[derive(GpuLayout)]
+    struct One {
+        p: u32,
+    }
+    #[derive(GpuLayout)]
+    struct Nothing {}
+
+    differ!(Host: { a: u32, b: f64, c: u32 }, { a: f64, b: u32, c: u32 });
+    differ!(Std430: { #[gpu(skip)] a: u32, b: u32 }, { a: u32, #[gpu(skip)] b: u32 });
+    differ!(Std430: { a: (), b: u32 }, { a: u32, b: () });
+    differ!(Std430: { #[gpu(flatten)] a: One, b: u32 }, { a: u32, #[gpu(flatten)] b: One });
+    differ!(Std430: { #[gpu(flatten)] a: Nothing, b: u32 }, { a: u32, #[gpu(flatten)] b: Nothing });
+}

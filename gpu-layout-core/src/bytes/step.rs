@@ -32,7 +32,12 @@ pub(super) unsafe fn apply<J: JobType>(step: Step, from: *const u8, to: *mut u8)
                 ptr::copy_nonoverlapping(from, to, whole);
                 widen(from.add(whole), rest as usize, to.add(whole), width as usize);
             }
-            _ => ptr::copy_nonoverlapping(from, to, len),
+            // No plan has the others for this job. One arm for all spares the compiler their code.
+            Action::Copy
+            | Action::Bool
+            | Action::Clear
+            | Action::Widen { .. }
+            | Action::Check(_) => ptr::copy_nonoverlapping(from, to, len),
         }
         if J::WRITES && zeros != 0 {
             to.add(len).write_bytes(0, zeros);

@@ -120,7 +120,16 @@ const fn explain(mut a: Side<'_>, mut b: Side<'_>, mut path: Trail) -> Text {
                     [path, a.width(), a.name(), b.width(), b.name()],
                 );
             }
-            _ => return spread(&a, &b, &path, "columns"),
+            _ => match b.layout.kind {
+                Kind::Matrix { .. } => return spread(&a, &b, &path, "columns"),
+                // A bare array may be a vector or matrix on one side alone.
+                Kind::Vector(..) | Kind::Array { .. } => return spread(&a, &b, &path, "elements"),
+                Kind::Scalar(_)
+                | Kind::Enum(..)
+                | Kind::Pointer(_)
+                | Kind::Struct
+                | Kind::Opaque => break,
+            },
         }
     }
     resized(&a, &b, &path)

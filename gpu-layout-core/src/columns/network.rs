@@ -130,7 +130,11 @@ impl Strand {
         let steps = element.steps::<{ MAX_STRIDE + 1 }>(job);
         let Some((steps, _)) = steps.list.split_at_checked(steps.len) else { return None };
         const_for!(for step in steps {
-            let len = if let Action::Bool = step.action { 1 } else { step.len };
+            let len = match step.action {
+                Action::Bool => 1,
+                Action::Copy | Action::Clear => step.len,
+                Action::Widen { .. } | Action::Call(_) | Action::Check(_) => return None,
+            };
             strand.mask |= ((1 << len) - 1) << step.host;
             strand.grain |= len | step.host | step.device;
             if let Action::Clear = step.action {

@@ -259,7 +259,7 @@ impl Writer {
         while let Some((block, pointee)) = self.pointees.pop() {
             if self.syntax.pointers == Pointers::Blocks {
                 let members = self.block_members(pointee, anonymous(pointee));
-                let (rules, align) = (self.block_layout(), pointee.align());
+                let (rules, align) = (crate::language::block_layout(self.rules), pointee.align());
                 self.item(&format!("layout(buffer_reference, {rules}, buffer_reference_align = {align}) buffer {block} {{\n{members}}};\n"));
             } else {
                 self.spell(pointee);

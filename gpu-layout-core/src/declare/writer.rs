@@ -60,15 +60,6 @@ impl Writer {
         }
     }
 
-    /// GLSL's name for the rules.
-    pub fn block_layout(&self) -> &'static str {
-        match (self.rules.reuses_tails, self.rules.aggregate_align) {
-            (true, _) => "scalar",
-            (_, 16) => "std140",
-            _ => "std430",
-        }
-    }
-
     pub fn require(&mut self, lines: &str) {
         // A line stands alone unless it is part of a condition.
         let parts =

@@ -9,6 +9,7 @@ use crate::place::header::{Header, Title};
 use crate::place::structs::{self, Placed};
 use crate::place::view::{FLATTEN, STRUCT};
 use crate::place::{Memory, leaves, stand_ins};
+use gpu_layout_model::hash::mix;
 
 /// Runs the passes, unless `placed` only stands for a type that has had them.
 pub(crate) const fn finished(placed: &Layout) -> Layout {
@@ -29,6 +30,11 @@ pub const fn place_flattened<const N: usize>(
 ) -> Placed<N> {
     let mut placed = structs::place_flattened(header, fields);
     placed.totals.hide(fields);
+    // Which names stand for entries of their own.
+    let label = &mut placed.header.title.2;
+    const_for!(for field in fields {
+        *label = mix(*label as u128, (field.view & FLATTEN) as u128) as u64;
+    });
     placed
 }
 

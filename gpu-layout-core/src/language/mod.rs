@@ -48,3 +48,19 @@ pub(crate) const fn row(rules: &RuleSet) -> Row {
         Language::OpenCl => row!(Some(&rows::OPENCL), widest_load: None, has_immediates: false),
     }
 }
+
+/// GLSL's qualifier for one of its rule sets.
+pub(crate) const fn block_layout(rules: &RuleSet) -> &'static str {
+    match rules.name.as_bytes() {
+        b"Std140" => "std140",
+        b"Std430" => "std430",
+        b"ScalarBlock" => "scalar",
+        _ => panic!("each rule set of GLSL needs its qualifier here"),
+    }
+}
+
+const _: () = const_for!(for rules in gpu_layout_model::rules::sets::ALL {
+    if let Language::Glsl = rules.language {
+        block_layout(rules);
+    }
+});

@@ -47,11 +47,18 @@ pub(crate) const fn of(layout: &Layout) -> u128 {
             (Tag::Array, len)
         }
         Kind::Struct => {
-            const_for!(for field in layout.fields() {
+            // In written order, as the names in `label` are, and with the fields that have no place.
+            let entries = layout.entries;
+            const_for!(for entry in entries {
+                let field = &entries[entry.declared];
                 if let Some(origin) = field.origin {
                     hash = mix(hash, Keys::of(origin.shader_name()).exact as u128);
                 }
-                hash = mix(hash, field.layout.identity + field.offset as u128);
+                let has_place = entry.declared < layout.placed;
+                hash = mix(
+                    hash,
+                    if has_place { field.layout.identity + field.offset as u128 } else { 0 },
+                );
             });
             hash = mix(hash, layout.room.size as u128);
             (Tag::Struct, layout.room.align)

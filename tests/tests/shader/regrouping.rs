@@ -1,4 +1,4 @@
-//! Random groupings of a type's scalars, as reference files. Only the unedited ones may pass.
+//! Random groupings of a type's scalars, as reference layouts. Only the unedited ones may pass.
 
 use crate::support::*;
 use fastrand::Rng;

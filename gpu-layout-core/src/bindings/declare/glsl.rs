@@ -59,7 +59,7 @@ fn block(
     let is_inline = binding.count.is_none() && !(is_struct(layout) && layout.has(flag::TAIL));
     let members = writer.block_members(layout, if is_inline { name } else { anonymous(layout) });
     let instance = if is_inline { String::new() } else { format!(" {name}{}", length(binding)) };
-    let rules = writer.block_layout();
+    let rules = crate::language::block_layout(writer.rules);
     if matches!(binding.kind, BindingKind::Uniform { .. }) && rules == "std430" {
         writer.require(&extension("scalar_block_layout"));
     }

@@ -109,7 +109,7 @@ fn choose_rules(writer: &mut Writer, binding: &Binding) -> &'static str {
     let (name, rules) = (binding.name, writer.rules.name);
     let gives_rules = |toolchain: &Toolchain| rules_from(toolchain, binding).name == rules;
     if is_slang(binding) && !gives_rules(slang::TOOLCHAIN) {
-        return match writer.block_layout() {
+        return match crate::language::block_layout(writer.rules) {
             "std140" => ", Std140DataLayout",
             "std430" => ", Std430DataLayout",
             _ => ", ScalarDataLayout",

@@ -1,6 +1,6 @@
 //! The values of an enum agree, where the shader has them.
 //!
-//! A reference file lists them with the enum. WGSL has constants, such as `MODE_OFF` for `Mode::Off`.
+//! A reference layout lists them with the enum. WGSL has constants, such as `MODE_OFF` for `Mode::Off`.
 
 use super::state::Walk;
 use crate::layout::text::{same_text, text};

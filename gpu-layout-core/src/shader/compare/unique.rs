@@ -79,7 +79,7 @@ enum Pass {
 struct Named<'a> {
     cursor: Cursor<'a>,
     pass: Pass,
-    /// A reference file has Rust's own names, so those count where it has them.
+    /// A reference layout has Rust's own names, so those count where it has them.
     is_reference: bool,
 }
 
