@@ -1,6 +1,6 @@
 //! The values of an enum agree, where the shader has them.
 //!
-//! A reference file lists them with the enum. So does C, where all names may have one prefix. WGSL
+//! A reference layout lists them with the enum. So does C, where all names may have one prefix. WGSL
 //! has constants, such as `MODE_OFF` for `Mode::Off`.
 
 use super::state::Walk;
