@@ -1,6 +1,6 @@
 //! What each name is defined as, and what becomes of that after a doubtful `#if`.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::definition::Definition;
@@ -76,7 +76,7 @@ impl Names {
 }
 
 /// What some names are. `None` stands for one that nothing is known of.
-pub(super) type Changes = BTreeMap<Slot, Option<Macro>>;
+pub(super) type Changes = HashMap<Slot, Option<Macro>>;
 
 #[derive(Clone, Default)]
 pub(super) struct Macros {
@@ -115,7 +115,7 @@ impl Macros {
 
     /// Applies one of several `ways` through an `#if`. Which one is in `doubt`, and `plain` is the guess.
     pub fn join(&mut self, ways: &[Changes], plain: usize, doubt: Doubt, sources: &Sources) {
-        let mut outcomes = BTreeMap::<Slot, Vec<Option<&Macro>>>::new();
+        let mut outcomes = HashMap::<Slot, Vec<Option<&Macro>>>::new();
         for (slot, state) in ways.iter().flatten() {
             outcomes.entry(*slot).or_default().push(state.as_ref());
         }
