@@ -102,12 +102,17 @@ impl Family {
             Edit::Drop if members.len() > 1 => _ = members.remove(at),
             Edit::Drop => return None,
             Edit::Swap => members.swap(at, other),
-            Edit::Retype => match innermost(&mut members[at].1) {
-                Type::Scalar(scalar) | Type::Vector(scalar, _) if rng.bool() => {
-                    *scalar = rng.choice(NUMBERS).filter(|new| *new != in_shader(scalar))?;
-                }
-                ty => *ty = Some(leaf(rng)).filter(|new| !is_same_in_shader(new, ty))?,
-            },
+            Edit::Retype => {
+                let ty = innermost(&mut members[at].1);
+                let new = match *ty {
+                    Type::Scalar(_) if rng.bool() => Type::Scalar(rng.choice(NUMBERS)?),
+                    Type::Vector(_, lanes) if rng.bool() => {
+                        Type::Vector(rng.choice(NUMBERS)?, lanes)
+                    }
+                    _ => leaf(rng),
+                };
+                *ty = Some(new).filter(|new| !is_same_in_shader(new, ty))?;
+            }
             Edit::Rename => members[at].0 += "_new",
             Edit::Resize => match &mut members[at].1 {
                 Type::Array(_, len) => {
@@ -182,9 +187,11 @@ pub fn in_shader(scalar: &str) -> &str {
     if NUMBERS.contains(&scalar) { scalar } else { "u32" }
 }
 
-/// A struct may wrap or regroup a leaf, which is no edit.
+/// A struct may wrap or regroup a leaf, which is no edit. An enum's values fit either sign.
 fn is_same_in_shader(new: &Type, old: &Type) -> bool {
     match (new, old) {
+        (Type::Scalar("Mode"), Type::Scalar("i32"))
+        | (Type::Scalar("i32"), Type::Scalar("Mode")) => true,
         (Type::Scalar(new), Type::Scalar(old)) => in_shader(new) == in_shader(old),
         (_, old) => matches!(old, Type::Struct(_)),
     }
