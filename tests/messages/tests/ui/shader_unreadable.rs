@@ -2,7 +2,7 @@ use gpu_layout::prelude::*;
 
 const _: () = assert_layout!(u32, shader("shaders/none.wgsl", name = "Params"));
 const _: () = assert_layout!(u32, reference("shaders/none.layout"));
-const _: () = assert_layout!(u32, shader("shaders/draw.comp", name = "Draw"));
+const _: () = assert_layout!(u32, shader("shaders/draw.comp", kernel = "main"));
 const _: () = assert_layout!(u32, shader("shaders/sim.wgsl", name = "Params", include("shaders/none")));
 
 const _: () = assert_layout!(u32, shader("shaders/sim.wgsl", name = "Parameters", include("shaders/lib")));
