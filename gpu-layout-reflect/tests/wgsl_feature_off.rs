@@ -15,6 +15,7 @@ fn wgsl_names_its_feature() {
         undefined_is_false: false,
         language: None,
         rules: None,
+        table: None,
     };
     let error = Reader::default().read(&shader, &Query::Named("S".into())).unwrap_err();
     assert!(error.message().contains("the `wgsl` feature of gpu-layout"), "{error}");

@@ -26,6 +26,7 @@ pub fn read_with(
         undefined_is_false: false,
         language: None,
         rules: None,
+        table: None,
     };
     Reader::default().read(&shader, query)
 }

@@ -29,6 +29,7 @@ fn memory(text: &str, defines: &[(&str, &str)]) -> Shader {
         undefined_is_false: false,
         language: None,
         rules: None,
+        table: None,
     }
 }
 

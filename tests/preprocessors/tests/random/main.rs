@@ -79,6 +79,7 @@ impl Case {
             undefined_is_false,
             language: None,
             rules: None,
+            table: None,
         };
         Self { files, defines, shader }
     }
