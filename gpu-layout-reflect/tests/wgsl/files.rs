@@ -43,9 +43,10 @@ fn a_byte_that_is_not_utf8_is_reported_with_its_line() {
 }
 
 #[test]
-fn other_languages_are_sent_to_spirv() {
+#[cfg(not(feature = "c-family"))]
+fn other_languages_name_their_feature() {
     for name in ["a.comp", "a.HLSL", "a.metal", "a.cu"] {
-        assert_refused(Project::new(&[(name, "")]).named("S"), &[name, "compile it to SPIR-V"]);
+        assert_refused(Project::new(&[(name, "")]).named("S"), &[name, "the `c-family` feature"]);
     }
 }
 

@@ -16,7 +16,7 @@ mod statements;
 
 use std::fs;
 
-use gpu_layout_reflect::{Error, Query, Reader, Reflection, Shader, Source, Type};
+use gpu_layout_reflect::{Error, Query, Reader, Shader, Source, Type};
 use project::{Answer, Project, ask, assert_refused, members, offsets};
 
 fn memory(text: &str, defines: &[(&str, &str)]) -> Shader {
