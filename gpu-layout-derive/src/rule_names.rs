@@ -8,7 +8,7 @@ use crate::shader::{Around, OwnRules};
 use crate::syntax::plain;
 use gpu_layout_model::bindings::Toolchain;
 use gpu_layout_model::rules::{RuleSet, sets};
-use gpu_layout_reflect::{Format, Reflection, TableRules, Under};
+use gpu_layout_reflect::{BindingRules, Format, Reflection, TableRules, Under};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::{Error, Expr, ExprLit, Lit, Path, Result};
@@ -38,7 +38,10 @@ impl Around<'_> {
         let known = match self {
             Self::Under(path) => path.and_then(|path| rules(path).ok()).map(Under::Rules),
             Self::Table(language, own) => Toolchain::named(language).map(|toolchain| {
-                let known = |it: &OwnRules<'_>| Some((it.slot().ok()?, rules(it.rules).ok()?));
+                let known = |it: &OwnRules<'_>| {
+                    let (slot, rules) = (it.slot().ok()?, rules(it.rules).ok()?);
+                    Some(BindingRules { slot, is_uniform: it.is_uniform, rules })
+                };
                 Under::Table(TableRules { toolchain, own: own.iter().filter_map(known).collect() })
             }),
         };

@@ -162,6 +162,7 @@ pub(crate) enum Around<'a> {
 #[cfg_attr(not(feature = "reference"), expect(dead_code))]
 pub(crate) struct OwnRules<'a> {
     pub rules: &'a Path,
+    pub is_uniform: bool,
     /// Its set, unless that is 0 by default, and its binding. Push constants have none.
     pub slot: Option<(Option<&'a Expr>, &'a Expr)>,
 }

@@ -22,7 +22,7 @@ pub struct Reflection {
     /// Whether the root is a kernel's parameters. Its size is that of a struct of them.
     pub is_kernel: bool,
     /// If the shader has arrays of the root: their distinct strides, each with one place of use.
-    /// In a language that has one layout, its `sizeof` whether it has such arrays or not.
+    /// C-family source has a stride without an array too, where one may be in another file.
     pub strides: List<(u64, Location)>,
     /// For a query of all resources: those.
     pub resources: List<Resource>,

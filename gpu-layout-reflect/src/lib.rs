@@ -35,5 +35,5 @@ pub use gpu_layout_model::{Scalar, fingerprint, names};
 pub use dialect::Dialect;
 pub use error::{Error, ErrorKind};
 pub use reader::Reader;
-pub use request::{Query, Shader, Source, TableRules};
+pub use request::{BindingRules, Query, Shader, Source, TableRules};
 pub use under::Under;

@@ -47,19 +47,32 @@ pub struct Shader {
 pub struct TableRules {
     /// The table's `language`, which is not `wgsl`.
     pub toolchain: &'static Toolchain,
-    /// The slots of the bindings that have rules of their own. Push constants have no slot.
-    pub own: Vec<(Option<(u32, u32)>, &'static RuleSet)>,
+    /// The bindings that may have rules of their own.
+    pub own: Vec<BindingRules>,
+}
+
+/// The rule set of one buffer in a table of bindings.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BindingRules {
+    /// Its set and binding. Push constants have none.
+    pub slot: Option<(u32, u32)>,
+    /// Whether it is a uniform buffer. Its rules are not those of another kind in its slot.
+    pub is_uniform: bool,
+    /// Its rules.
+    pub rules: &'static RuleSet,
 }
 
 impl TableRules {
     /// Returns the rules of the buffer of this `kind` in `slot`.
     pub fn rules_of(&self, slot: Option<(u32, u32)>, kind: &ResourceKind) -> &'static RuleSet {
-        // Any other, such as `Host`, says how Rust writes the bytes and nothing of the shader.
-        let is_of_source =
-            |rules: &RuleSet| matches!(rules.language, Language::Glsl | Language::Hlsl);
+        let own = self.own.iter().find(|own| {
+            (own.slot, own.is_uniform) == (slot, *kind == ResourceKind::Uniform)
+                // Any other, such as `Host`, says how Rust writes the bytes and nothing of the shader.
+                && matches!(own.rules.language, Language::Glsl | Language::Hlsl)
+        });
         let [uniform, storage, push_constants] = self.toolchain.rules;
-        match (self.own.iter().find(|(own, rules)| *own == slot && is_of_source(rules)), kind) {
-            (Some((_, rules)), _) => rules,
+        match (own, kind) {
+            (Some(own), _) => own.rules,
             (None, ResourceKind::Uniform) => uniform,
             (None, ResourceKind::PushConstants) => push_constants,
             (None, _) => storage,

@@ -160,10 +160,14 @@ impl Table<'_> {
 
     /// What the table says of the layouts of the shader's buffers.
     fn around<'a>(&'a self, bound: &[Bound<'a>]) -> Around<'a> {
-        let own = bound.iter().filter_map(|(field, _)| {
+        let own = bound.iter().filter_map(|(field, (kind, _))| {
             let set = field.attrs.set.as_ref().or(self.attrs.set.as_ref());
             let slot = field.attrs.binding.as_ref().map(|binding| (set, binding));
-            Some(OwnRules { rules: field.attrs.rules.as_ref()?, slot })
+            Some(OwnRules {
+                rules: field.attrs.rules.as_ref()?,
+                is_uniform: *kind == Key::Uniform,
+                slot,
+            })
         });
         Around::Table(self.language().text(), own.collect())
     }

@@ -40,14 +40,17 @@ impl crate::shader::run_time::Shader {
         &mut self,
     ) -> Result<(), crate::shader::error::ShaderError> {
         use crate::shader::run_time::pointees;
-        use gpu_layout_reflect::{Query, TableRules, Under};
+        use gpu_layout_reflect::{BindingRules, Query, TableRules, Under};
         use std::vec::Vec;
         let (bindings, size) = (B::BINDINGS, B::WORKGROUP_SIZE);
         let tables =
             bindings.iter().map(|binding| binding.layout().map(pointees).unwrap_or_default());
         let tables: Vec<_> = tables.collect();
         let pointees: &Vec<_> = &tables.iter().map(Vec::as_slice).collect();
-        let own = bindings.iter().filter_map(|it| Some((slot_of(it), it.layout()?.rules)));
+        let own = bindings.iter().filter_map(|it| {
+            let is_uniform = matches!(it.kind, super::BindingKind::Uniform { .. });
+            Some(BindingRules { slot: slot_of(it), is_uniform, rules: it.layout()?.rules })
+        });
         let under = bindings.first().map_or(Under::Unknown, |first| {
             Under::Table(TableRules { toolchain: first.toolchain, own: own.collect() })
         });

@@ -29,7 +29,7 @@ impl<'a> Buffer<'a> {
 
 impl<'a, 'm> Comparison<'a, 'm> {
     pub const fn buffer(&mut self, buffer: &Buffer<'a>) {
-        let (layout, failures) = (buffer.layout, self.findings.failures);
+        let (layout, shader, failures) = (buffer.layout, self.shader, self.findings.failures);
         if layout.has(flag::REPORTED) {
             return;
         }
@@ -38,10 +38,9 @@ impl<'a, 'm> Comparison<'a, 'm> {
         if let Some(text) = refusal_of_bytes(layout, buffer.name) {
             return self.findings.add_text(DifferenceKind::Refused, buffer.at, text);
         }
-        let other_size = self.other_size(buffer);
         if matches!(
-            (stride, other_size, is_short, layout.rules.mirrors_std140, buffer.marks.0),
-            (None, None, false, false, None)
+            (stride, is_short, layout.rules.mirrors_std140, buffer.marks.0),
+            (None, false, false, None)
         ) && !self.shader.is_kernel
             && matches!(buffer.fingerprint, Some(theirs) if fingerprint::is_of(theirs, layout))
         {
@@ -52,13 +51,15 @@ impl<'a, 'm> Comparison<'a, 'm> {
         let mark = buffer.marks.of_root(buffer.seed, Root::Rust);
         let mut walk = self.walk((buffer, buffer), mark, &mut addresses);
         let is_element = walk.roots();
-        match (stride, other_size, buffer.least_size) {
+        match (stride, buffer.least_size) {
             _ if walk.all.findings.failures != failures => {}
-            _ if walk.all.shader.is_kernel => walk.parameters(layout),
-            (_, Some(size), _) => walk.wrong_size(layout, size),
-            (Some((stride, location)), ..) => walk.wrong_stride(layout, *stride, At::of(location)),
+            _ if shader.is_kernel => walk.parameters(layout),
+            (Some((size, _)), _) if shader.format.only_rules().is_some() || shader.needs_rules => {
+                walk.wrong_size(layout, *size);
+            }
+            (Some((stride, location)), _) => walk.wrong_stride(layout, *stride, At::of(location)),
             // The type of an element says nothing of how many are bound, unless a table binds one.
-            (.., Some(size)) if is_short && (!is_element || buffer.resource.is_some()) => {
+            (_, Some(size)) if is_short && (!is_element || buffer.resource.is_some()) => {
                 walk.too_short(layout, size, needed);
             }
             _ if layout.rules.mirrors_std140 => walk.require_std140(buffer.ty),

@@ -45,8 +45,16 @@ impl<'a> Walk<'a, '_, '_> {
                 "\neach scalar must have one type on both sides\nfix: change one of them"
             }
             (Shape::Row(Row { class: Class::Matrix, .. }), Shape::Row(Row { class: Class::Matrix, .. })) => {
-                "\na matrix must have one shape on both sides, and `Matrix<T, COLUMNS, ROWS>` is `matCxR`\n\
-                 fix: change one of them"
+                match self.all.shader.format {
+                    Format::Hlsl | Format::Slang => {
+                        "\na matrix must have one shape on both sides, and `Matrix<T, COLUMNS, ROWS>` is `matCxR`, \
+                         which the shader writes with its rows first, as `floatRxC`\nfix: change one of them"
+                    }
+                    _ => {
+                        "\na matrix must have one shape on both sides, and `Matrix<T, COLUMNS, ROWS>` is `matCxR`\n\
+                         fix: change one of them"
+                    }
+                }
             }
             _ if self.is_pointee && self.rust.head == 0 => {
                 "\nan address must lead to one type on both sides\n\

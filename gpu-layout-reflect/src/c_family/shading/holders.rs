@@ -109,7 +109,13 @@ impl Resolver<'_> {
         for &(holder, mode) in holders {
             let placed = self.place(ty, mode, at)?;
             roots.push(placed.index);
-            if holder.how == Use::Element {
+            // A header does not show all uses of a struct. Rules that round each struct up to 16
+            // are those of uniforms, which hold one value.
+            let may_be_element = holder.how == Use::Member
+                && holder.mode.is_none()
+                && mode.rules.aggregate_align == 1
+                && !placed.is_open;
+            if holder.how == Use::Element || may_be_element {
                 let stride = placed.room.stride(mode.rules) as u64;
                 strides.entry(stride).or_insert_with(|| self.stream.location(holder.at));
             }

@@ -1,7 +1,7 @@
 //! GLSL, HLSL and Slang, whose source leaves some layouts to the compiler.
 
 use crate::support::{V2, V3, kinds, structs};
-use gpu_layout::DifferenceKind::{Offset, Size, Stride, WorkgroupSize};
+use gpu_layout::DifferenceKind::{Offset, Size, Stride, Type, WorkgroupSize};
 use gpu_layout::prelude::*;
 use gpu_layout::{Select, Shader, ShaderError};
 
@@ -72,6 +72,7 @@ fn a_table_is_compared_with_source() {
 
     let hlsl = |from, to| kinds(edited("mesh.hlsl", from, to).check_bindings::<Moving>());
     assert_eq!(hlsl("", ""), []);
+    assert_eq!(hlsl("RWStructuredBuffer", "ConstantBuffer")[0], Type);
     assert!(!hlsl("float2 uv", "float2 uv; float more").is_empty());
 }
 
@@ -96,4 +97,16 @@ fn a_tables_language_and_a_bindings_rules_lay_out_the_shaders_buffers() {
     assert_eq!(kinds(outcome!(hlsl_dx_layout; RelaxedStd430)), [Stride]);
     assert_eq!(kinds(outcome!(hlsl_vulkan; Host)), [Stride]);
     assert!(matches!(outcome!(;), Err(ShaderError::Unreadable(_))));
+}
+
+#[test]
+fn a_uniforms_rules_do_not_reach_another_kind_in_its_slot() {
+    #[derive(GpuBindings)]
+    #[gpu(language = hlsl_dx_layout)]
+    struct Table {
+        #[gpu(binding = 0, uniform(V3))]
+        _points: (),
+    }
+    let source = "RWStructuredBuffer<float3> points : register(u0);";
+    assert_eq!(kinds(Shader::from_source("s.hlsl", source).check_bindings::<Table>())[0], Type);
 }
