@@ -147,7 +147,10 @@ impl Writer {
                 let lanes = if is_aligned(16) && self.rules.aggregate_align == 16 { 4 } else { 1 };
                 let wide =
                     [Scalar::U32, Scalar::U16].into_iter().find(|it| is_aligned(it.host_size()));
-                let filler = self.scalar(wide.unwrap_or(Scalar::U8), lanes);
+                // Without bytes nothing starts at an odd offset, so a filler may cover one more.
+                let has_bytes = self.rules.lacks(Scalar::U8, 1).is_none();
+                let least = if has_bytes { Scalar::U8 } else { Scalar::U16 };
+                let filler = self.scalar(wide.unwrap_or(least), lanes);
                 let (width, stride) = (filler.room.size, filler.room.stride(self.rules));
                 (filler, stride == width && width >= room.align.min(4))
             }
