@@ -126,7 +126,8 @@ pub enum Type {
         columns: u8,
         /// The number of rows.
         rows: u8,
-        /// Whether rows are stored one after another. `None` in WGSL, which has only columns.
+        /// Whether rows are stored one after another. `None` in WGSL and Metal, which have only
+        /// columns.
         row_major: Option<bool>,
         /// The distance from one stored column or row to the next.
         stride: u64,

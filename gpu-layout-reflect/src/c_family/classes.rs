@@ -176,7 +176,8 @@ impl Resolver<'_> {
         })
     }
 
-    /// Returns the base classes. One that cannot be read is [`Ty::Unread`].
+    /// Returns the base classes. One that cannot be read is [`Ty::Unread`], and an interface is
+    /// [`Ty::Void`].
     pub fn bases(&mut self, class: usize) -> Result<Rc<[TyId]>, Error> {
         if let Some(bases) = &self.classes[class].bases {
             return Ok(bases.clone());
@@ -187,7 +188,8 @@ impl Resolver<'_> {
         let mut bases = Vec::new();
         for &span in record.bases.iter().filter(|_| !record.is_enum()) {
             let base = self.base_class(span, scope);
-            bases.push(self.deferred(base));
+            let base = self.deferred(base);
+            bases.push(if self.is_interface(base, span) { self.types.add(Ty::Void) } else { base });
         }
         Ok(self.classes[class].bases.insert(bases.into()).clone())
     }

@@ -135,7 +135,9 @@ impl Resolver<'_> {
         self.require_lanes(scalar, lanes, mode, at)?;
         let stride = rules.vector(scalar, lanes.into()).stride(rules) as u64;
         let room = rules.matrix(scalar, lines.into(), lanes.into());
-        let (scalar, row_major) = (stored(scalar, mode), Some(row_major));
+        // Metal has only columns, as WGSL does.
+        let (scalar, row_major) =
+            (stored(scalar, mode), self.own_mode().is_none().then_some(row_major));
         let matrix =
             self.add_placed(Type::Matrix { scalar, columns, rows, row_major, stride }, room);
         Ok(Placed { is_plain: false, ..matrix })

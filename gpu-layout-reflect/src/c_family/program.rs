@@ -37,6 +37,9 @@ impl Program {
         name: &str,
         text: &str,
     ) -> Result<Self, Error> {
+        // A table says which compiler reads HLSL.
+        let by_slang = shader.table.as_ref().is_some_and(|table| table.toolchain.name == "slang");
+        let dialect = if by_slang && dialect == Dialect::Hlsl { Dialect::Slang } else { dialect };
         let (mut settings, Preprocessed { sources, tokens, pragmas }) =
             Settings::preprocess(shader, dialect, name, text)?;
         let mut stream = Stream::new(sources, dialect, &tokens);

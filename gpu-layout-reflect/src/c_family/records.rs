@@ -108,6 +108,14 @@ impl Resolver<'_> {
         is_typedef: bool,
     ) -> Result<(), Error> {
         let natural = draft.cursor.finish(1);
+        if draft.is_packed && align < natural.align && self.stream.dialect == Dialect::Cuda {
+            let cause = "nvcc lets this lower the alignment of a packed struct, and GCC does not";
+            return Err(self.unsupported(
+                at,
+                cause,
+                "ask for at least the alignment of each member",
+            ));
+        }
         let is_same = align <= natural.align || is_typedef && natural.size.is_multiple_of(align);
         if at < body.end || is_same || !matches!(self.stream.text(at), "__align__" | "align") {
             return Ok(());
@@ -212,14 +220,6 @@ impl Resolver<'_> {
             let cause =
                 "compilers differ on whether `#pragma pack` lowers this member's own alignment";
             return Err(self.unsupported(at, cause, "remove one of the two"));
-        }
-        if asked > placed.room.align && self.stream.dialect == Dialect::Cuda {
-            let cause = "nvcc lets a member's alignment override `#pragma pack`, and GCC does not";
-            return Err(self.unsupported(
-                at,
-                cause,
-                "remove the alignment, or do not pack the struct",
-            ));
         }
         if placed.required > placed.room.align {
             let what = "whether `#pragma pack` lowers the alignment that this member asks for";

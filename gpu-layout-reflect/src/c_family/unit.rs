@@ -166,6 +166,9 @@ impl Unit {
                 _ => {}
             }
         }
+        if stream.has_gap(Span { start: span.end, end: span.end + 1 }) {
+            self.unparsed = self.unparsed.or(stream.tokens[span.end].doubt.map(Flaw::Doubt));
+        }
         Ok(())
     }
 

@@ -31,13 +31,8 @@ fn numbers_keep_their_kinds() {
 
     let found =
         read("a.metal", "struct S { char a; packed_half3 b; matrix_float4x3 c; atomic_uint d; };");
-    let matrix = Type::Matrix {
-        scalar: Scalar::F32,
-        columns: 4,
-        rows: 3,
-        row_major: Some(false),
-        stride: 16,
-    };
+    let matrix =
+        Type::Matrix { scalar: Scalar::F32, columns: 4, rows: 3, row_major: None, stride: 16 };
     let expected = [
         Type::Lanes(Scalar::I8, 1),
         Type::Lanes(Scalar::F16, 3),

@@ -210,3 +210,10 @@ fn push_constants_that_are_no_block_are_refused() {
     let project = Project::new(&[("a.comp", "#version 450\nlayout(push_constant) uniform T x;")]);
     assert_refused(ask(&project.0, Query::PushConstants), &["a.comp:2", "into a block"]);
 }
+
+#[test]
+fn nvcc_alone_lowers_the_alignment_of_a_packed_struct() {
+    let text = "struct S { char a; alignas(8) double b; } __attribute__((packed, aligned(4)));";
+    let answer = Project::new(&[("a.cu", text)]).named("S");
+    assert_refused(answer, &["a.cu:1", "nvcc"]);
+}

@@ -9,6 +9,10 @@ use super::words::Sym;
 impl Parser<'_> {
     /// Takes the rest of a declaration, after its specifiers.
     pub(super) fn declarators(&mut self, into: &mut Declaration) -> Parse<()> {
+        // They are gone through for each name, and for each member of a block.
+        if into.qualifiers.len() + into.attributes.len() > 4 * MAX_DEPTH {
+            return self.fail();
+        }
         let is_lone_word = matches!(into.base, Base::Name(_)) && into.qualifiers.is_empty();
         if !is_lone_word && self.eat(b';') || self.ends_with_body(into) {
             return Ok(());

@@ -107,7 +107,9 @@ impl Resolver<'_> {
     ) -> Result<Option<Reflection>, Error> {
         let (mut roots, mut strides) = (Vec::new(), BTreeMap::new());
         for &(holder, mode) in holders {
-            let placed = self.place(ty, mode, at)?;
+            let row_major = mode.row_major
+                || self.stream.dialect != Dialect::Glsl && self.hlsl_order(ty, false, at)?;
+            let placed = self.place(ty, Mode { row_major, ..mode }, at)?;
             roots.push(placed.index);
             // A header does not show all uses of a struct. Rules that round each struct up to 16
             // are those of uniforms, which hold one value.
@@ -251,13 +253,17 @@ impl Resolver<'_> {
         let mut fields = Vec::new();
         for declaration in &self.body(class)?.data {
             for index in 0..declaration.declarators.len() {
-                let field = self.field(declaration, index, Scope::Class(class)).ok();
-                let field = field.filter(|it| !matches!(self.types.bare(it.ty), Ty::Unread(_)));
-                fields.extend(
-                    field.or_else(|| {
-                        self.likely_field(declaration, index, self.classes[class].scope)
-                    }),
-                );
+                match self.field(declaration, index, Scope::Class(class)) {
+                    Ok(field) if !matches!(self.types.bare(field.ty), Ty::Unread(_)) => {
+                        fields.push(field)
+                    }
+                    Err(error) if error.kind() == ErrorKind::Limit => return Err(error),
+                    _ => fields.extend(self.likely_field(
+                        declaration,
+                        index,
+                        self.classes[class].scope,
+                    )),
+                }
             }
         }
         Ok(fields)

@@ -5,13 +5,17 @@
 //! set and matrix order apply there, and `records` places the members.
 
 mod attributes;
+mod draft;
+mod entry_points;
 mod holders;
 mod library;
 mod modes;
+mod offsets;
 mod opaque;
 mod query;
 mod records;
 pub(super) mod settings;
 mod specialize;
 mod variables;
+mod vetting;
 mod workgroups;

@@ -58,7 +58,9 @@ impl Resolver<'_> {
             }
             own => own,
         };
-        match (packing, storage) {
+        let is_open_gl =
+            self.settings.is_old && attributes.0.iter().all(|it| ORDERS.contains(&&*it.0));
+        match (packing.or(is_open_gl.then_some("shared")), storage) {
             (Some("std140"), _) | (None, Some("uniform")) => Ok(Std140::RULES),
             (Some("std430"), _) | (None, Some(_)) => Ok(Std430::RULES),
             (Some("scalar"), _) => Ok(ScalarBlock::RULES),

@@ -3,6 +3,8 @@
 use gpu_layout_model::rules::RuleSet;
 use gpu_layout_model::shader::{Reflection, Resource, ResourceKind};
 
+use super::attributes::Attributes;
+use super::settings::{ORDERS, PACKINGS};
 use super::variables::{Contents, Variable, Variables};
 use crate::c_family::parse::syntax::Span;
 use crate::c_family::resolver::{Mode, Resolver, Specializing};
@@ -144,6 +146,17 @@ impl Resolver<'_> {
             let Some(kind) = variable.kind else { continue };
             self.stream.refuse(variable.flaw)?;
             let (slot, count) = (variable.slot.clone()?, variable.count.clone()?);
+            let is_open = variable.contents.is_some()
+                && variable.rules.is_none()
+                && self.stream.dialect != Dialect::Glsl;
+            if is_open && self.settings.table.is_none() && self.settings.rules.is_none() {
+                let fix = "give the table a `#[gpu(language = ..)]`: `hlsl`, `hlsl_vulkan`, `hlsl_dx_layout` or `slang`";
+                return Err(self.undecided(
+                    variable.name,
+                    "the compiler and its target decide this layout",
+                    fix,
+                ));
+            }
             let laid = variable.contents.as_ref().map(|_| self.lay_out(variable)).transpose()?;
             needs_rules |=
                 laid.as_ref().is_some_and(|it| it.is_given) && self.settings.table.is_none();
@@ -168,11 +181,29 @@ impl Resolver<'_> {
             if is_glsl { Some(self.block_rules(&variable.declaration)?) } else { variable.rules };
         let rules = match (own, &self.settings.table, variable.kind, &variable.slot) {
             (Some(own), ..) => own,
-            (None, Some(table), Some(kind), &Ok(slot)) => table.rules_of(slot, &kind),
-            _ => self.given_rules(at).map_err(|error| {
-                error.with_note("note: a table of bindings says it by `#[gpu(language = hlsl_vulkan)]` or the like")
-            })?,
+            (None, Some(table), Some(kind), &Ok(slot)) => match table.rules_of(slot, &kind) {
+                // The table has a uniform in this slot, which the comparison reports.
+                rules
+                    if !rules.runtime_arrays
+                        && matches!(variable.contents, Some(Contents::Many(_))) =>
+                {
+                    table.toolchain.rules[1]
+                }
+                rules => rules,
+            },
+            _ => self.given_rules(at)?,
         };
+        let attributes = Attributes::of(self.stream, &variable.declaration, None);
+        if let Some(qualifier) =
+            attributes.find(PACKINGS).or(attributes.find(ORDERS)).filter(|_| !is_glsl)
+        {
+            let cause = "cannot tell what this qualifier of GLSL does here";
+            return Err(self.unsupported(
+                qualifier.name,
+                cause,
+                "use a layout argument, such as `Std430DataLayout`",
+            ));
+        }
         let mode = Mode { rules, row_major: false };
         let placed = match variable.contents.as_ref().expect("only buffers are laid out") {
             &Contents::One(ty) => {

@@ -29,6 +29,8 @@ pub(crate) struct Settings {
     defines: Defines,
     /// The defines that are no macros, but the values of specialization constants.
     pub(super) constants: Defines,
+    /// Whether its `#version` is before 450, so that a block without a binding is for OpenGL.
+    pub(super) is_old: bool,
     /// In the order of the source.
     pub(super) changes: Vec<Change>,
 }
@@ -58,6 +60,11 @@ impl Settings {
         let is_id = |define: &(String, String)| define.0.parse::<u32>().is_ok();
         let (mut constants, macros): (Defines, _) = shader.defines.iter().cloned().partition(is_id);
         let mut plain = Shader { defines: macros, ..shader.clone() };
+        if let Some("hlsl_vulkan" | "hlsl_dx_layout") =
+            shader.table.as_ref().map(|it| it.toolchain.name)
+        {
+            plain.defines.insert(0, ("__spirv__".into(), "true".into()));
+        }
         let mut output = run(&plain)?;
         if !plain.defines.is_empty() && constant_names(&output).next().is_some() {
             // As a macro, a define has replaced its constant's name. So the names come from a
@@ -75,12 +82,16 @@ impl Settings {
             }
         }
         let Shader { rules, table, defines, .. } = plain;
-        Ok((Self { rules, table, defines, constants, changes: Vec::new() }, output))
+        Ok((Self { rules, table, defines, constants, ..Self::default() }, output))
     }
 
     pub fn read_defaults(&mut self, stream: &Stream, unit: &Unit, pragmas: &[Vec<Token>]) {
         match stream.dialect {
-            Dialect::Glsl => self.read_qualifiers(stream, unit),
+            Dialect::Glsl => {
+                let is_old = |words: &Vec<Token>| matches!(stream.sources.texts(words)[..], ["version", number, ..] if number < "450");
+                self.is_old = pragmas.iter().any(is_old);
+                self.read_qualifiers(stream, unit);
+            }
             Dialect::Hlsl => self.read_pragmas(stream, pragmas),
             // Slang ignores the pragma.
             _ => return,

@@ -10,9 +10,7 @@ use super::attributes::Attributes;
 use super::opaque::{self, COUNTED, Holds, Texels};
 use super::settings::storage;
 use crate::c_family::classes::Field;
-use crate::c_family::parse::cursor::Parser;
 use crate::c_family::parse::syntax::{Base, Declaration, Flaw, Keyword, Step};
-use crate::c_family::parse::words::Sym;
 use crate::c_family::resolver::{Resolver, Scope};
 use crate::c_family::ty::{Argument, Ty, TyId};
 use crate::c_family::unit::Global;
@@ -26,9 +24,6 @@ const SHADER_RECORD: &[&str] = &[
     "shader_record_ext",
     "shader_record_nv",
 ];
-/// The stages whose uniform parameters lie in the shader record.
-const RAY_STAGES: &[&str] =
-    &["raygeneration", "intersection", "anyhit", "closesthit", "miss", "callable"];
 
 pub(super) struct Variable {
     pub declaration: Arc<Declaration>,
@@ -79,6 +74,8 @@ impl Resolver<'_> {
         let is_block = declaration
             .record()
             .is_some_and(|it| matches!(it.keyword, Keyword::Block | Keyword::Buffer));
+        let is_variable =
+            declaration.declarators.first().is_some_and(|it| it.parameters().is_none());
         let is_bound = match self.stream.dialect {
             Dialect::Glsl => has(&["uniform", "buffer"]),
             _ => !declaration.is_typedef && !has(&["static", "groupshared", "in", "out"]),
@@ -87,12 +84,21 @@ impl Resolver<'_> {
             (Base::Name(name), []) if declaration.qualifiers.is_empty() => {
                 return Err(self.stream.explain(Flaw::Stray(name.start)));
             }
-            _ if !is_bound => {}
+            _ if !is_bound => {
+                // Another build may give it other qualifiers.
+                let doubt = |at: usize| self.stream.tokens[at].doubt;
+                let own = declaration.declarators.first().and_then(|it| doubt(it.name?));
+                let qualifiers = declaration.qualifiers.iter().filter(|_| is_variable);
+                self.stream
+                    .sources
+                    .refuse(qualifiers.filter_map(|&at| doubt(at)).find(|&it| Some(it) != own))?;
+            }
             _ if is_block => list.push(self.block_variable(global)?),
             (_, declarators) => {
                 for (index, declarator) in declarators.iter().enumerate() {
-                    if declarator.parameters().is_some() {
-                        self.add_parameters(global, index, list)?;
+                    if let Some(parameters) = declarator.parameters() {
+                        let name = declarator.name.unwrap_or(declaration.at);
+                        self.add_parameters(global, name, parameters, list)?;
                     } else if !declarator.is_qualified && !self.is_specialized(declaration) {
                         self.stream.refuse(global.flaw)?;
                         let field = self.field(declaration, index, scope)?;
@@ -130,7 +136,7 @@ impl Resolver<'_> {
     }
 
     /// Reads a uniform that is no block.
-    fn variable(&mut self, field: &Field) -> Result<Variable, Error> {
+    pub(super) fn variable(&mut self, field: &Field) -> Result<Variable, Error> {
         let (declaration, at) = (&field.declaration, field.at);
         let attributes = Attributes::of(self.stream, declaration, field.index);
         let (element, count) = self.binding_array(field.ty, at)?;
@@ -238,7 +244,7 @@ impl Resolver<'_> {
     }
 
     /// Returns what is inside any arrays of `ty`, and how many there are. An open array has 0.
-    fn binding_array(&self, mut ty: TyId, at: usize) -> Result<(TyId, u32), Error> {
+    pub(super) fn binding_array(&self, mut ty: TyId, at: usize) -> Result<(TyId, u32), Error> {
         let mut count = 1_u32;
         while let Ty::Array(element, len) = *self.types.bare(ty) {
             let len = u32::try_from(len.unwrap_or(0)).ok();
@@ -321,89 +327,5 @@ impl Resolver<'_> {
             writes: lacks("readonly"),
             combined: attributes.has(&["combinedimagesampler"]),
         }
-    }
-
-    /// Returns the stage of a function, if it is an entry point. It is `""` if only the name says so.
-    pub(super) fn stage(&self, function: &Declaration, index: usize) -> Option<&str> {
-        let attributes = Attributes::of(self.stream, function, index.into());
-        let is_main =
-            function.declarators[index].name.is_some_and(|it| self.stream.text(it) == "main");
-        match attributes.find(&["shader"]).and_then(|it| it.arguments.first()) {
-            Some(stage) => Some(self.stream.text(stage.start).trim_matches('"')),
-            None if attributes.has(&["outputtopology"]) => Some("mesh"),
-            None if attributes.has(&["numthreads"]) => Some("compute"),
-            None => is_main.then_some(""),
-        }
-    }
-
-    /// An entry point's parameters may be resources, and Slang makes push constants of its uniforms.
-    fn add_parameters(
-        &mut self,
-        global: &Global,
-        index: usize,
-        list: &mut Vec<Variable>,
-    ) -> Result<(), Error> {
-        let (function, scope) = (&global.declaration, Scope::Namespace(global.namespace));
-        let declarator = &function.declarators[index];
-        let (Some(stage), Some(name), Some(span)) =
-            (self.stage(function, index), declarator.name, declarator.parameters())
-        else {
-            return Ok(());
-        };
-        let (is_compute, is_ray) = (stage == "compute", RAY_STAGES.contains(&stage));
-        let (parser, mut uniforms) = (Parser::new(self.stream, span), Vec::new());
-        for span in self.parsed(parser.list(span))? {
-            let is_uniform = (span.start..span.end).any(|at| self.stream.text(at) == "uniform");
-            if !is_uniform && self.stream.syms[span.start..span.end].contains(&Sym::Mark(b':')) {
-                continue;
-            }
-            let parameter = self.parsed(parser.within(span).parameter());
-            let field = match parameter.and_then(|it| self.field(&Arc::new(it), 0, scope)) {
-                // Such as the patches and streams of other stages.
-                Err(_) if !is_uniform && !is_compute && self.stream.doubt(span).is_none() => {
-                    continue;
-                }
-                field => field?,
-            };
-            self.stream.refuse(global.flaw.filter(|_| is_uniform))?;
-            match *self.types.bare(self.binding_array(field.ty, field.at)?.0) {
-                Ty::Opaque(..) => list.push(self.variable(&field)?),
-                _ if is_uniform && self.stream.dialect == Dialect::Hlsl => {
-                    list.push(self.variable(&field)?)
-                }
-                // What a compute shader takes without a semantic, in it or on it, is uniform.
-                Ty::Class(class) if !is_uniform && self.has_semantics(class) => {}
-                Ty::Pointer(_) => uniforms.push(field),
-                _ if is_uniform || is_compute && self.stream.dialect == Dialect::Slang => {
-                    uniforms.push(field)
-                }
-                _ => {}
-            }
-        }
-        if !uniforms.is_empty() {
-            let (kind, contents) = (
-                (!is_ray).then_some(ResourceKind::PushConstants),
-                Some(Contents::Parameters(uniforms)),
-            );
-            let (declaration, flaw) = (function.clone(), global.flaw);
-            list.push(Variable {
-                declaration,
-                name,
-                flaw,
-                kind,
-                slot: Ok(None),
-                count: Ok(1),
-                contents,
-                rules: None,
-            });
-        }
-        Ok(())
-    }
-
-    fn has_semantics(&self, class: usize) -> bool {
-        let body = self.classes[class].record().body;
-        body.is_some_and(|it| {
-            (it.start..it.end).any(|at| self.stream.text(at).to_uppercase().starts_with("SV_"))
-        })
     }
 }

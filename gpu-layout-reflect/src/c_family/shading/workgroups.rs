@@ -27,8 +27,7 @@ impl Resolver<'_> {
             let (function, scope) = (&global.declaration, Scope::Namespace(global.namespace));
             let Some(name) = function.declarators.first().and_then(|it| it.name) else { continue };
             let threads = Attributes::of(self.stream, function, None).find(&["numthreads"]);
-            let Some(threads) = threads.filter(|_| self.stage(function, 0) == Some("compute"))
-            else {
+            let Some(threads) = threads.filter(|_| self.stage(function) == Some("compute")) else {
                 continue;
             };
             self.stream.refuse(global.flaw)?;
