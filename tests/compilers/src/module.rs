@@ -1,7 +1,7 @@
 //! Compiles whole compute shaders, to check them against their tables.
 
 use crate::tool::Scratch;
-use gpu_layout::Shader;
+use gpu_layout::{GpuBindings, Shader};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 /// A SPIR-V module that `spirv-val` accepts.
@@ -37,6 +37,18 @@ impl Spirv {
     /// Returns it for comparing.
     pub fn shader(&self) -> Shader {
         Shader::from_file(self.0.path("a.spv"))
+    }
+
+    /// Panics unless it and its source both agree with the table `B`.
+    #[track_caller]
+    pub fn assert_matches<B: GpuBindings>(&self) {
+        let source = Shader::from_file(self.0.path(self.0.file));
+
+        for mut shader in [self.shader(), source] {
+            if let Err(error) = shader.check_bindings::<B>() {
+                panic!("{error}");
+            }
+        }
     }
 
     /// Returns its instructions as text.

@@ -8,7 +8,7 @@ use std::{env, fs, mem};
 /// A folder with one source file. It is removed unless a failure names it.
 pub struct Scratch {
     folder: PathBuf,
-    file: &'static str,
+    pub(crate) file: &'static str,
 }
 
 impl Scratch {

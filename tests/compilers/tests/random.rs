@@ -3,11 +3,22 @@
 mod generated;
 
 use gpu_layout::__private::Of;
-use gpu_layout::Layout;
 use gpu_layout::prelude::*;
-use gpu_layout_compiler_tests::{check, compile, is_open, is_valid, under};
+use gpu_layout::{Layout, Select, Shader};
+use gpu_layout_compiler_tests::{Scratch, check, compile, is_open, is_valid, under};
 
-fn compiler_agrees<R: Rules>() {
+/// The text is read as a header, whose language the rules give.
+fn assert_reads_back<R: Rules + Default>(text: &str, layouts: &[&Layout]) {
+    let mut shader = Shader::from_source("a.h", text).rules(R::default());
+    // GLSL has a struct that ends in a `Vec` only as a macro for a block's members.
+    for layout in layouts.iter().filter(|layout| !is_open(layout)) {
+        if let Err(error) = shader.check(layout, Select::Name(&layout.type_name().to_string())) {
+            panic!("{error}\nin {}", Scratch::with("a.h", text).keep().display());
+        }
+    }
+}
+
+fn compiler_agrees<R: Rules + Default>() {
     macro_rules! layouts {
         ($($name:ident)+) => { const { &[$(Of::<generated::$name, R>::LAYOUT),+] } };
     }
@@ -28,6 +39,9 @@ fn compiler_agrees<R: Rules>() {
     assert!(accepted.len() * 20 >= all.len(), "{rules} accepts only {}", accepted.len());
     for batch in accepted.chunks(500) {
         let text = check::<R>(batch);
+        if !rules.starts_with("Wgsl") {
+            assert_reads_back::<R>(&text, batch);
+        }
         // wgpu's OpenGL back end would drop an attribute.
         assert!(rules != "WgslStorage" || !text.contains('@'));
         if matches!(rules, "Msl" | "OpenCl" | "Cuda" | "Hip") {

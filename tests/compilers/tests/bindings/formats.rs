@@ -44,7 +44,7 @@ fn assert_formats(module: &Spirv) {
         // From the variable to its pointer, to its image, to the format.
         assert_eq!(last_word(last_word(last_word(&format!("%{name}")))), *expected, "{name}");
     }
-    module.shader().check_bindings::<Images>().unwrap();
+    module.assert_matches::<Images>();
 }
 
 #[test]

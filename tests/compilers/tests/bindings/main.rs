@@ -150,7 +150,7 @@ fn glsl_resources_can_be_used_and_match_their_table() {
         imageAtomicAdd(voxels, at.xxy, 1u);
         imageStore(result, at, color);
     }";
-    Spirv::of_glsl(&(text + main)).shader().check_bindings::<InGlsl>().unwrap();
+    Spirv::of_glsl(&(text + main)).assert_matches::<InGlsl>();
 }
 
 const HLSL_MAIN: &str = "[numthreads(WORKGROUP_SIZE_X, WORKGROUP_SIZE_Y, 1)] void main() {
@@ -169,7 +169,7 @@ const HLSL_MAIN: &str = "[numthreads(WORKGROUP_SIZE_X, WORKGROUP_SIZE_Y, 1)] voi
 fn hlsl_resources_can_be_used_and_match_their_table() {
     let text = declared::<InHlsl, HlslStructured>() + HLSL_MAIN;
     assert!(text.contains("// For SPIR-V, compile with -fvk-use-dx-layout.\n"));
-    Spirv::of_hlsl(&text, "-fvk-use-dx-layout").shader().check_bindings::<InHlsl>().unwrap();
+    Spirv::of_hlsl(&text, "-fvk-use-dx-layout").assert_matches::<InHlsl>();
 }
 
 #[test]
@@ -177,7 +177,7 @@ fn hlsl_resources_can_be_used_and_match_their_table() {
 fn slang_resources_can_be_used_and_match_their_table() {
     let text = declared::<InSlang, HlslStructured>() + HLSL_MAIN;
     assert!(text.contains("// For SPIR-V, compile with Slang and no layout flag.\n"));
-    Spirv::of_hlsl(&text, "").shader().check_bindings::<InSlang>().unwrap();
+    Spirv::of_hlsl(&text, "").assert_matches::<InSlang>();
 }
 
 /// No vector of these structs follows a scalar, so Slang's default stands in for DXC's.
@@ -186,7 +186,7 @@ fn slang_resources_can_be_used_and_match_their_table() {
 fn resources_for_dxc_can_be_used_and_match_their_table() {
     let text = declared::<ForDxc, RelaxedStd430>() + HLSL_MAIN;
     assert!(text.contains("// For SPIR-V, compile with DXC and no layout flag.\n"));
-    Spirv::of_hlsl(&text, "").shader().check_bindings::<ForDxc>().unwrap();
+    Spirv::of_hlsl(&text, "").assert_matches::<ForDxc>();
 }
 
 #[test]

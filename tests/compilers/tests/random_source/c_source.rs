@@ -45,7 +45,7 @@ impl Source {
             return self.template(name);
         }
         let bases =
-            if is_cpp && self.text.one_in(6) { self.bases(&mut members) } else { "".into() };
+            if is_cpp && self.text.one_in(8) { self.bases(&mut members) } else { "".into() };
         let count = 1 + self.text.below(6);
         let mut body: String = (0..count).map(|_| self.member(&mut members, false)).collect();
         if is_cpp && self.text.one_in(3) {
@@ -132,7 +132,7 @@ impl Source {
     /// What goes before a struct's name, and what after its body.
     fn attributes(&mut self) -> (String, String) {
         let align = self.text.pick(&[2, 4, 8, 16, 32]);
-        match (self.text.below(40), self.text.dialect) {
+        match (self.text.below(64), self.text.dialect) {
             (0, Cuda | Hip | Metal) => ("alignas(64)".into(), "".into()),
             (1, Cuda | Hip) => (format!("__align__({align})"), "".into()),
             (2, _) => ("".into(), format!("__attribute__((aligned({align})))")),
