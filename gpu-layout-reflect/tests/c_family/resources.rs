@@ -1,6 +1,5 @@
 //! The resources and workgroup sizes of GLSL, HLSL and Slang.
 
-use gpu_layout_model::rules::sets::{HlslCbuffer, Row};
 use gpu_layout_reflect::ResourceKind::{self, *};
 use gpu_layout_reflect::Type;
 
@@ -96,20 +95,6 @@ fn a_table_gives_each_kind_of_buffer_its_rules() {
         let types = reflection.resources.iter().map(|it| &reflection.types[it.ty.unwrap()]);
         assert_eq!(types.map(Type::size).collect::<Vec<_>>(), bytes, "{language}");
     }
-}
-
-#[test]
-fn a_uniform_of_the_table_does_not_lend_its_rules_to_an_array() {
-    let mut project = source("a.hlsl", "RWStructuredBuffer<float> b : register(u0);").table("hlsl");
-    project.0.table.as_mut().unwrap().own.push((Some((0, 0)), HlslCbuffer::RULES));
-    assert!(
-        project
-            .resources()
-            .unwrap()
-            .types
-            .iter()
-            .any(|it| matches!(it, Type::Array { stride: 4, .. }))
-    );
 }
 
 #[test]

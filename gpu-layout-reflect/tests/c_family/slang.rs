@@ -29,12 +29,12 @@ fn its_own_declarations_are_read_or_skipped() {
             func area() -> float { return 0; }
             static T first<T : IShape>(T x) where T.Hit == int { return x; }
         }
-        typealias Pair<T> = Many<T, 2>;
+        typealias Pair<T : IFloat> = Many<T, 2>;
         struct Many<T : IArithmetic, let N : int = 1> where T : IFloat { T items[N]; }
-        namespace Later { struct Inner { float3 v; } }
+        namespace Later { struct Inner { float3 v; }; }
         enum Count { Two = 2, Three }
-        extension S : IOther { void g() {} }
-        __generic<T> extension Many<T> { void h() {} }",
+        extension S { void g() {} }
+        __generic<T : IFloat> extension Many<T> { void h() {} }",
     );
     assert_eq!(offsets(project.named("S")), [0, 8, 32, 48, 60]);
     assert_eq!(offsets(project.named("Later.Inner")), [0]);

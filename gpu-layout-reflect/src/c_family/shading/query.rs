@@ -181,16 +181,7 @@ impl Resolver<'_> {
             if is_glsl { Some(self.block_rules(&variable.declaration)?) } else { variable.rules };
         let rules = match (own, &self.settings.table, variable.kind, &variable.slot) {
             (Some(own), ..) => own,
-            (None, Some(table), Some(kind), &Ok(slot)) => match table.rules_of(slot, &kind) {
-                // The table has a uniform in this slot, which the comparison reports.
-                rules
-                    if !rules.runtime_arrays
-                        && matches!(variable.contents, Some(Contents::Many(_))) =>
-                {
-                    table.toolchain.rules[1]
-                }
-                rules => rules,
-            },
+            (None, Some(table), Some(kind), &Ok(slot)) => table.rules_of(slot, &kind),
             _ => self.given_rules(at)?,
         };
         let attributes = Attributes::of(self.stream, &variable.declaration, None);
