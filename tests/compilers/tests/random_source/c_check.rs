@@ -130,12 +130,12 @@ impl Probe {
     }
 
     /// No constant expression shows a field's bits, so a wrong place leaves a call of a function
-    /// that does not exist.
+    /// that does not exist. Only its own bits are tested, which nvcc can always work out.
     fn bits(&mut self, field: &str, first: u64, width: u64) {
         let (root, ones) = (&self.root, ((1_u128 << width) - 1) << (first % 8));
         let side = if self.dialect == Metal { "" } else { "__device__" };
         let differs = (0..(first % 8 + width).div_ceil(8))
-            .map(|byte| format!("bytes[{}] != {}", first / 8 + byte, (ones >> (8 * byte)) as u8));
+            .map(|byte| format!("(~bytes[{}] & {})", first / 8 + byte, (ones >> (8 * byte)) as u8));
         self.assertions += &format!("{side} void wrong_bits_{root}_{field}();\n");
         self.code += &format!(
             "{{ {root} value; unsigned char *bytes = (unsigned char *)&value; \
