@@ -24,15 +24,21 @@ pub struct Constant<'a> {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Constants(pub List<u8>);
 
-/// The numbers of a record: the key, the value, the line, and the bounds of the name and the file.
-const NUMBERS: usize = 7;
-const WIDTH: usize = size_of::<i128>();
+/// The bytes of the count, and of each small number in a record.
+const WORD: usize = size_of::<u32>();
+const RECORD: usize = 11 * WORD;
+/// Where a record has its value and its line, and the two bounds of its name and of its file. Its
+/// key comes first.
+const VALUE: usize = 2 * WORD;
+const LINE: usize = 6 * WORD;
+const NAME: usize = 7 * WORD;
+const FILE: usize = 9 * WORD;
 const UNKNOWN: i128 = i128::MIN;
 
 impl Constants {
     /// Returns how many there are.
     pub const fn len(&self) -> usize {
-        if self.is_empty() { 0 } else { self.number(0) as usize }
+        if self.is_empty() { 0 } else { self.word(0) as usize }
     }
 
     /// Returns whether there are none.
@@ -42,13 +48,13 @@ impl Constants {
 
     /// Returns the `index`th.
     pub const fn get(&self, index: usize) -> Constant<'_> {
-        let (at, value) = (1 + NUMBERS * index, self.number(2 + NUMBERS * index));
-        let value = if value == UNKNOWN { None } else { Some(value) };
+        let at = WORD + RECORD * index;
+        let value = i128::from_le_bytes(self.bytes(at + VALUE));
         Constant {
-            name: self.text(at + 3),
-            value,
-            file: self.text(at + 5),
-            line: self.number(at + 2) as u32,
+            name: self.text(at + NAME),
+            value: if value == UNKNOWN { None } else { Some(value) },
+            file: self.text(at + FILE),
+            line: self.word(at + LINE),
         }
     }
 
@@ -57,25 +63,29 @@ impl Constants {
         let (mut start, mut end) = (0, self.len());
         while start < end {
             let middle = (start + end) / 2;
-            if self.number(1 + NUMBERS * middle) < key as i128 {
-                start = middle + 1
-            } else {
-                end = middle
-            }
+            if self.key(middle) < key { start = middle + 1 } else { end = middle }
         }
-        while end < self.len() && self.number(1 + NUMBERS * end) == key as i128 {
+        while end < self.len() && self.key(end) == key {
             end += 1;
         }
         (start, end)
     }
 
-    const fn number(&self, at: usize) -> i128 {
-        i128::from_le_bytes(self.0.get().as_chunks::<WIDTH>().0[at])
+    const fn bytes<const N: usize>(&self, at: usize) -> [u8; N] {
+        self.0.get().split_at(at).1.as_chunks().0[0]
+    }
+
+    const fn key(&self, index: usize) -> u64 {
+        u64::from_le_bytes(self.bytes(WORD + RECORD * index))
+    }
+
+    const fn word(&self, at: usize) -> u32 {
+        u32::from_le_bytes(self.bytes(at))
     }
 
     const fn text(&self, at: usize) -> &str {
-        let bytes = self.0.get().split_at(self.number(at + 1) as usize).0;
-        match str::from_utf8(bytes.split_at(self.number(at) as usize).1) {
+        let bytes = self.0.get().split_at(self.word(at + WORD) as usize).0;
+        match str::from_utf8(bytes.split_at(self.word(at) as usize).1) {
             Ok(text) => text,
             Err(_) => "",
         }
@@ -93,18 +103,22 @@ impl<'a> FromIterator<Constant<'a>> for Constants {
         }
         all.sort_by_key(|(key, _)| *key);
 
-        let (mut numbers, mut text) = (Vec::from([all.len() as i128]), Vec::new());
-        let (start, mut known) = (WIDTH * (1 + NUMBERS * all.len()), BTreeMap::new());
+        let mut bytes = Vec::from((all.len() as u32).to_le_bytes());
+        let (start, mut text, mut files) = (WORD + RECORD * all.len(), Vec::new(), BTreeMap::new());
+        let mut add = |string: &str| {
+            let at = start + text.len();
+            text.extend_from_slice(string.as_bytes());
+            (at as u32, (at + string.len()) as u32)
+        };
         for (key, Constant { name, value, file, line }) in all {
-            numbers.extend([key.into(), value.unwrap_or(UNKNOWN), line.into()]);
-            for string in [name, file] {
-                let at = *known.entry(string).or_insert_with(|| {
-                    text.extend(string.bytes());
-                    start + text.len() - string.len()
-                });
-                numbers.extend([at as i128, (at + string.len()) as i128]);
+            let (name, file) = (add(name), *files.entry(file).or_insert_with(|| add(file)));
+            bytes.extend_from_slice(&key.to_le_bytes());
+            bytes.extend_from_slice(&value.unwrap_or(UNKNOWN).to_le_bytes());
+            for word in [line, name.0, name.1, file.0, file.1] {
+                bytes.extend_from_slice(&word.to_le_bytes());
             }
         }
-        Self(numbers.into_iter().flat_map(i128::to_le_bytes).chain(text).collect())
+        bytes.append(&mut text);
+        Self(bytes.into())
     }
 }

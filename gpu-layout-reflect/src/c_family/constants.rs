@@ -211,6 +211,17 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// Whether the variables of `declaration` keep the values that they are given.
+    pub fn is_constant(&self, declaration: &Declaration, home: Scope) -> bool {
+        let has = |words| self.stream.find(&declaration.qualifiers, words).is_some();
+        // HLSL's other globals are uniforms, and Slang's linker may replace an `extern` one.
+        let needs_static = matches!(home, Scope::Class(_))
+            || matches!(self.stream.dialect, Dialect::Hlsl | Dialect::Slang);
+        has(&["const", "constexpr", "constant", "__constant"])
+            && (has(&["static"]) || !needs_static)
+            && !(has(&["extern"]) && needs_static || has(&["uniform"]))
+    }
+
     /// Returns the value of a variable that is used at the token `at`.
     pub fn constant(
         &mut self,
@@ -224,15 +235,8 @@ impl<'a> Resolver<'a> {
         if let Some(&Meaning::Value(known)) = self.known.get(&key) {
             return Ok(known);
         }
-        let has = |words| self.stream.find(&declaration.qualifiers, words).is_some();
-        // HLSL's other globals are uniforms, and Slang's linker may replace an `extern` one.
-        let needs_static = matches!(home, Scope::Class(_))
-            || matches!(self.stream.dialect, Dialect::Hlsl | Dialect::Slang);
         let is_specialized = self.is_specialized(declaration);
-        let is_fixed = is_specialized
-            || has(&["const", "constexpr", "constant", "__constant"])
-                && (has(&["static"]) || !needs_static)
-                && !(has(&["extern"]) && needs_static || has(&["uniform"]));
+        let is_fixed = is_specialized || self.is_constant(declaration, home);
         let Some(mut span) = declarator.value.filter(|_| is_fixed) else {
             return Err(self.not_constant(at));
         };

@@ -38,7 +38,7 @@ impl Resolver<'_> {
             Declares::Alias(path) => self.meaning(*path, scope, sought.want)?,
             Declares::Tag(_) => self.tag(best, all, scope)?,
             Declares::Enumerator(declaration, index) => {
-                Meaning::Value(self.enumerator(declaration, *index, scope)?)
+                Meaning::Value(self.enumerator(declaration, *index, scope, sought.name)?)
             }
             Declares::Declarator(declaration, _) if declaration.template.is_some() => {
                 Meaning::Template(declaration.clone(), best.name, scope)
@@ -128,7 +128,7 @@ impl Resolver<'_> {
     /// Finds the definition among `all` the entries of a struct that `seen` declares.
     fn tag(&mut self, seen: &Entry, all: &[Entry], scope: Scope) -> Result<Meaning, Error> {
         if let Scope::Class(_) = scope {
-            self.require_in_place(seen.name)?;
+            self.require_no_outer_template(seen.name)?;
         }
         let mut definitions: Vec<(&Arc<Declaration>, &Entry)> = Vec::new();
         for entry in all {
@@ -151,8 +151,10 @@ impl Resolver<'_> {
             [_, (_, second), ..] => return Err(self.ambiguous(second.name, "twice")),
             [] => {}
         }
-        let undefined = self.undefined(seen.name, all.iter().find_map(|entry| entry.flaw));
-        Ok(Meaning::Type(self.deferred(undefined)))
+        let flaw = all.iter().find_map(|entry| entry.flaw);
+        let outside = self.defined_outside(seen.name, scope).transpose();
+        let ty = outside.unwrap_or_else(|| self.undefined(seen.name, flaw));
+        Ok(Meaning::Type(self.deferred(ty)))
     }
 }
 

@@ -9,21 +9,37 @@ use super::parse::syntax::{Declaration, Keyword, Span};
 use super::resolver::{Resolver, Scope, record_of};
 use super::ty::{Ty, TyId};
 use super::value::{Value, fits};
+use crate::dialect::Dialect;
 use crate::error::Error;
 
+/// Returns the first of C's integers that holds a range.
+fn holder((least, most): (i128, i128)) -> Scalar {
+    let types = [Scalar::I32, Scalar::U32, Scalar::I64];
+    types.into_iter().find(|&ty| fits(least, ty) && fits(most, ty)).unwrap_or(Scalar::U64)
+}
+
 impl Resolver<'_> {
-    /// Returns the `index`th value of an enum whose name was found in `scope`.
+    /// Returns the `index`th value of an enum whose name was found in `scope`, for the token `at`.
     pub fn enumerator(
         &mut self,
         of: &Arc<Declaration>,
         index: usize,
         scope: Scope,
+        at: usize,
     ) -> Result<Value, Error> {
         let class = match scope {
             Scope::Class(class) if Arc::ptr_eq(&self.classes[class].declaration, of) => class,
             _ => self.class_index(of, scope),
         };
-        self.value_of(class, index)
+        let value = self.value_of(class, index)?;
+        let is_cpp = matches!(self.stream.dialect, Dialect::Cuda | Dialect::Hip | Dialect::Metal);
+        // In C++ it has the type of its initialiser until the list ends, and then the enum's.
+        let is_within = record_of(of).body.is_some_and(|it| (it.start..it.end).contains(&at));
+        if is_cpp && is_within || self.underlying(class)?.is_some() {
+            return Ok(value);
+        }
+        let range = if is_cpp { self.enum_range(class).ok() } else { None };
+        Ok(Value::new(value.number, holder(range.unwrap_or((value.number, value.number)))))
     }
 
     fn value_of(&mut self, class: usize, index: usize) -> Result<Value, Error> {
@@ -50,17 +66,14 @@ impl Resolver<'_> {
         let value = match (own.value, index.checked_sub(1)) {
             (Some(span), _) => self.evaluate(span, Scope::Class(class))?,
             (None, Some(previous)) => {
-                let number = self.classes[class].values[previous].clone()?.number + 1;
-                Value::new(
-                    number,
-                    if fits(number, Scalar::U32) { Scalar::U32 } else { Scalar::I64 },
-                )
+                let Value { number, ty, .. } = self.classes[class].values[previous].clone()?;
+                let next = number + 1;
+                Value::new(next, if fits(next, ty) { ty } else { holder((next, next)) })
             }
             (None, None) => Value::new(0, Scalar::I32),
         };
         match self.underlying(class)? {
             Some(ty) => self.converted(value, ty, own.name),
-            None if fits(value.number, Scalar::I32) => Ok(Value::new(value.number, Scalar::I32)),
             None => Ok(value),
         }
     }
@@ -77,9 +90,14 @@ impl Resolver<'_> {
 
     /// Returns the least and the greatest of zero and an enum's values.
     pub fn enum_range(&mut self, class: usize) -> Result<(i128, i128), Error> {
-        if let Some(known) = self.classes[class].range {
-            return Ok(known);
+        if let Some(known) = &self.classes[class].range {
+            return known.clone();
         }
+        let range = self.range_anew(class);
+        self.classes[class].range.insert(range).clone()
+    }
+
+    fn range_anew(&mut self, class: usize) -> Result<(i128, i128), Error> {
         let record = self.classes[class].record();
         let (count, body) = (record.enumerators.len(), record.body);
         self.stream.sources.refuse(body.and_then(|body| self.stream.doubt(body)))?;
@@ -88,7 +106,7 @@ impl Resolver<'_> {
             let number = self.value_of(class, index)?.number;
             (least, most) = (number.min(least), number.max(most));
         }
-        Ok(*self.classes[class].range.insert((least, most)))
+        Ok((least, most))
     }
 
     pub fn enum_scalar(&mut self, class: usize) -> Result<Scalar, Error> {
@@ -99,10 +117,7 @@ impl Resolver<'_> {
             }
             return self.integer_type(ty, at);
         }
-        let (least, most) = self.enum_range(class)?;
-        let types = [Scalar::I32, Scalar::U32, Scalar::I64];
-        let scalar =
-            types.into_iter().find(|&ty| fits(least, ty) && fits(most, ty)).unwrap_or(Scalar::U64);
+        let scalar = holder(self.enum_range(class)?);
         if scalar.host_size() > 4 {
             self.require_itanium(
                 at,

@@ -38,8 +38,9 @@ impl<'a> Resolver<'a> {
         let parameters = parser.brackets(b'(').ok();
         self.parsed(parser.finish())?;
         let path = self.stream.spelling(Span { end: name + 1, ..query });
-        let Signature { name, fields, .. } =
+        let Signature { name, mut fields, .. } =
             self.choose(&Wanted { path, name, arguments, parameters }, query)?;
+        fields.retain(|field| self.has_bytes(field.ty));
         let mut draft = Draft::new(mode);
         for field in &fields {
             let own = &field.declaration.declarators[0].attributes;
@@ -50,16 +51,19 @@ impl<'a> Resolver<'a> {
                 let cause = "compilers differ on the alignment of this parameter";
                 return Err(self.unsupported(field.at, cause, "put the alignment on a struct"));
             }
-            if matches!(*self.types.bare(field.ty), Ty::Pointer(to) if self.types.qualifier(to, &["local"]).is_some())
-            {
-                let cause = "the host passes only a size for a `__local` pointer, and no bytes";
-                let fix =
-                    "declare a `__local` array in the kernel instead, or check its structs by name";
-                return Err(self.unsupported(field.at, cause, fix));
-            }
             self.add_field(&mut draft, field)?;
         }
         self.finish_draft(draft, self.stream.text(name), None, name)
+    }
+
+    /// OpenCL's host gives only a size for a `__local` pointer, and an object of its own for an
+    /// image, a sampler or a pipe.
+    fn has_bytes(&self, ty: TyId) -> bool {
+        match *self.types.bare(ty) {
+            Ty::Pointer(pointee) => self.address_space(pointee) != Some("local"),
+            Ty::Opaque(..) => false,
+            _ => self.types.qualifier(ty, &["pipe"]).is_none(),
+        }
     }
 
     /// Returns the kernels, each with the token of its name.
@@ -208,7 +212,7 @@ impl<'a> Resolver<'a> {
         Ok(fields)
     }
 
-    /// An array is passed as a pointer, and an image or a sampler as the host's handle of it.
+    /// An array is passed as a pointer.
     fn passed(&mut self, ty: TyId) -> TyId {
         let marks: Vec<_> = self.types.marks(ty).into_iter().cloned().collect();
         match *self.types.bare(ty) {
@@ -217,11 +221,6 @@ impl<'a> Resolver<'a> {
                     .into_iter()
                     .fold(element, |ty, mark| self.types.add(Ty::Marked(mark, ty)));
                 self.types.add(Ty::Pointer(pointee))
-            }
-            Ty::Opaque(..) => {
-                let handle = Ty::Marked(Mark::Qualifier("global".into()), self.types.add(Ty::Void));
-                let handle = self.types.add(handle);
-                self.types.add(Ty::Pointer(handle))
             }
             _ => ty,
         }

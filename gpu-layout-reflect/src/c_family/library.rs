@@ -257,15 +257,16 @@ pub(super) fn split_lanes(word: &str) -> Option<(&str, u8)> {
 
 /// The names of `stdint.h` and `stddef.h`, on a device with 64-bit addresses.
 fn fixed_width(word: &str) -> Option<Scalar> {
-    Some(match word.strip_suffix("_t")? {
+    // The `least` ones are the exact ones, and the `fast` ones differ from host to host.
+    Some(match &*word.strip_suffix("_t")?.replace("_least", "") {
         "int8" => I8,
         "uint8" => U8,
         "int16" => I16,
         "uint16" => U16,
         "int32" => I32,
         "uint32" => U32,
-        "int64" | "ptrdiff" | "intptr" | "ssize" => I64,
-        "uint64" | "size" | "uintptr" => U64,
+        "int64" | "intmax" | "ptrdiff" | "intptr" | "ssize" => I64,
+        "uint64" | "uintmax" | "size" | "uintptr" => U64,
         _ => return None,
     })
 }

@@ -289,7 +289,15 @@ impl<'a> Resolver<'a> {
     pub fn unknown(&self, name: usize) -> Error {
         let word = self.stream.text(name);
         let cause = format!("`{word}` is not declared here, nor a type that this reader knows");
-        let fix = format!("declare it first; if it is a macro, {}", define_macro(word));
+        let syms = &self.stream.syms;
+        let is_of_library = name > 0 && syms[name - 1] == Sym::Separator
+            || matches!(syms[name + 1], Sym::Separator | Sym::Mark(b'<'));
+        let fix = match is_of_library {
+            true => "if the project declares it, add the folder of its header to `include`; \
+                     replace a library's class by numbers, arrays or pointers"
+                .to_owned(),
+            false => format!("declare it first; if it is a macro, {}", define_macro(word)),
+        };
         let error = self.stream.error(ErrorKind::NotFound, name, cause, &fix);
         self.with_unread(error)
     }

@@ -42,6 +42,7 @@ mod ty;
 mod types;
 mod unit;
 mod value;
+mod variants;
 mod vendor;
 
 pub(crate) use program::Program;

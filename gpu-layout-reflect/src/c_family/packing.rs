@@ -5,6 +5,9 @@ use super::parse::syntax::{Flaw, Span};
 use crate::error::{Error, ErrorKind};
 use crate::source::token::{Kind, Token};
 
+/// The pragmas that change later structs. Only `pack` is understood.
+const OF_LAYOUT: [&str; 5] = ["pack", "options", "align", "ms_struct", "scalar_storage_order"];
+
 #[derive(Clone, Copy)]
 enum Pack {
     Natural,
@@ -32,10 +35,7 @@ impl Packing {
         for (index, &(at, token)) in stream.pragmas.iter().enumerate() {
             let Kind::Pragma(words) = token.kind else { continue };
             let words = &pragmas[words as usize];
-            if !words
-                .first()
-                .is_some_and(|it| matches!(stream.sources.text(it), "pack" | "options"))
-            {
+            if !words.first().is_some_and(|it| OF_LAYOUT.contains(&stream.sources.text(it))) {
                 continue;
             }
             while let Some(&(from, flaw)) = strays.next_if(|(from, _)| *from < at) {

@@ -21,6 +21,10 @@ impl Resolver<'_> {
             Ty::Pointer(referent) if self.types.marks(ty).contains(&&Mark::Reference) => {
                 Ok(self.place(referent, mode, at)?.room)
             }
+            Ty::Array(_, None) => {
+                let cause = "cannot measure an array whose length is not written";
+                Err(self.unsupported(at, cause, "write its length between its brackets"))
+            }
             _ => Ok(self.place(ty, mode, at)?.room),
         }
     }
@@ -143,7 +147,6 @@ impl Resolver<'_> {
         Ok(Placed { is_plain: false, ..matrix })
     }
 
-    /// An array of no elements is an old spelling of one without a length.
     fn place_array(
         &mut self,
         of: TyId,
@@ -161,7 +164,7 @@ impl Resolver<'_> {
         if stride.checked_mul(count).is_none_or(|size| size > MAX_SIZE) {
             return Err(self.too_large(at));
         }
-        let len = (count > 0).then_some(count as u64);
+        let len = len.map(|len| len as u64);
         let ty = Type::Array { element: element.index, len, stride: stride as u64 };
         let Placed { index, room, data_end, .. } =
             self.add_placed(ty, mode.rules.array(&element.room, count));
@@ -170,7 +173,7 @@ impl Resolver<'_> {
             room,
             data_end,
             levels: element.levels + 1,
-            is_open: count == 0,
+            is_open: len.is_none(),
             ..element
         })
     }
@@ -188,18 +191,20 @@ impl Resolver<'_> {
         self.stream.error(ErrorKind::Limit, at, cause, "correct the array's length")
     }
 
+    /// Returns the memory that a pointee is in, if the host can give that or its size.
+    pub fn address_space(&self, mut pointee: TyId) -> Option<&str> {
+        loop {
+            let space = self.types.qualifier(pointee, &["device", "constant", "global", "local"]);
+            match (space, self.types.bare(pointee)) {
+                (None, &Ty::Array(element, _)) => pointee = element,
+                _ => return space,
+            }
+        }
+    }
+
     /// The pointee is laid out later, since it may hold this pointer.
     fn place_pointer(&mut self, pointee: TyId, mode: Mode, at: usize) -> Result<Placed, Error> {
-        let mut element = pointee;
-        let is_global = loop {
-            match (
-                self.types.qualifier(element, &["device", "constant", "global"]),
-                self.types.bare(element),
-            ) {
-                (None, &Ty::Array(inner, _)) => element = inner,
-                (space, _) => break space.is_some(),
-            }
-        };
+        let is_global = self.address_space(pointee).is_some_and(|space| space != "local");
         let space = match self.stream.dialect {
             Dialect::Metal if !is_global => "`device` or `constant`",
             Dialect::OpenCl if !is_global => "`__global` or `__constant`",

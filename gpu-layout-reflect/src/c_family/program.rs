@@ -1,8 +1,9 @@
 //! A shader of the C family as far as it is read before any query, and the answers to queries.
 
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
-use gpu_layout_model::shader::{Format, Reflection};
+use gpu_layout_model::shader::{Constants, Format, Reflection, Type};
 
 use super::packing::Packing;
 use super::parse::cursor::Parser;
@@ -28,6 +29,7 @@ pub(crate) struct Program {
     needs_rules: bool,
     /// The tokens of the names that queries have given.
     names: HashMap<String, Span>,
+    constants: OnceLock<Constants>,
 }
 
 impl Program {
@@ -55,6 +57,7 @@ impl Program {
             host: host(shader, dialect),
             needs_rules: shader.language.or(Dialect::of_file(name)).is_none(),
             names: HashMap::new(),
+            constants: OnceLock::new(),
             stream,
             unit,
         })
@@ -70,18 +73,26 @@ impl Program {
             Query::Named(name) | Query::Kernel(name) => self.tokens_of(name)?,
             _ => Span { start: 0, end: 0 },
         };
-        let mut resolver =
-            Resolver::new(&self.stream, &self.unit, &self.packing, &self.settings, self.host);
+        let mut resolver = self.resolver();
         let mut reflection = match resolver.own_mode() {
             Some(mode) => answer(&mut resolver, query, name, mode)?,
             None => resolver.shading_answer(query, name)?,
         };
         // Work that ran out of steps behind a pointer must not pass for an answer.
         resolver.spend(0, name.start)?;
+        let is_integer = |ty: &Type| matches!(ty, Type::Lanes(scalar, _) if !scalar.is_float());
+        if reflection.types.iter().any(is_integer) {
+            let constants = self.constants.get_or_init(|| self.resolver().named_integers());
+            reflection.constants = constants.clone();
+        }
         reflection.format = format(self.stream.dialect);
         reflection.needs_rules |= self.needs_rules;
         reflection.files = self.stream.sources.imported_paths();
         Ok(reflection)
+    }
+
+    fn resolver(&self) -> Resolver<'_> {
+        Resolver::new(&self.stream, &self.unit, &self.packing, &self.settings, self.host)
     }
 
     fn tokens_of(&mut self, name: &str) -> Result<Span, Error> {

@@ -82,7 +82,7 @@ pub(super) struct Class {
     pub body: Option<Rc<Body>>,
     pub bases: Option<Rc<[TyId]>>,
     pub values: Vec<Result<Value, Error>>,
-    pub range: Option<(i128, i128)>,
+    pub range: Option<Result<(i128, i128), Error>>,
 }
 
 #[derive(Default)]

@@ -117,7 +117,7 @@ impl Table {
         // Of blocks only a buffer reference is a type, which valid code declares before any use.
         let is_reference = record.keyword == Keyword::Block && has("buffer_reference");
         let is_type = is_reference || !matches!(record.keyword, Keyword::Block | Keyword::Buffer);
-        if let (Some(name), true) = (record.name, is_type && !record.is_qualified) {
+        if let (Some(name), true) = (record.name, is_type && record.home.is_none()) {
             let (from, declares) =
                 (if is_reference { 0 } else { name }, Declares::Tag(declaration.clone()));
             self.insert(stream, Entry { name, from, flaw, declares });

@@ -126,27 +126,32 @@ impl Resolver<'_> {
             let default = |it: &&Arc<Declaration>| it.generics().get(index)?.default;
             let owner = declarations.iter().find(|it| default(it).is_some());
             let argument = match (given.get(index), owner.and_then(|it| Some((it, default(it)?)))) {
-                (Some(&argument), _) => Some(argument),
+                (Some(&argument), _) => argument,
                 (None, Some((owner, default))) => {
                     let scope = self.bind_all(owner, &arguments, home, at)?;
-                    Some(self.argument(default, scope)?)
+                    self.argument(default, scope)?
                 }
-                (None, None) => None,
+                (None, None) => {
+                    let (word, number) = (self.stream.text(at), index + 1);
+                    let cause = format!("the template `{word}` lacks its argument {number}");
+                    let fix = format!("give all of its arguments, as in `{word}<float, 4>`");
+                    return Err(self.invalid(at, cause, &fix));
+                }
             };
             arguments.push(match (argument, parameters.get(index).map(|it| &it.ty)) {
-                (Some(Argument::Type(ty)), Some(None)) if !self.is_aligned_alias(ty) => {
+                (Argument::Type(ty), Some(None)) if !self.is_aligned_alias(ty) => {
                     Argument::Type(ty)
                 }
-                (Some(Argument::Value(value)), Some(Some(ty))) => {
+                (Argument::Value(value), Some(Some(ty))) => {
                     let scope = self.bind_all(declarations[0], &arguments, home, at)?;
                     Argument::Value(self.converted_for(value, ty, 0, scope)?)
                 }
-                (Some(Argument::Type(ty)), _) if matches!(self.types.get(ty), Ty::Unread(_)) => {
+                (Argument::Type(ty), _) if matches!(self.types.get(ty), Ty::Unread(_)) => {
                     return Err(self.footprint(ty, at).err().unwrap_or_else(|| self.unknown(at)));
                 }
                 _ => {
                     let (word, number) = (self.stream.text(at), index + 1);
-                    let cause = format!("argument {number} of `{word}` is missing or does not fit");
+                    let cause = format!("argument {number} of `{word}` does not fit");
                     let fix =
                         "give each parameter a number, or a type whose typedef has no alignment";
                     return Err(self.invalid(at, cause, fix));

@@ -106,12 +106,28 @@ impl Resolver<'_> {
             }
             Step::Array(length) => {
                 let element = ty?;
-                let length =
-                    if length.is_empty() { None } else { Some(self.count(length, scope)?) };
+                let length = self.length(length, scope)?;
                 self.types.add(Ty::Array(element, length))
             }
             Step::Function(parameters) => self.types.add(Ty::Function(parameters.start)),
         })
+    }
+
+    /// A written `[0]` is an old spelling of `[]`. A length that comes out as 0 does not mean that.
+    fn length(&mut self, span: Span, scope: Scope) -> Result<Option<usize>, Error> {
+        if span.is_empty() {
+            return Ok(None);
+        }
+        match self.count(span, scope)? {
+            0 if self.stream.spelling(span) == "0" && !self.stream.tokens[span.start].is_macro => {
+                Ok(None)
+            }
+            0 => {
+                let cause = "this array has no elements, which not every compiler allows";
+                Err(self.unsupported(span.start, cause, "make its length at least 1, or remove it"))
+            }
+            count => Ok(Some(count)),
+        }
     }
 
     /// Evaluates a length, a width or an alignment.
@@ -136,7 +152,10 @@ impl Resolver<'_> {
                 self.type_meant(meaning, path.start)
             }
             Base::Tag(path) => self.tag_type(*path, scope),
-            Base::Record(_) => Ok(self.class(declaration, scope)),
+            Base::Record(_) => {
+                let scope = self.scope_around(declaration, scope)?;
+                Ok(self.class(declaration, scope))
+            }
             Base::Decltype(operand) => match self.meaning(*operand, scope, Want::Any) {
                 Ok(Meaning::Object(declaration, index, scope)) => {
                     self.nested(operand.start, |it| it.declarator_type(&declaration, index, scope))

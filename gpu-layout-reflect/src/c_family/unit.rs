@@ -54,8 +54,8 @@ pub(super) struct Unit {
     pub namespaces: Vec<Namespace>,
     /// In the order of the source.
     pub globals: Vec<Global>,
-    /// The names of types that are defined or specialised outside of their scope, with one place.
-    pub elsewhere: HashMap<String, usize>,
+    /// For a name: the globals that define or specialise such a type outside of its scope.
+    elsewhere: HashMap<String, Vec<usize>>,
     /// The structs of the vendors' headers.
     pub vendor: Table,
     /// The first `#include` that was not found.
@@ -100,6 +100,11 @@ impl Unit {
         }
     }
 
+    /// Returns what defines or specialises a type called `name` outside of its scope.
+    pub fn elsewhere(&self, name: &str) -> impl Iterator<Item = &Global> {
+        self.elsewhere.get(name).into_iter().flatten().map(|&index| &self.globals[index])
+    }
+
     /// Returns the namespace of the language's own that is called `name` in `parent`.
     pub fn library(&self, parent: usize, name: &str) -> Option<usize> {
         let child = *self.namespaces[parent].children.get(name)?;
@@ -133,10 +138,11 @@ impl Unit {
                 Item::Declaration(declaration) => {
                     if let Some(record) = declaration.record()
                         && let Some(name) = record.name
-                        && (record.is_qualified
+                        && (record.home.is_some()
                             || record.arguments.is_some() && !self.has_primary(stream, own, name))
                     {
-                        self.elsewhere.insert(stream.text(name).to_owned(), name);
+                        let word = stream.text(name).to_owned();
+                        self.elsewhere.entry(word).or_default().push(self.globals.len());
                     }
                     self.globals.push(Global { namespace: own, declaration, flaw });
                 }

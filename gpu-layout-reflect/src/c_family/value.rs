@@ -17,6 +17,17 @@ pub(super) fn fits(number: i128, ty: Scalar) -> bool {
     Value::new(number, ty).number == number
 }
 
+fn character(inner: &[u8]) -> Option<u8> {
+    match *inner {
+        [letter] => Some(letter),
+        [b'\\', escape] => {
+            let index = b"0abtnvfr\\'\"".iter().position(|&known| known == escape)?;
+            Some(b"\0\x07\x08\t\n\x0b\x0c\r\\'\""[index])
+        }
+        _ => None,
+    }
+}
+
 impl Value {
     /// Converts `number` to `ty`, as a cast does.
     pub fn new(number: i128, ty: Scalar) -> Self {
@@ -35,8 +46,8 @@ impl Value {
 
     /// Reads an integer literal, or a character of ASCII.
     pub fn literal(text: &str) -> Option<Self> {
-        if let [b'\'', letter @ b' '..=b'~', b'\''] = text.as_bytes() {
-            return Some(Self::new((*letter).into(), Scalar::I8));
+        if let [b'\'', inner @ .., b'\''] = text.as_bytes() {
+            return Some(Self::new(character(inner)?.into(), Scalar::I8));
         }
         let text = text.replace('\'', "").to_ascii_lowercase();
         let (digits, suffix) = text.split_at(text.trim_end_matches(['u', 'l']).len());
@@ -48,10 +59,9 @@ impl Value {
         };
         let number = u64::from_str_radix(digits, radix).ok()?.into();
         let types: &[Scalar] = match (suffix, radix) {
-            ("", 10) => &[Scalar::I32, Scalar::I64],
+            ("", 10) => &[Scalar::I32, Scalar::I64, Scalar::U64],
             ("", _) => &[Scalar::I32, Scalar::U32, Scalar::I64, Scalar::U64],
             ("u", _) => &[Scalar::U32, Scalar::U64],
-            ("l" | "ll", 10) => &[Scalar::I64],
             ("l" | "ll", _) => &[Scalar::I64, Scalar::U64],
             ("ul" | "lu" | "ull" | "llu", _) => &[Scalar::U64],
             _ => return None,

@@ -81,6 +81,12 @@ pub const NAMES: &[Case] = &[
          struct S : Base { using Base::Base; char a; T b[N]; };"),
     case("cu", "n::S", "a@0 b@8 =16/8", "namespace n { struct float4 { double x; }; struct S { char a; float4 b; }; }"),
     case("cu", "Outer::Inner", "a@0 b@2 =6/2", "struct Outer { enum { N = 2 }; struct Inner { char a; short b[N]; }; virtual void f(); };"),
+    // A definition outside of its scope sees the names of that scope.
+    cuda("a@0 b@8 c@16 d@18 e@20 =24/8",
+        "using T = char; struct I { T t; }; struct O { using T = double; struct I; struct J; enum class E : short; };
+         namespace n { using T = short; struct I; } struct n::I { T t; }; struct O::I { T t; };
+         typedef struct O::J { char c[sizeof(T) / 2]; } J; enum class O::E : short { X };
+         struct S { I a; O::I b; n::I c; O::E d; J e; };"),
     // In C a tag and a typedef are different names, and a struct is no scope.
     case("cl", "S", "a@0 b@2 c@8 N@16 =24/8",
         "struct T { short x; }; typedef char T; struct Outer { struct In { long l; } i; enum { M = 3 } e; };
@@ -99,6 +105,11 @@ pub const CONSTANTS: &[Case] = &[
         "__host__ __device__ constexpr int up(int n, int to) { return (n + to - 1) / to * to; }
          constexpr int log2i(unsigned n) { return n <= 1 ? 0 : 1 + log2i(n / 2); }
          struct S { char a[up(9, 4)], b[log2i(32)], c[0 && 1 / 0 ? 1 : 3]; };"),
+    // An enumerator has the type of its initialiser within the list, and the enum's after it.
+    case("cu-linux", "S", "a@0 b@1 c@3 d@4 =13/1",
+        "enum { A = 1u, A1, B = A1 - 3 > 0 ? 1 : 2 }; enum { Z, Top = ~0u };
+         struct S { char a[B], b[A - 2 > 0 ? 1 : 2], c[Z - 1 > 0 ? 1 : 2], d['\\t']; };"),
+    case("cl", "S", "a@0 =2/1", "enum { A = 1u, B = A - 2 > 0 ? 1 : 2 }; typedef struct { char a[B]; } S;"),
     cuda("a@0 =7/1", "enum { A = 5, B, C, D = C }; struct S { char a[D]; };"),
 ];
 
@@ -176,6 +187,7 @@ pub const BIT_FIELDS: &[Case] = &[
 pub const LIBRARY: &[Case] = &[
     cuda("a@0 b@4 c@16 d@32 e@34 f@36 g@40 h@44 i@48 j@60 k@64 l@72 =80/16",
         "struct S { char a; float3 b; float4 c; half d; __nv_bfloat16 e; __half2 f; __nv_fp8_e4m3 g; uchar4 h; dim3 i; std::uint16_t j; size_t k; cudaTextureObject_t l; };"),
+    cuda("a@0 b@2 c@8 =16/8", "struct S { uint_least8_t a; std::int_least16_t b; intmax_t c; };"),
     cuda("a@0 b@16 c@64 d@96 =128/32", "struct S { char a; double4_16a b; double4_32a c; longlong2 d; };"),
     cuda("a@0 b@4 c@16 d@24 e@56 f@80 g@84 =104/8",
         "struct S { char a; std::array<float, 3> b; cudaStream_t c; cudaPitchedPtr d; cudaExtent e; enum cudaTextureReadMode f; cudaChannelFormatDesc g; };"),

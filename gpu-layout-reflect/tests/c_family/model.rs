@@ -1,5 +1,6 @@
 //! What the model is told of unions, bit fields, enums, pointers and kernels.
 
+use gpu_layout_model::rules::sets::{Row, Std430};
 use gpu_layout_reflect::{ErrorKind, Format, Query, Reflection, Scalar, Type};
 
 use crate::project::{Answer, Project, ask, assert_refused, members, offsets};
@@ -93,7 +94,7 @@ fn a_pointee_that_may_be_defined_out_of_sight_is_not_opaque() {
     for source in [
         "#include \"gone.h\"\nstruct A; struct S { A *a; };",
         "struct A; struct S { A *a; };\n#ifdef X\nstruct A { int a; };\n#endif",
-        "struct S { struct A; A *a; }; struct S::A { int a; };",
+        "struct S { struct A; A *a; }; struct Unknown::A { int a; };",
     ] {
         let found = read("a.cu", source);
         assert!(found.types.iter().any(|ty| matches!(ty, Type::Unread(_))), "{source}");
@@ -160,14 +161,47 @@ fn only_doubts_about_the_parameters_matter_to_a_kernel() {
     let source = "#ifdef X\nSIZE_64\n#endif\nkernel void a(global float *p, float3 v, uint n) {}
         kernel void b(int n\n#ifdef X\n, int m\n#endif\n) {}
         #ifdef X\nkernel void c(int n) {}\n#endif
-        kernel void d(local float *shared) {} kernel void e(read_only image2d_t image, sampler_t s, int n) {}";
+        kernel void e(int n) {}";
     assert_eq!(offsets(kernel("a.cl", source, "a")), [0, 16, 32]);
-    assert_eq!(offsets(kernel("a.cl", source, "e")), [0, 8, 16]);
     assert_refused(Project::new(&[("a.cl", source)]).named("e"), &["`kernel = \"e\"`"]);
-    for (name, part) in [("b", "`X`"), ("c", "`X`"), ("d", "only a size")] {
+    for (name, part) in [("b", "`X`"), ("c", "`X`")] {
         assert_refused(kernel("a.cl", source, name), &[part]);
     }
     assert_refused(kernel("a.metal", "kernel void a() {}", "a"), &["name a struct"]);
+}
+
+#[test]
+fn parameters_without_bytes_are_passed_over() {
+    let source = "typedef __local float Row[4];
+        kernel void k(local float *a, int n, Row *b, __local int c[], read_only image2d_t d,
+            sampler_t e, read_only pipe int f, global float *p) {}
+        kernel void private_memory(float *p) {}";
+    let found = kernel("a.cl", source, "k").unwrap();
+    assert_eq!(members(&found).iter().map(|it| &*it.name).collect::<Vec<_>>(), ["n", "p"]);
+    assert_eq!(offsets(Ok(found)), [0, 8]);
+    assert_refused(kernel("a.cl", source, "private_memory"), &["`__global`"]);
+}
+
+#[test]
+fn integer_constants_come_with_their_values() {
+    let listed = |file: &str, source: &str| {
+        let mut project = Project::new(&[(file, &format!("{source}\nstruct S {{ int a; }};"))]);
+        project.0.rules = (!file.ends_with("cu")).then_some(Std430::RULES);
+        let constants = project.named("S").unwrap().constants;
+        let all = (0..constants.len()).map(|it| constants.get(it));
+        let mut all: Vec<_> = all.map(|it| format!("{}={:?}", it.name, it.value)).collect();
+        all.sort_unstable();
+        all.join(" ")
+    };
+    let source = "const unsigned A = 1, B = A + 1; namespace n { constexpr auto C = 3u; }
+        enum { D = 4 }; enum class E { Scoped }; int variable = 1; const float real = 1;
+        const int list[] = {1}; constexpr int f() { return 1; }
+        #ifdef X\nconst int F = 5;\n#endif\nconst Unknown G = 6;";
+    let expected = "A=Some(1) B=Some(2) C=Some(3) D=Some(4) F=None G=None";
+    assert_eq!(listed("a.cu", source), expected);
+    let source = "#version 450\nconst uint A = 1u; layout(constant_id = 0) const uint B = 2u;";
+    assert_eq!(listed("a.comp", source), "A=Some(1)");
+    assert_eq!(listed("a.hlsl", "static const uint A = 1; const uint B = 2;"), "A=Some(1)");
 }
 
 #[test]

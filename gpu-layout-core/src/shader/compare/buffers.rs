@@ -91,6 +91,7 @@ impl<'a, 'm> Comparison<'a, 'm> {
             resource,
             at,
             is_pointee: false,
+            pointer: "",
             is_shifted: false,
             is_exact: true,
             borrowed: 0,

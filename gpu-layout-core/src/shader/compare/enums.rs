@@ -1,7 +1,7 @@
 //! The values of an enum agree, where the shader has them.
 //!
-//! A reference layout lists them with the enum. So does C, where all names may have one prefix. WGSL
-//! has constants, such as `MODE_OFF` for `Mode::Off`.
+//! A reference layout lists them with the enum. So does C, where all names may have one prefix. Source
+//! may also have constants, such as `MODE_OFF` for `Mode::Off`.
 
 use super::state::Walk;
 use crate::layout::text::{same_text, text};

@@ -31,7 +31,8 @@ impl Walk<'_, '_, '_> {
         if known.len == MAX_POINTEES {
             return self.all.too_far(at);
         }
-        known.list[known.len] = Some(Address { key, rules: self.rules, ty, stride, at });
+        let name = if let Some(name) = self.shader.part().name { name } else { "" };
+        known.list[known.len] = Some(Address { key, rules: self.rules, ty, stride, name, at });
         known.len += 1;
     }
 }
@@ -149,7 +150,7 @@ impl<'a> Comparison<'a, '_> {
         }
         let mut walk =
             self.walk((holder, &buffer), holder.marks.of_root(holder.seed, root), addresses);
-        walk.is_pointee = true;
+        (walk.is_pointee, walk.pointer) = (true, address.name);
         if walk.all.findings.is_trial {
             // What it finds must not keep a later walk from reporting the same.
             walk.all.steps += 1;
@@ -169,6 +170,7 @@ impl<'a> Comparison<'a, '_> {
                 walk.wrong_size(element, stride);
             }
         }
+        walk.constants();
     }
 
     const fn unread(&mut self, why: &str, at: At<'a>) {

@@ -55,6 +55,7 @@ impl<'a> Walk<'a, '_, '_> {
             (Node::Shader(Type::Struct { name, .. }, _), _) if !name.get().is_empty() => {
                 Trail::new(name.get())
             }
+            _ if !self.pointer.is_empty() => Trail::new(text!("*{}", [self.pointer]).as_str()),
             (_, Some(name)) => Trail::new(name),
             (node, None) => Trail::new(cursor.tree.type_name(node).as_str()),
         };

@@ -63,6 +63,8 @@ pub(super) struct Walk<'a, 'm, 'w> {
     pub resource: Option<&'a str>,
     pub at: At<'a>,
     pub is_pointee: bool,
+    /// For a pointee: the name of the shader's pointer to it, if that has one.
+    pub pointer: &'a str,
     /// Sets this walk's entries in the memo apart from those that do not hold for it.
     pub salt: u64,
     /// A difference has moved what follows it, so offsets have nothing more to say.
@@ -90,5 +92,7 @@ pub(super) struct Address<'a> {
     pub rules: &'static RuleSet,
     pub ty: usize,
     pub stride: Option<u64>,
+    /// The name of the shader's pointer, if that has one.
+    pub name: &'a str,
     pub at: At<'a>,
 }

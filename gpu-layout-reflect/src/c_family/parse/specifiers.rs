@@ -98,7 +98,8 @@ impl Parser<'_> {
         let start = self.at;
         if let Sym::Name | Sym::Separator = self.peek() {
             let name = self.path()?;
-            (record.name, record.is_qualified) = (Some(name), name > start);
+            record.name = Some(name);
+            record.home = (name > start).then(|| Span { start, end: name - 1 });
             if self.at > name + 1 {
                 record.arguments = Some(self.within(self.since(name + 1)).angles()?);
             }
@@ -194,7 +195,7 @@ fn new_record(keyword: Keyword, at: usize) -> Box<Record> {
         keyword,
         at,
         name: None,
-        is_qualified: false,
+        home: None,
         arguments: None,
         attributes: Vec::new(),
         bases: Vec::new(),

@@ -187,6 +187,14 @@ impl Stream {
                 let cause = format!("`{word}` seems to be a macro, but nothing defines it");
                 self.error(ErrorKind::Undecided, at, cause, &define_macro(word))
             }
+            // In `float *RESTRICT a` the macro has been taken for the name.
+            Flaw::Unparsed(at)
+                if at > 0
+                    && self.syms[at - 1..=at] == [Sym::Name; 2]
+                    && self.looks_like_macro(at - 1) =>
+            {
+                self.explain(Flaw::Stray(at - 1))
+            }
             Flaw::Unparsed(at) => {
                 let cause = match self.syms[at] {
                     Sym::End => "the text ends too early".to_owned(),

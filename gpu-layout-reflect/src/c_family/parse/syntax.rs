@@ -118,8 +118,8 @@ pub(crate) struct Record {
     /// The token of the keyword, or of a block's name.
     pub at: usize,
     pub name: Option<usize>,
-    /// Whether it is defined outside of its scope, as `struct a::S { .. }`.
-    pub is_qualified: bool,
+    /// The `a` of `struct a::S { .. }`, which is defined outside of its scope.
+    pub home: Option<Span>,
     /// The template arguments that it is a specialisation for.
     pub arguments: Option<Vec<Span>>,
     /// Those after the keyword or after the body, and the `register` of a `cbuffer`.

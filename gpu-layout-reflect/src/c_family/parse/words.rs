@@ -85,6 +85,7 @@ fn c(word: &[u8]) -> Sym {
 fn cpp(word: &[u8]) -> Sym {
     match word {
         b"class" => Sym::Record,
+        b"wchar_t" => Sym::Primitive,
         b"typename" => Sym::Typename,
         b"using" => Sym::Using,
         b"namespace" => Sym::Namespace,

@@ -1,5 +1,6 @@
 //! The arithmetic of `#if`: 64 bits, signed unless an operand is unsigned, and perhaps unknown.
 
+use crate::c_family::value;
 use crate::source::token::Doubt;
 use crate::source::truth::Truth;
 
@@ -28,27 +29,10 @@ impl Value {
 
     /// Reads an integer or a character literal.
     pub fn parse(literal: &str) -> Option<Self> {
-        let literal = match literal.as_bytes() {
-            [b'\'', b'\\', escape, b'\''] => return Self::escaped(*escape),
-            [b'\'', letter, b'\''] => {
-                return Some(Self { bits: (*letter).into(), ..Self::of(true) });
-            }
-            _ => literal.replace('\'', "").to_ascii_lowercase(),
-        };
-        let digits = literal.trim_end_matches(['u', 'l', 'z']);
-        let bits = match digits.as_bytes() {
-            [b'0', b'x', ..] => u64::from_str_radix(&digits[2..], 16),
-            [b'0', b'b', ..] => u64::from_str_radix(&digits[2..], 2),
-            [b'0', ..] => u64::from_str_radix(digits, 8),
-            _ => digits.parse(),
-        };
-        let bits = bits.ok()? as i64;
-        Some(Self { bits, is_unsigned: literal.contains('u') || bits < 0, ..Self::of(true) })
-    }
-
-    fn escaped(escape: u8) -> Option<Self> {
-        let index = b"0abtnvfr\\'\"".iter().position(|known| *known == escape)?;
-        Some(Self { bits: b"\0\x07\x08\t\n\x0b\x0c\r\\'\""[index].into(), ..Self::of(true) })
+        let value::Value { number, ty, .. } = value::Value::literal(literal)?;
+        // Every type has 64 bits here, so `0xffffffff` is signed.
+        let is_unsigned = !ty.is_signed() && (ty.host_size() == 8 || literal.contains(['u', 'U']));
+        Some(Self { bits: number as i64, is_unsigned, ..Self::of(true) })
     }
 
     pub fn or_doubt(self, doubt: Option<Doubt>) -> Self {

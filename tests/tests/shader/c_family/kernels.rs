@@ -64,3 +64,12 @@ fn a_parameter_has_its_size_and_is_no_pad() {
     assert_eq!(kinds(opencl.check(layout::<(V3,), OpenCl>(), Select::Kernel("run"))), []);
     assert_eq!(kinds(opencl.check(layout::<(V3,), Host>(), Select::Kernel("run"))), [Parameters]);
 }
+
+#[test]
+fn no_field_stands_for_local_memory_or_an_image() {
+    structs! { Extra { x: f32, tile: DevicePtr<[f32]>, y: f32 } }
+    let source = "kernel void run(float x, local float *tile, image2d_t image, float y) {}";
+    let mut shader = Shader::from_source("s.cl", source);
+    assert_eq!(kinds(shader.check(layout::<Pair, OpenCl>(), Select::Kernel("run"))), []);
+    assert!(shader.check(layout::<Extra, OpenCl>(), Select::Kernel("run")).is_err());
+}

@@ -79,6 +79,34 @@ fn enums_agree_by_names_and_values_after_one_prefix() {
 }
 
 #[test]
+fn enums_agree_with_the_constants_that_are_named_after_them() {
+    #[derive(GpuLayout)]
+    #[repr(u32)]
+    #[allow(dead_code)]
+    enum Mode {
+        Off,
+        On,
+    }
+    for (constants, expected) in [
+        ("const unsigned MODE_OFF = 0, MODE_ON = MODE_OFF + 1, OTHER_ON = 7;", &[][..]),
+        ("namespace n { constexpr int ModeOn = 2; }", &[Value]),
+        ("enum { MODE_ON };", &[Value]),
+        ("#ifdef X\nconst int MODE_ON = 1;\n#endif\n", &[Value]),
+    ] {
+        let source = |member| format!("{constants} struct S {{ unsigned {member}; }};");
+        assert_eq!(differences::<(Mode,)>(&source("mode")), expected, "{constants}");
+        assert_eq!(differences::<(DevicePtr<Mode>,)>(&source("*mode")), expected, "{constants}");
+        assert_eq!(differences::<(u32,)>(&source("mode")), []);
+    }
+}
+
+#[test]
+fn a_wrong_pointee_is_told_by_its_pointer() {
+    let said = message::<(DevicePtr<[f32]>, DevicePtr<[f32]>)>("struct S { float *x; int *y; };");
+    assert!(said.contains("the shader's `*y` is `int`"), "{said}");
+}
+
+#[test]
 fn vectors_and_matrices_agree_with_what_c_writes_for_them() {
     structs! { S { at: V3, model: Matrix<f32, 4, 3> } }
     for members in [
