@@ -8,10 +8,9 @@ use gpu_layout_model::limits::MAX_FIELDS;
 use super::parse::cursor::Parser;
 use super::parse::syntax::{Declaration, Declarator, Flaw, Item, Keyword, Parsed, Span};
 use super::parse::words::Sym;
-use super::resolver::{Body, Class, Meaning, Resolver, Scope, record_of};
+use super::resolver::{Body, Class, Resolver, Scope, record_of};
 use super::table::{Declares, Want};
 use super::ty::{Ty, TyId};
-use super::unit::Global;
 use crate::error::{Error, ErrorKind};
 
 /// A member that holds data.
@@ -95,62 +94,6 @@ impl Resolver<'_> {
         let cause = format!("`{}` is declared, but not defined", self.stream.text(name));
         let fix = "include its definition, or name the file that has it among `files`";
         self.with_unread(self.stream.error(ErrorKind::NotFound, name, cause, fix))
-    }
-
-    pub fn require_in_place(&self, name: usize) -> Result<(), Error> {
-        let first = self.unit.elsewhere(self.stream.text(name)).next();
-        first.map_or(Ok(()), |global| Err(self.out_of_place(global)))
-    }
-
-    fn out_of_place(&self, global: &Global) -> Error {
-        let at = record_of(&global.declaration).name.unwrap_or(global.declaration.at);
-        let cause =
-            format!("`{}` is defined or specialised outside of its scope", self.stream.text(at));
-        self.unsupported(at, cause, "move this into the struct or namespace")
-    }
-
-    /// Returns the definition, as `struct a::S { .. }`, of the type `name` that `scope` declares.
-    pub fn defined_outside(&mut self, name: usize, scope: Scope) -> Result<Option<TyId>, Error> {
-        let unit = self.unit;
-        for global in unit.elsewhere(self.stream.text(name)) {
-            let Global { declaration, namespace, flaw } = global;
-            if declaration.template.is_none()
-                && declaration.is_definition()
-                && self.scope_around(declaration, Scope::Namespace(*namespace))? == scope
-            {
-                self.stream.refuse(*flaw)?;
-                return Ok(Some(self.class(declaration, scope)));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Refuses a member of a struct that a template outside of it may define or replace.
-    pub fn require_no_outer_template(&mut self, name: usize) -> Result<(), Error> {
-        let all = || self.unit.elsewhere(self.stream.text(name));
-        match all().find(|it| it.declaration.template.is_some()) {
-            Some(global) => Err(self.out_of_place(global)),
-            None => self.spend(all().count(), name),
-        }
-    }
-
-    /// Returns the scope that a record belongs to, whose `declaration` is written in `scope`.
-    pub fn scope_around(
-        &mut self,
-        declaration: &Declaration,
-        scope: Scope,
-    ) -> Result<Scope, Error> {
-        let Some(home) = record_of(declaration).home else { return Ok(scope) };
-        match self.meaning(home, scope, Want::Type)? {
-            Meaning::Namespace(namespace) => Ok(Scope::Namespace(namespace)),
-            meaning => {
-                let ty = self.type_meant(meaning, home.start)?;
-                match *self.types.bare(ty) {
-                    Ty::Class(class) => Ok(Scope::Class(class)),
-                    _ => Err(self.incomplete(home.end - 1)),
-                }
-            }
-        }
     }
 
     pub fn body(&mut self, class: usize) -> Result<Rc<Body>, Error> {

@@ -33,6 +33,10 @@ impl Resolver<'_> {
         if !matches!(best.declares, Declares::Namespace(_)) {
             self.stream.refuse(best.flaw)?;
         }
+        let is_typedef = matches!(&best.declares, Declares::Declarator(it, _) if it.is_typedef);
+        if matches!(scope, Scope::Class(_)) && !is_typedef {
+            self.require_no_outer_template(best.name)?;
+        }
         Ok(Some(match &best.declares {
             Declares::Namespace(namespace) => Meaning::Namespace(*namespace),
             Declares::Alias(path) => self.meaning(*path, scope, sought.want)?,
@@ -127,9 +131,6 @@ impl Resolver<'_> {
 
     /// Finds the definition among `all` the entries of a struct that `seen` declares.
     fn tag(&mut self, seen: &Entry, all: &[Entry], scope: Scope) -> Result<Meaning, Error> {
-        if let Scope::Class(_) = scope {
-            self.require_no_outer_template(seen.name)?;
-        }
         let mut definitions: Vec<(&Arc<Declaration>, &Entry)> = Vec::new();
         for entry in all {
             match &entry.declares {

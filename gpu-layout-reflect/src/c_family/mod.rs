@@ -27,6 +27,7 @@ mod kernels;
 mod library;
 mod lookup;
 mod named;
+mod outside;
 mod packing;
 mod parse;
 mod place;

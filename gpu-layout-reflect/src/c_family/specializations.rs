@@ -108,6 +108,11 @@ impl Resolver<'_> {
             }
         }
         self.spend(fits.len() * fits.len(), at)?;
+        // The type of such a value counts too, and an enum's is not kept.
+        let mut types = primaries[0].generics().iter().flat_map(|it| &it.ty);
+        if !fits.is_empty() && types.any(|it| self.stream.text(it.at) == "auto") {
+            return Err(self.undecided_choice(at));
+        }
         let is_best = |a: &Fit<'_>| fits.iter().all(|b| a.scope == b.scope || a.beats(b));
         match fits.iter().position(is_best) {
             Some(best) => {
@@ -203,7 +208,14 @@ impl Resolver<'_> {
         let outer = std::mem::replace(&mut self.trusted, trusted);
         let wanted = self.argument(pattern, scope);
         self.trusted = outer;
-        self.is_same(wanted?, argument, pattern.start)
+        let is_same = self.is_same(wanted?, argument, pattern.start)?;
+        // `&` and `&&` are not told apart.
+        match argument {
+            Argument::Type(ty) if is_same && self.types.marks(ty).contains(&&Mark::Reference) => {
+                Err(self.undecided_choice(pattern.start))
+            }
+            _ => Ok(is_same),
+        }
     }
 
     fn undecided_choice(&self, at: usize) -> Error {

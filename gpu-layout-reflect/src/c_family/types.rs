@@ -12,10 +12,10 @@ use super::ty::{Mark, Ty, TyId};
 use crate::dialect::Dialect;
 use crate::error::Error;
 
-/// The qualifiers that are part of a type. OpenCL's may start with `__`.
+/// The qualifiers that are part of a type. Some may have `__` around them.
 #[rustfmt::skip]
 const OF_TYPES: &[&str] = &[
-    "const", "volatile", "device", "constant", "thread", "threadgroup", "threadgroup_imageblock",
+    "const", "volatile", "restrict", "device", "constant", "thread", "threadgroup", "threadgroup_imageblock",
     "ray_data", "object_data", "global", "local", "private", "generic", "pipe", "row_major",
     "column_major", "unorm", "snorm",
 ];
@@ -93,7 +93,7 @@ impl Resolver<'_> {
                 self.types.marked(Mark::Reference, Ty::Pointer(pointee))
             }
             Step::Qualifier(at) => {
-                let word = self.stream.text(at).trim_start_matches("__");
+                let word = self.stream.text(at).trim_matches('_');
                 let is_access = word == "private" && self.own_mode().is_none();
                 let ty = self.deferred(ty);
                 if !OF_TYPES.contains(&word)

@@ -8,6 +8,7 @@ use gpu_layout_model::limits::MAX_DEPTH;
 use super::parse::cursor::Parser;
 use super::parse::stream::Stream;
 use super::parse::syntax::{Declaration, Flaw, Item, Parsed, Span};
+use super::parse::words::Sym;
 use super::table::{Declares, Entry, Table};
 use crate::dialect::Dialect;
 use crate::error::{Error, ErrorKind};
@@ -54,8 +55,9 @@ pub(super) struct Unit {
     pub namespaces: Vec<Namespace>,
     /// In the order of the source.
     pub globals: Vec<Global>,
-    /// For a name: the globals that define or specialise such a type outside of its scope.
-    elsewhere: HashMap<String, Vec<usize>>,
+    /// For a name: its token and the global, wherever it is defined or specialised outside of its
+    /// scope.
+    elsewhere: HashMap<String, Vec<(usize, usize)>>,
     /// The structs of the vendors' headers.
     pub vendor: Table,
     /// The first `#include` that was not found.
@@ -100,9 +102,10 @@ impl Unit {
         }
     }
 
-    /// Returns what defines or specialises a type called `name` outside of its scope.
-    pub fn elsewhere(&self, name: &str) -> impl Iterator<Item = &Global> {
-        self.elsewhere.get(name).into_iter().flatten().map(|&index| &self.globals[index])
+    /// Returns what defines or specialises `name` outside of its scope, with the name's token.
+    pub fn elsewhere(&self, name: &str) -> impl Iterator<Item = (usize, &Global)> {
+        let all = self.elsewhere.get(name).into_iter().flatten();
+        all.map(|&(name, index)| (name, &self.globals[index]))
     }
 
     /// Returns the namespace of the language's own that is called `name` in `parent`.
@@ -136,13 +139,9 @@ impl Unit {
             let Parsed { item, flaw, span, .. } = parsed;
             match item {
                 Item::Declaration(declaration) => {
-                    if let Some(record) = declaration.record()
-                        && let Some(name) = record.name
-                        && (record.home.is_some()
-                            || record.arguments.is_some() && !self.has_primary(stream, own, name))
-                    {
-                        let word = stream.text(name).to_owned();
-                        self.elsewhere.entry(word).or_default().push(self.globals.len());
+                    if let Some(name) = self.foreign_name(stream, &declaration, own) {
+                        let known = self.elsewhere.entry(stream.text(name).to_owned()).or_default();
+                        known.push((name, self.globals.len()));
                     }
                     self.globals.push(Global { namespace: own, declaration, flaw });
                 }
@@ -163,11 +162,12 @@ impl Unit {
                 }
                 Item::Unread => {
                     self.unread = self.unread.or(flaw);
-                    // A header is free to declare what it likes, but only in a namespace can that
-                    // hide a name that is known.
-                    if let (Some(flaw), true) = (flaw, own != GLOBAL) {
-                        self.namespaces[own].table.open.get_or_insert((span.start, flaw));
-                    }
+                    self.leave_open(own, span.start, flaw);
+                }
+                Item::Unparsed
+                    if stream.syms[span.start..].starts_with(&[Sym::Using, Sym::Enum]) =>
+                {
+                    self.leave_open(own, span.start, flaw);
                 }
                 _ => {}
             }
@@ -176,6 +176,25 @@ impl Unit {
             self.unparsed = self.unparsed.or(stream.tokens[span.end].doubt.map(Flaw::Doubt));
         }
         Ok(())
+    }
+
+    /// Notes text that may declare any name. Only in a namespace can that hide one that is known.
+    fn leave_open(&mut self, namespace: usize, from: usize, flaw: Option<Flaw>) {
+        if let (Some(flaw), true) = (flaw, namespace != GLOBAL) {
+            self.namespaces[namespace].table.open.get_or_insert((from, flaw));
+        }
+    }
+
+    /// Returns the name that a declaration in `namespace` defines or specialises in another scope.
+    fn foreign_name(&self, stream: &Stream, of: &Declaration, namespace: usize) -> Option<usize> {
+        let Some(record) = of.record() else {
+            let is_specialization = of.template.as_ref().is_some_and(Vec::is_empty);
+            return of.declarators.first().filter(|it| it.is_qualified && is_specialization)?.name;
+        };
+        record.name.filter(|&name| {
+            record.home.is_some()
+                || record.arguments.is_some() && !self.has_primary(stream, namespace, name)
+        })
     }
 
     /// Whether the template that is specialised at the token `name` is of this very namespace.

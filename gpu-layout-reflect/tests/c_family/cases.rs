@@ -137,6 +137,8 @@ pub const TEMPLATES: &[Case] = &[
     cuda("a@0 b@6 =8/2",
         "template <int N> constexpr int Twice = 2 * N; template <class T> struct O { template <int N> struct I { T t[N]; }; };
          struct S { O<char>::I<Twice<3>> a; O<short>::template I<1> b; };"),
+    cuda("a@0 b@4 =8/4",
+        "template <class T> struct V { int i; }; template <> struct V<float *> { char c; }; struct S { V<float *__restrict__> a; V<float *> b; };"),
     cuda("a@0 a.next@8 =16/8", "template <class T> struct Node { T value; Node *next; }; struct S { Node<char> a; };"),
     cuda("a@0 b@32 =64/32", "template <class T, int N> struct alignas(sizeof(T) * N) V { T v[N]; }; struct S { char a; V<float, 8> b; };"),
     cuda("a@0 b@2 =4/2", "template <class T, int N = 1> struct X { char c; }; template <> struct X<int> { short s; }; struct S { X<int, 2> a; X<int, 1> b; };"),
