@@ -1,6 +1,7 @@
 //! A place in one side's tree, and the way to it.
 
-use super::tree::{Class, Node, Origin, Part, Row, Shape, Tree};
+use super::parts::{Class, Node, Origin, Part, Row, Shape};
+use super::tree::Tree;
 use crate::layout::text::{Text, Trail, text};
 use crate::layout::{MAX_DEPTH, Scalar};
 use gpu_layout_model::names::same_name;

@@ -2,7 +2,8 @@
 
 use super::marks::{HOLDS, IGNORED, Marks, Root};
 use super::memo::{Memo, key};
-use super::tree::{Meaning, Node, Origin, Part, Shape, Tree};
+use super::parts::{Meaning, Node, Origin, Part, Shape};
+use super::tree::Tree;
 use crate::layout::pointee::{self, Pointees};
 use crate::layout::{Field, Layout};
 use gpu_layout_model::names::{Keys, Likeness, likeness};

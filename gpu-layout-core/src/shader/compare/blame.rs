@@ -5,7 +5,7 @@
 
 use super::state::Walk;
 use crate::shader::cursor::Cursor;
-use crate::shader::tree::{Node, Origin, Part, Shape};
+use crate::shader::parts::{Node, Origin, Part, Shape};
 use gpu_layout_model::names::same_name;
 
 impl<'a> Walk<'a, '_, '_> {

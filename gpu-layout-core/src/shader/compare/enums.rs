@@ -8,7 +8,7 @@ use crate::layout::text::{same_text, text};
 use crate::layout::{Layout, Variant, flag};
 use crate::shader::difference::{At, DifferenceKind, Sighting};
 use crate::shader::memo::key;
-use crate::shader::tree::{Meaning, Node, Shape};
+use crate::shader::parts::{Meaning, Node, Shape};
 use gpu_layout_model::names::Keys;
 use gpu_layout_model::shader::{Constant, Constants};
 

@@ -9,7 +9,7 @@ use super::values::bare_scalar;
 use crate::layout::path::descend;
 use crate::layout::{Field, Scalar, flag};
 use crate::shader::cursor::Cursor;
-use crate::shader::tree::{Class, Node, OPEN, Part, Row, Shape};
+use crate::shader::parts::{Class, Meaning, Node, OPEN, Part, Row, Shape};
 use gpu_layout_model::names::{Likeness, same_name};
 
 impl<'a> Walk<'a, '_, '_> {
@@ -132,10 +132,11 @@ impl<'a> Walk<'a, '_, '_> {
                 self.rust.open()
             }
             _ if self.shader.is_done || theirs.first != word && !self.is_shifted => return false,
-            (Shape::Scalar(..), Shape::Scalar(scalar, _))
+            (Shape::Scalar(..), Shape::Scalar(scalar, meaning))
                 if end - word == 4 && scalar.host_size() == 4 =>
             {
-                if scalar.is_float() {
+                // Small fields need not lie where the bit fields do.
+                if scalar.is_float() || matches!(meaning, Meaning::EitherSign) {
                     self.retyped();
                 }
                 self.skip_words();

@@ -4,7 +4,8 @@ use super::state::Walk;
 use crate::layout::Field;
 use crate::layout::text::same_text;
 use crate::shader::cursor::Cursor;
-use crate::shader::tree::{Node, Origin, Part, Shape, Tree};
+use crate::shader::parts::{Node, Origin, Part, Shape};
+use crate::shader::tree::Tree;
 use gpu_layout_model::names::{Likeness, same_name};
 use gpu_layout_model::shader::Format;
 

@@ -4,7 +4,7 @@ use super::state::Walk;
 use crate::layout::text::{Text, Trail, text, under};
 use crate::shader::cursor::Cursor;
 use crate::shader::difference::{At, DifferenceKind, Sighting};
-use crate::shader::tree::Node;
+use crate::shader::parts::Node;
 use gpu_layout_model::shader::Type;
 
 /// The two parts that differ.

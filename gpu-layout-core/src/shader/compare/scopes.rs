@@ -3,7 +3,7 @@
 use super::state::{MAX_STEPS, Walk};
 use crate::shader::cursor::Cursor;
 use crate::shader::memo::key;
-use crate::shader::tree::{Row, Shape};
+use crate::shader::parts::{Row, Shape};
 use gpu_layout_model::names::{Likeness, likeness};
 
 impl<'a> Walk<'a, '_, '_> {

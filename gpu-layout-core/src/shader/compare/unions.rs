@@ -8,7 +8,7 @@ use super::state::Walk;
 use crate::layout::text::{Text, append, text};
 use crate::shader::difference::DifferenceKind;
 use crate::shader::memo::key;
-use crate::shader::tree::{Node, Part, Shape};
+use crate::shader::parts::{Node, Part, Shape};
 
 /// Each union inside another takes several of a const's 128 stack frames.
 const MAX_NESTED_UNIONS: usize = 8;

@@ -7,7 +7,7 @@ use super::state::Walk;
 use crate::layout::{Field, flag};
 use crate::shader::cursor::Cursor;
 use crate::shader::memo::{Memo, key};
-use crate::shader::tree::{Node, OPEN, Origin, Part, Shape};
+use crate::shader::parts::{Node, OPEN, Origin, Part, Shape};
 use gpu_layout_model::names::Keys;
 use gpu_layout_model::shader::Format;
 

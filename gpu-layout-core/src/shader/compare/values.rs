@@ -3,7 +3,8 @@
 use super::state::Walk;
 use crate::layout::{Kind, Layout, Scalar, flag};
 use crate::shader::memo::key;
-use crate::shader::tree::{Class, Meaning, Node, OPEN, Part, Row, Shape, Tree};
+use crate::shader::parts::{Class, Meaning, Node, OPEN, Part, Row, Shape};
+use crate::shader::tree::Tree;
 use gpu_layout_model::shader::{Constants, Format};
 
 impl<'a> Walk<'a, '_, '_> {

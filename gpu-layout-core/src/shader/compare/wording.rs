@@ -7,7 +7,7 @@ use crate::layout::text::{Text, Trail, append, text};
 use crate::layout::{Layout, Scalar, flag};
 use crate::shader::cursor::Cursor;
 use crate::shader::difference::{At, DifferenceKind};
-use crate::shader::tree::{Class, Node, Origin, Row, Shape};
+use crate::shader::parts::{Class, Node, Origin, Row, Shape};
 use gpu_layout_model::shader::{Format, Member, Type};
 
 impl<'a> Walk<'a, '_, '_> {
@@ -29,13 +29,13 @@ impl<'a> Walk<'a, '_, '_> {
                 "\none side stores it by rows and the other by columns\n\
                  fix: add or remove `#[gpu(row_major)]`, under the shader's rule set"
             }
-            _ if !scalars.0.is(scalars.1) && has_words(&self.rust) => {
-                "\n`words` sends the bits as 32-bit integers\n\
-                 fix: declare the shader's member with `u32`, or give the field the shader's type and remove `words`"
-            }
             _ if matches!(theirs.node, Node::Shader(Type::Bits { .. }, _)) => {
                 "\nbit fields agree with one integer of their whole word\n\
                  fix: give the field that integer's type, and pack the bits into it"
+            }
+            _ if !scalars.0.is(scalars.1) && has_words(&self.rust) => {
+                "\n`words` sends the bits as 32-bit integers\n\
+                 fix: declare the shader's member with `u32`, or give the field the shader's type and remove `words`"
             }
             _ if !scalars.0.is(scalars.1) && scalars.1.is(Scalar::U32) && has_use_for_words => {
                 "\neach scalar must have one type on both sides\n\

@@ -73,3 +73,16 @@ fn no_field_stands_for_local_memory_or_an_image() {
     assert_eq!(kinds(shader.check(layout::<Pair, OpenCl>(), Select::Kernel("run"))), []);
     assert!(shader.check(layout::<Extra, OpenCl>(), Select::Kernel("run")).is_err());
 }
+
+#[test]
+fn a_difference_in_a_pointee_names_its_parameter() {
+    #[derive(GpuLayout)]
+    struct Copy {
+        from: DevicePtr<[f32]>,
+        to: DevicePtr<[f32]>,
+    }
+    let error = cuda("__global__ void copy(float *from, int *to);")
+        .check(layout::<Copy, Cuda>(), Select::Kernel("copy"))
+        .unwrap_err();
+    assert!(error.to_string().contains("the shader's `*to` is `int`"), "{error}");
+}
