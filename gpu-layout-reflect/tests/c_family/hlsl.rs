@@ -151,9 +151,10 @@ fn wrong_buffers_are_refused() {
         ("struct B : IUnknown { float a; };", "`IUnknown`"),
         ("const int N = 2; struct B { float a[N]; };", "`N`"),
         ("struct B { float a[sizeof(float)]; };", "depends on the buffer"),
-        ("typedef row_major float2x3 M; StructuredBuffer<M> B;", "in a struct"),
     ] {
         let answer = hlsl(text).under::<HlslCbuffer>().named("B");
         assert_refused(answer, &["a.hlsl:1", cause, "fix:"]);
     }
+    let text = "typedef row_major float2x3 M; StructuredBuffer<M> B;";
+    assert_refused(hlsl(text).under::<HlslStructured>().named("B"), &["a.hlsl:1", "in a struct"]);
 }

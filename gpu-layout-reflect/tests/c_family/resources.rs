@@ -1,5 +1,6 @@
 //! The resources and workgroup sizes of GLSL, HLSL and Slang.
 
+use gpu_layout_model::rules::sets::{HlslCbuffer, RelaxedStd140, RelaxedStd430, Std140, Std430};
 use gpu_layout_reflect::ResourceKind::{self, *};
 use gpu_layout_reflect::Type;
 
@@ -95,6 +96,64 @@ fn a_table_gives_each_kind_of_buffer_its_rules() {
         let types = reflection.resources.iter().map(|it| &reflection.types[it.ty.unwrap()]);
         assert_eq!(types.map(Type::size).collect::<Vec<_>>(), bytes, "{language}");
     }
+}
+
+/// Slang's formats are those of its modules, and DXC's are read from its source.
+#[test]
+fn a_storage_texture_has_the_format_that_its_compiler_guesses() {
+    for (declaration, of_dxc, of_slang) in [
+        ("RWTexture2D<float4>", "rgba32float", ""),
+        ("RWTexture2D<float3>", "", ""),
+        ("RWTexture2D<uint>", "r32uint", "r32uint"),
+        ("RWTexture2D<int2>", "rg32sint", "rg32sint"),
+        ("RWTexture2D<uint3>", "", ""),
+        ("RWTexture2D<uint64_t>", "r64uint", "r64uint"),
+        ("RWTexture2D<half4>", "", "rgba16float"),
+        ("RWTexture2D<uint16_t>", "", "r16uint"),
+        ("RWTexture2D<unorm float4>", "rgba32float", "rgba8unorm"),
+        ("RWTexture2D<snorm float3>", "", "rgba8snorm"),
+        ("[[vk::image_format(\"r8ui\")]] RWTexture2D<uint>", "r8uint", "r8uint"),
+    ] {
+        for (file, language, format) in [
+            ("a.hlsl", "hlsl_vulkan", of_dxc),
+            ("a.hlsl", "slang", of_slang),
+            ("a.slang", "slang", of_slang),
+            ("a.hlsl", "hlsl", if declaration.starts_with('[') { of_dxc } else { "" }),
+        ] {
+            let project = source(file, &format!("{declaration} t : register(u0);")).table(language);
+            let kind = StorageTexture { dimension: "2d", format, reads: true, writes: true };
+            assert_eq!(listed(project.resources())[0].2, kind, "{declaration} for {language}");
+        }
+    }
+}
+
+#[test]
+fn direct3d_packs_a_texture_buffer_as_a_constant_buffer() {
+    let text = "struct S { float a[2]; float b; };
+        TextureBuffer<S> u : register(t0); tbuffer T : register(t1) { float a[2]; float b; }";
+    for (language, bytes) in [("hlsl", 24), ("hlsl_dx_layout", 24), ("hlsl_vulkan", 12)] {
+        let reflection = source("a.hlsl", text).table(language).resources().unwrap();
+        let types = reflection.resources.iter().map(|it| &reflection.types[it.ty.unwrap()]);
+        assert_eq!(types.map(Type::size).collect::<Vec<_>>(), [bytes; 2], "{language}");
+    }
+}
+
+#[test]
+fn the_rules_of_one_kind_of_buffer_are_not_for_another() {
+    let project = || {
+        let text = "struct S { float3 a; float b; float2 c; };
+            ConstantBuffer<S> one : register(b0); StructuredBuffer<S> many : register(t0);
+            [[vk::push_constant]] S push;";
+        source("a.hlsl", text)
+    };
+    assert_refused(project().under::<Std430>().named("one"), &["a.hlsl:2", "`Std140`"]);
+    assert_refused(project().under::<RelaxedStd430>().named("one"), &["`RelaxedStd140`"]);
+    assert_refused(project().under::<Std140>().named("many"), &["`Std430`"]);
+    assert_refused(project().under::<RelaxedStd140>().push_constants(), &["`RelaxedStd430`"]);
+
+    assert_refused(project().under::<HlslCbuffer>().binding(0, 0), &["more than one"]);
+    // The structured buffer does not make it an array's element under these rules.
+    assert!(project().under::<HlslCbuffer>().named("S").unwrap().strides.is_empty());
 }
 
 #[test]

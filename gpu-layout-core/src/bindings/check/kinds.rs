@@ -2,7 +2,7 @@
 
 use crate::bindings::{BindingKind, SampleType, SamplerKind};
 use crate::layout::text::{Text, same_text, text};
-use gpu_layout_model::shader::ResourceKind;
+use gpu_layout_model::shader::{Format, ResourceKind};
 
 pub(super) const fn same_kind(a: &ResourceKind, b: &ResourceKind) -> bool {
     use ResourceKind::*;
@@ -59,6 +59,26 @@ pub(super) const fn as_resource(kind: BindingKind, theirs: &ResourceKind) -> Res
             ResourceKind::Sampler { comparison: Some(matches!(kind, SamplerKind::Comparison)) }
         }
         BindingKind::AccelerationStructure => ResourceKind::AccelerationStructure,
+    }
+}
+
+/// Ends the message for two kinds that differ.
+pub(super) const fn kind_advice(
+    ours: &ResourceKind,
+    theirs: &ResourceKind,
+    language: Format,
+) -> &'static str {
+    use ResourceKind::StorageTexture;
+    match (ours, theirs, language) {
+        (
+            StorageTexture { format, .. },
+            StorageTexture { format: other, .. },
+            Format::Hlsl | Format::Slang,
+        ) if !same_text(format, other) => {
+            "where the source names no format, the compiler takes one from the texel's type\n\
+             fix: give both the same format; the shader's is set by `[[vk::image_format(\"..\")]]`"
+        }
+        _ => "fix: give both the same kind and options",
     }
 }
 

@@ -14,7 +14,7 @@ use crate::shader::difference::{At, DifferenceKind, Finding, Sighting};
 use crate::shader::marks::Marks;
 use crate::shader::memo::Memo;
 
-use kinds::{as_resource, describe, same_kind};
+use kinds::{as_resource, describe, kind_advice, same_kind};
 use pairs::Note;
 use table::{Table, slot, slot_key, slot_of};
 
@@ -108,10 +108,14 @@ impl<'a> Table<'a> {
         let ours = as_resource(binding.kind, &resource.kind);
         let count = if let Some(count) = binding.count { count } else { 1 };
         if !same_kind(&ours, &resource.kind) {
+            let advice = match self.shared_slot(theirs) {
+                Some(advice) => advice,
+                None => kind_advice(&ours, &resource.kind, self.clause.shader.format),
+            };
             let (ours, theirs) = (describe(&ours), describe(&resource.kind));
             let text = text!(
-                "`{}` is {} in Rust, but the shader's `{}` at {} is {} ({})\nfix: give both the same kind and options",
-                [binding.name, ours, name, slot(resource.slot), theirs, at.text()],
+                "`{}` is {} in Rust, but the shader's `{}` at {} is {} ({})\n{}",
+                [binding.name, ours, name, slot(resource.slot), theirs, at.text(), advice],
             );
             self.report(comparison, DifferenceKind::Type, sides, text);
         } else if count != resource.count && (resource.count != 0 || binding.count.is_none()) {

@@ -1,13 +1,14 @@
 //! Pairs each resource with a binding, by slot and by name, and applies `ignore`.
 
-use super::kinds::describe;
+use super::kinds::{describe, same_kind};
 use super::table::{Table, slot, slot_key, slot_of};
-use crate::layout::text::text;
+use crate::layout::text::{same_text, text};
 use crate::shader::compare::state::Comparison;
 use crate::shader::difference::{At, DifferenceKind};
 use crate::shader::ignore::{Search, split};
 use crate::shader::memo::{Memo, Tag, key};
 use gpu_layout_model::names::{Keys, Likeness, likeness};
+use gpu_layout_model::shader::Format;
 
 /// The keys of what is noted of bindings, resources and entry points.
 #[derive(Clone, Copy)]
@@ -143,6 +144,26 @@ impl Table<'_> {
         is_found
     }
 
+    /// Ends a message about the `index`th resource, if another kind of register has its number.
+    pub(super) const fn shared_slot(&self, index: usize) -> Option<&'static str> {
+        let (Format::Hlsl | Format::Slang) = self.clause.shader.format else { return None };
+        let mut others = self.clause.shader.resources.get();
+        let own = &others[index];
+        while let [other, later @ ..] = others {
+            if slot_key(other.slot) == slot_key(own.slot)
+                && !same_text(other.name.get(), own.name.get())
+                && !same_kind(&other.kind, &own.kind)
+            {
+                return Some(
+                    "a table has one series of bindings in each set, so `b0`, `t0`, `u0` and `s0` are one slot\n\
+                     fix: give each of the shader's resources a number of its own, or a `[[vk::binding(..)]]`",
+                );
+            }
+            others = later;
+        }
+        None
+    }
+
     /// Returns the binding to compare the `index`th resource with, or reports that there is none.
     pub(super) const fn counterpart(
         &self,
@@ -189,9 +210,13 @@ impl Table<'_> {
         match binding {
             Some(binding) => {
                 let binding = &self.bindings[binding];
+                let advice = match self.shared_slot(index) {
+                    Some(advice) => advice,
+                    None => "fix: give both the same slot",
+                };
                 let text = text!(
-                    "`{}` is at {} in Rust, but at {} in the shader ({})\nfix: give both the same slot",
-                    [binding.name, slot(slot_of(binding)), theirs, at],
+                    "`{}` is at {} in Rust, but at {} in the shader ({})\n{}",
+                    [binding.name, slot(slot_of(binding)), theirs, at, advice],
                 );
                 let sides = (Some(binding), Some(resource));
                 self.report(comparison, DifferenceKind::Slot, sides, text);

@@ -159,6 +159,10 @@ impl Resolver<'_> {
                 Some(Contents::Parameters(ref fields)) => self.usage_in(fields, &mut search)?,
                 None => Use::Not,
             };
+            // A buffer that cannot have the given rules says nothing of the struct's use under them.
+            let is_other_kind = mode.is_none()
+                && self.settings.rules.is_some_and(|rules| !variable.may_have(rules));
+            let how = if is_other_kind && how != Use::Not { Use::Member } else { how };
             holders.push(Holder { at, how, mode, flaw });
         }
         // A reference of GLSL leads to a block, which is among the variables.

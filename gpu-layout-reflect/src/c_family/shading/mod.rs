@@ -16,6 +16,7 @@ mod query;
 mod records;
 pub(super) mod settings;
 mod specialize;
+mod texels;
 mod variables;
 mod vetting;
 mod workgroups;

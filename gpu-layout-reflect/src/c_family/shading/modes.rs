@@ -216,8 +216,9 @@ impl Resolver<'_> {
 
     /// Returns whether the target under `rules` obeys `vk::offset`, which Direct3D does not.
     pub(super) fn is_vulkan(&self, rules: &RuleSet) -> Option<bool> {
-        let is_certain = !matches!(rules.name, "HlslCbuffer" | "HlslStructured")
-            || self.settings.table.as_ref().is_some_and(|table| table.toolchain.name != "hlsl");
-        if is_certain { Some(true) } else { self.settings.flag("__spirv__") }
+        match rules.name {
+            "HlslCbuffer" | "HlslStructured" => self.settings.is_spirv(),
+            _ => Some(true),
+        }
     }
 }

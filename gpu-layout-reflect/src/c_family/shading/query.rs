@@ -1,6 +1,7 @@
 //! Answers the queries of GLSL, HLSL and Slang.
 
 use gpu_layout_model::rules::RuleSet;
+use gpu_layout_model::rules::sets::{HlslCbuffer, Row};
 use gpu_layout_model::shader::{Reflection, Resource, ResourceKind};
 
 use super::attributes::Attributes;
@@ -124,8 +125,15 @@ impl Resolver<'_> {
                     .with_note(self.buffer_list(variables)),
             });
         }
-        let laid = found.iter().map(|it| self.lay_out(it)).collect::<Result<Vec<_>, _>>()?;
-        if !self.are_alike(&laid.iter().map(|it| it.index).collect::<Vec<_>>()) {
+        // The registers `b0` and `t0` are one slot, and one rule set is not for both.
+        let is_uniform = |it: &Variable| it.kind == Some(ResourceKind::Uniform);
+        let are_one_kind = self.stream.dialect == Dialect::Glsl
+            || found.iter().all(|it| is_uniform(it) == is_uniform(found[0]));
+        let laid = match are_one_kind {
+            true => found.iter().map(|it| self.lay_out(it)).collect::<Result<Vec<_>, _>>()?,
+            false => Vec::new(),
+        };
+        if !are_one_kind || !self.are_alike(&laid.iter().map(|it| it.index).collect::<Vec<_>>()) {
             let names = list(found.iter().map(|it| self.described(it)));
             let cause = format!("there is more than one {what}, and they differ: {names}");
             return Err(self.stream.error(
@@ -179,11 +187,7 @@ impl Resolver<'_> {
         let (at, is_glsl) = (variable.name, self.stream.dialect == Dialect::Glsl);
         let own =
             if is_glsl { Some(self.block_rules(&variable.declaration)?) } else { variable.rules };
-        let rules = match (own, &self.settings.table, variable.kind, &variable.slot) {
-            (Some(own), ..) => own,
-            (None, Some(table), Some(kind), &Ok(slot)) => table.rules_of(slot, &kind),
-            _ => self.given_rules(at)?,
-        };
+        let rules = own.map_or_else(|| self.buffer_rules(variable), Ok)?;
         let attributes = Attributes::of(self.stream, &variable.declaration, None);
         if let Some(qualifier) =
             attributes.find(PACKINGS).or(attributes.find(ORDERS)).filter(|_| !is_glsl)
@@ -220,6 +224,40 @@ impl Resolver<'_> {
             ));
         }
         Ok(Laid { index: placed.index, rules, is_given: own.is_none() })
+    }
+
+    /// Returns the rules that the caller gives to a buffer whose source fixes none.
+    fn buffer_rules(&self, variable: &Variable) -> Result<&'static RuleSet, Error> {
+        let rules = match (&self.settings.table, variable.kind, &variable.slot) {
+            // Direct3D packs it as a constant buffer, though it is bound like storage.
+            (Some(table), ..)
+                if variable.is_texture_buffer()
+                    && table.toolchain.rules[0] == HlslCbuffer::RULES =>
+            {
+                HlslCbuffer::RULES
+            }
+            (Some(table), Some(kind), &Ok(slot)) => table.rules_of(slot, &kind),
+            _ => self.given_rules(variable.name)?,
+        };
+        if variable.may_have(rules) {
+            return Ok(rules);
+        }
+        let cause = format!(
+            "no compiler lays out a buffer of the kind of `{}` by {rules}",
+            self.stream.text(variable.name)
+        );
+        let fix = match variable.kind {
+            Some(ResourceKind::Uniform) => {
+                "use `HlslCbuffer` for Direct3D, `RelaxedStd140` for DXC's SPIR-V, or `Std140` for Slang's"
+            }
+            _ if matches!(variable.contents, Some(Contents::Many(_))) => {
+                "use `HlslStructured` for Direct3D, `RelaxedStd430` for DXC's SPIR-V, or `Std430` for Slang's"
+            }
+            _ => {
+                "use `HlslCbuffer` for Direct3D, `RelaxedStd430` for DXC's SPIR-V, or `Std430` for Slang's"
+            }
+        };
+        Err(self.stream.error(ErrorKind::Usage, variable.name, cause, fix))
     }
 
     pub(super) fn rooted(&mut self, index: usize, rules: &RuleSet) -> Reflection {

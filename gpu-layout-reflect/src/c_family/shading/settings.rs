@@ -141,6 +141,12 @@ impl Settings {
         }
     }
 
+    /// Returns whether the target is SPIR-V, if a table's language or a define says so.
+    pub(super) fn is_spirv(&self) -> Option<bool> {
+        let is_stated = self.table.as_ref().is_some_and(|table| table.toolchain.name != "hlsl");
+        if is_stated { Some(true) } else { self.flag("__spirv__") }
+    }
+
     /// Returns whether the define `name`, which stands for an option of the compiler, is on.
     pub(super) fn flag(&self, name: &str) -> Option<bool> {
         let (_, value) = self.defines.iter().rfind(|it| it.0 == name)?;

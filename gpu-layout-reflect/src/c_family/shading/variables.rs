@@ -7,7 +7,7 @@ use gpu_layout_model::rules::RuleSet;
 use gpu_layout_model::shader::ResourceKind;
 
 use super::attributes::Attributes;
-use super::opaque::{self, COUNTED, Holds, Texels};
+use super::opaque::{self, COUNTED, Holds};
 use super::settings::storage;
 use crate::c_family::classes::Field;
 use crate::c_family::parse::syntax::{Base, Declaration, Flaw, Keyword, Step};
@@ -46,6 +46,24 @@ pub(super) enum Contents {
     Many(TyId),
     /// The uniform parameters of an entry point.
     Parameters(Vec<Field>),
+}
+
+impl Variable {
+    /// Returns whether some compiler of HLSL, with some flags, gives such a buffer the `rules`.
+    pub fn may_have(&self, rules: &RuleSet) -> bool {
+        match (self.kind, &self.contents) {
+            (Some(ResourceKind::Uniform), _) => !matches!(rules.name, "Std430" | "RelaxedStd430"),
+            (_, Some(Contents::Many(_))) => rules.aggregate_align == 1,
+            (Some(_), _) => !matches!(rules.name, "Std140" | "RelaxedStd140"),
+            (None, _) => true,
+        }
+    }
+
+    /// Returns whether this is a `tbuffer` or a `TextureBuffer`, unless it is a block of GLSL.
+    pub fn is_texture_buffer(&self) -> bool {
+        self.kind == Some(ResourceKind::Storage { read_only: true })
+            && matches!(self.contents, Some(Contents::One(_)))
+    }
 }
 
 /// The variables in the order of the source, and the first reason why there may be more.
@@ -289,43 +307,5 @@ impl Resolver<'_> {
         read.ok_or_else(|| {
             self.invalid(at, format!("cannot read this `{name}`"), "correct its template arguments")
         })
-    }
-
-    fn texels(
-        &self,
-        texel: Option<TyId>,
-        declaration: &Declaration,
-        attributes: &Attributes<'_>,
-    ) -> Texels {
-        let lacks = |word| self.stream.find(&declaration.qualifiers, &[word]).is_none();
-        let named =
-            attributes.find(&["image_format", "format"]).and_then(|it| it.arguments.first());
-        let is_other = |key: &str| {
-            key.starts_with(':')
-                || matches!(
-                    key,
-                    "set" | "binding" | "input_attachment_index" | "combinedimagesampler"
-                )
-        };
-        Texels {
-            sample: match texel.map(|ty| self.types.bare(ty)) {
-                None | Some(Ty::Lanes(Scalar::F32 | Scalar::F16, _)) => "f32",
-                Some(Ty::Lanes(Scalar::I32 | Scalar::I16, _)) => "i32",
-                Some(Ty::Lanes(Scalar::U32 | Scalar::U16, _)) => "u32",
-                _ => "",
-            },
-            format: match named {
-                Some(name) => opaque::format(self.stream.text(name.start).trim_matches('"')),
-                // Any other qualifier is a format, or a macro that may be one.
-                None => attributes
-                    .0
-                    .iter()
-                    .rfind(|it| !is_other(&it.0))
-                    .map_or(Some(""), |it| opaque::format(&it.0)),
-            },
-            reads: lacks("writeonly"),
-            writes: lacks("readonly"),
-            combined: attributes.has(&["combinedimagesampler"]),
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! GLSL, HLSL and Slang, whose source leaves some layouts to the compiler.
 
 use crate::support::{V2, V3, kinds, structs};
-use gpu_layout::DifferenceKind::{Offset, Size, Stride, Type, WorkgroupSize};
+use gpu_layout::DifferenceKind::{Offset, Size, Stride, Type, Value, WorkgroupSize};
 use gpu_layout::prelude::*;
 use gpu_layout::{Select, Shader, ShaderError};
 
@@ -109,4 +109,81 @@ fn a_uniforms_rules_do_not_reach_another_kind_in_its_slot() {
     }
     let source = "RWStructuredBuffer<float3> points : register(u0);";
     assert_eq!(kinds(Shader::from_source("s.hlsl", source).check_bindings::<Table>())[0], Type);
+}
+
+#[test]
+fn small_fields_in_words_are_no_bit_fields() {
+    #[derive(GpuLayout)]
+    struct Halves {
+        #[gpu(words)]
+        low: u16,
+        #[gpu(words)]
+        high: u16,
+    }
+    let check = |members: &str| {
+        Shader::from_source("a.hlsl", format!("struct Halves {{ {members} }};"))
+            .check(layout::<Halves, HlslStructured>(), Select::Name("Halves"))
+    };
+    check("uint both;").unwrap();
+    let error = check("uint low : 4; uint high : 28;").unwrap_err();
+    assert!(error.to_string().contains("one integer of their whole word"), "{error}");
+}
+
+#[test]
+fn a_table_says_why_registers_and_formats_differ() {
+    #[derive(GpuBindings)]
+    #[gpu(language = hlsl_vulkan)]
+    struct Blit<B> {
+        #[gpu(binding = 0, texture(2d, f32))]
+        from: B,
+        #[gpu(binding = 1, storage_texture(2d, rgba8unorm))]
+        to: B,
+    }
+    let check = |before: &str, register: &str| {
+        let text = format!(
+            "Texture2D from : register(t0); {before} RWTexture2D<float4> to : register({register});"
+        );
+        let mut shader = Shader::from_source("a.hlsl", text);
+        shader.check_bindings::<Blit<()>>().map_err(|error| error.to_string())
+    };
+    let format = "[[vk::image_format(\"rgba8\")]]";
+    assert!(check("", "u1").unwrap_err().contains("vk::image_format"));
+    assert!(check(format, "u0").unwrap_err().contains("a number of its own"));
+    check(format, "u1").unwrap();
+    check(&format!("{format} [[vk::binding(1)]]"), "u0").unwrap();
+}
+
+#[test]
+fn an_enum_has_the_values_of_constants_that_are_named_after_it() {
+    #[derive(Clone, Copy, GpuLayout)]
+    #[repr(u32)]
+    enum Mode {
+        Off,
+        On,
+    }
+    #[derive(GpuLayout)]
+    struct Switch {
+        mode: Mode,
+    }
+    for (file, start) in
+        [("a.glsl", "const"), ("a.hlsl", "static const"), ("a.slang", "static const")]
+    {
+        let check = |before: &str, on: &str| {
+            let text = format!(
+                "{start} float PI = 3.14; {start} uint MODE_OFF = 0;\n{before}\n\
+                 {start} uint MODE_ON = {on}; struct Switch {{ uint mode; }};"
+            );
+            kinds(
+                Shader::from_source(file, text)
+                    .check(layout::<Switch, Std430>(), Select::Name("Switch")),
+            )
+        };
+        assert_eq!(check("", "MODE_OFF + 1u"), [], "{file}");
+        assert_eq!(check("", "2"), [Value], "{file}");
+        assert_eq!(
+            check("#ifdef X\n#define N 1\n#else\n#define N 2\n#endif", "N"),
+            [Value],
+            "{file}"
+        );
+    }
 }
