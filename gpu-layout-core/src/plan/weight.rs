@@ -18,7 +18,8 @@ pub(crate) const fn of(layout: &Layout, limit: usize) -> usize {
             Kind::Matrix { columns, rows, row_major: true, .. } => columns * rows,
             Kind::Matrix { columns, .. } => columns,
             Kind::Array { .. } | Kind::Struct if is_one_piece(layout) => 1,
-            Kind::Struct => of_fields(layout.entries, limit),
+            // A struct counts too, since each level of nesting costs the compiler a piece.
+            Kind::Struct => 1 + of_fields(layout.entries, limit.saturating_sub(1)),
             Kind::Array { element, len: Some(len), .. } => {
                 let each = of(element, limit);
                 if len <= PLAN_STEPS && len * each <= PLAN_STEPS {
