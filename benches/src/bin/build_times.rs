@@ -1,6 +1,6 @@
 //! Times the compiler on generated crates that use gpu-layout or a peer.
 //!
-//! `cargo run --release --bin build_times -- [check] [shader] [release] [scaling] [soa] [clean]`
+//! `cargo run --release --bin build_times -- [check] [shader] [header] [release] [scaling] [soa] [clean]`
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -143,6 +143,37 @@ fn checked(name: &str, spelled: fn(&str) -> String) -> Project {
     project
 }
 
+/// One struct that is checked against the end of a CUDA file of so many other `lines`.
+fn after_header(lines: usize) -> Project {
+    let part = |index| {
+        format!(
+            "#define TILE_{index} (4 * {index} + 4)\n\
+             constexpr int kRows{index} = TILE_{index} / 2;\n\
+             struct Block{index} {{\n\
+                 float4 scale; // For each row.\n\
+                 uint8_t quants[kRows{index}];\n\
+             }};\n\
+             template <typename T> __device__ T load{index}(const Block{index} *blocks, int i) {{\n\
+                 const Block{index} &block = blocks[i / TILE_{index}];\n\
+                 return T(block.quants[i % kRows{index}]) * block.scale.x;\n\
+             }}\n"
+        )
+    };
+    let header: String = (0..lines / 10).map(part).collect();
+    let source = "#[derive(gpu_layout::GpuLayout)]\n#[repr(C)]\n\
+                  #[gpu_assert(shader(\"all.cu\", name = \"Last\"))]\npub struct Last { pub a: f32, pub b: u32 }";
+    let project = Project::new(&format!("header-{lines}"), &with_features("'c-family'"), source);
+    fs::write(project.0.join("all.cu"), header + "struct Last { float a; unsigned b; };\n")
+        .unwrap();
+    project
+}
+
+/// Our dependency line alone.
+fn with_features(features: &str) -> String {
+    let folder = env!("CARGO_MANIFEST_DIR");
+    format!("gpu-layout = {{ path = '{folder}/../gpu-layout', features = [{features}] }}")
+}
+
 fn peer_asserted() -> Project {
     let before = "#[derive(const_shader_layout::ShaderLayout)]";
     Project::new("check-peer", CHECKER, &source(200, EXACT, before, ""))
@@ -178,6 +209,10 @@ fn main() {
                 format!("check 200 structs against WGSL with {label}: ours, const_shader_layout");
             compare(&label, [ours, peer_asserted()], &["check"], 6);
         }
+    }
+    if wanted("header") {
+        let pair = [after_header(10_000), after_header(0)];
+        compare("check a struct against CUDA: after 10,000 lines, alone", pair, &["check"], 6);
     }
     if wanted("release") {
         let write = "impl NAME { #[inline(never)] pub fn pack(all: &[Self], out: &mut [u8]) { encase::StorageBuffer::new(out).write(all).unwrap(); } }";
@@ -216,16 +251,15 @@ fn main() {
         compare("check 200 SoA structs: ours, soa-rs", [ours, peer], &["check"], 2);
     }
     if wanted("clean") {
-        let ours = Project::new(
-            "clean",
-            concat!("gpu-layout.path = '", env!("CARGO_MANIFEST_DIR"), "/../gpu-layout'"),
-            "",
-        );
-        compare(
-            "clean debug build of default features: ours, encase",
-            [ours, Project::new("clean-peer", "encase = '0.13'", "")],
-            &["build"],
-            2,
-        );
+        for features in ["", "'c-family'", "'wgsl'"] {
+            let ours = Project::new("clean", &with_features(features), "");
+            let label = format!("clean debug build with features [{features}]: ours, encase");
+            compare(
+                &label,
+                [ours, Project::new("clean-peer", "encase = '0.13'", "")],
+                &["build"],
+                2,
+            );
+        }
     }
 }
