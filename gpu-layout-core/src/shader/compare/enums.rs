@@ -112,6 +112,9 @@ impl<'a> Walk<'a, '_, '_> {
             Some(Constant { value: None, .. }) => {
                 "give a value to each define that the constant depends on"
             }
+            Some(_) if ours.is_none() => {
+                "add that variant, even if it only counts the others, or make the field an integer"
+            }
             _ => "give both the same names and values",
         };
         let text =
