@@ -5,6 +5,7 @@ use gpu_layout_model::limits::MAX_ALIGN;
 use super::parse::syntax::{Attribute, Declaration, Span, Style};
 use super::resolver::{Resolver, Scope};
 use super::ty::{Argument, Ty, TyId};
+use crate::dialect::Dialect;
 use crate::error::Error;
 
 /// Attributes that change no layout.
@@ -21,6 +22,8 @@ const HARMLESS: &[&str] = &[
 pub(super) struct Wishes {
     pub align: Option<(usize, usize)>,
     pub packed: Option<usize>,
+    /// Slang's `[Flags]`, which changes the values of an enum.
+    pub is_flags: bool,
 }
 
 impl Resolver<'_> {
@@ -56,6 +59,12 @@ impl Resolver<'_> {
                     let cause =
                         "a vertex descriptor places an `attribute`, and its struct does not";
                     return Err(self.unsupported(at, cause, "check a struct that is in a buffer"));
+                }
+                ("Flags", [], _) if self.stream.dialect == Dialect::Slang => wishes.is_flags = true,
+                ("id", ..) => {
+                    let cause = "an argument encoder may place a member that has an `id`";
+                    let fix = "remove the ids if the host writes this buffer's bytes itself";
+                    return Err(self.unsupported(at, cause, fix));
                 }
                 (name, ..) => {
                     let cause =
@@ -106,7 +115,7 @@ impl Resolver<'_> {
         attributes: impl IntoIterator<Item = &'b Attribute>,
         scope: Scope,
     ) -> Result<(), Error> {
-        let Wishes { align, packed } = self.wishes(attributes, scope)?;
+        let Wishes { align, packed, .. } = self.wishes(attributes, scope)?;
         packed.or(align.map(|(_, at)| at)).map_or(Ok(()), |at| Err(self.misplaced(at)))
     }
 

@@ -43,7 +43,7 @@ impl<'a> Resolver<'a> {
         if reading.parser.is_done() { Ok(value) } else { Err(self.not_constant(reading.parser.at)) }
     }
 
-    fn not_constant(&self, at: usize) -> Error {
+    pub fn not_constant(&self, at: usize) -> Error {
         let cause = format!("cannot work out an integer from `{}`", self.stream.text(at));
         self.unsupported(at, cause, "write the number out, or make it from integer constants")
     }
@@ -119,8 +119,14 @@ impl<'a> Resolver<'a> {
                     return self.whole(inner, reading.scope, reading.is_live);
                 }
                 let ty = self.type_in(inner, reading.scope)?;
-                self.integer_type(ty, at)?;
-                let operand = self.nested(at, |this| this.unary(reading))?;
+                let scalar = self.integer_type(ty, at)?;
+                let operand = match Value::whole_float(reading.parser.text(), scalar) {
+                    Some(value) => {
+                        reading.parser.bump();
+                        value
+                    }
+                    None => self.nested(at, |this| this.unary(reading))?,
+                };
                 self.converted(operand, ty, at)
             }
             Sym::Number | Sym::Character => {
@@ -178,10 +184,14 @@ impl<'a> Resolver<'a> {
 
     /// Takes the `(value)` or `{value}` after a type.
     fn cast(&mut self, reading: &mut Reading<'a>, ty: TyId, at: usize) -> Result<Value, Error> {
-        self.integer_type(ty, at)?;
+        let scalar = self.integer_type(ty, at)?;
         let open = if reading.parser.is(b'{') { b'{' } else { b'(' };
         let inner = reading.parser.brackets(open).map_err(|_| self.not_constant(at))?;
-        let operand = self.whole(inner, reading.scope, reading.is_live)?;
+        let float = Value::whole_float(self.parser(inner)?.text(), scalar);
+        let operand = match float.filter(|_| inner.end == inner.start + 1) {
+            Some(value) => value,
+            None => self.whole(inner, reading.scope, reading.is_live)?,
+        };
         self.converted(operand, ty, at)
     }
 
@@ -189,6 +199,16 @@ impl<'a> Resolver<'a> {
         let at = reading.parser.at;
         match self.path(&mut reading.parser, reading.scope, Want::Any)? {
             Meaning::Value(value) => Ok(value),
+            Meaning::Object(declaration, index, home) if self.has_lane(reading) => {
+                let lane = self.lane(reading)?;
+                self.lane_value(&declaration, index, home, lane, at)
+            }
+            Meaning::Library(name)
+                if self.stream.text(name) == "gl_WorkGroupSize" && self.has_lane(reading) =>
+            {
+                let axis = self.lane(reading)?;
+                self.workgroup_side(axis, at)
+            }
             Meaning::Object(declaration, index, home) => {
                 if declaration.declarators[index].parameters().is_none() {
                     return self.constant(&declaration, index, home, at);
@@ -209,6 +229,17 @@ impl<'a> Resolver<'a> {
             }
             _ => Err(self.not_constant(at)),
         }
+    }
+
+    fn has_lane(&self, reading: &Reading<'a>) -> bool {
+        self.stream.dialect == Dialect::Glsl && reading.parser.is(b'.')
+    }
+
+    /// Takes the `.y` after a vector, and returns its index.
+    fn lane(&self, reading: &mut Reading<'a>) -> Result<usize, Error> {
+        let (dot, name) = (reading.parser.bump(), reading.parser.text());
+        let lane = ["x", "y", "z", "w"].iter().position(|&it| it == name);
+        lane.filter(|_| reading.parser.name().is_ok()).ok_or_else(|| self.not_constant(dot))
     }
 
     /// Whether the variables of `declaration` keep the values that they are given.
@@ -302,7 +333,16 @@ impl<'a> Resolver<'a> {
         self.converted(value, ty, at)
     }
 
-    /// Converts `value` to the type of a declarator, unless that is `auto`.
+    /// Whether the variables of `declaration` have the types of their values.
+    pub fn infers_type(&self, declaration: &Declaration) -> bool {
+        match declaration.base {
+            Base::Name(name) => self.stream.text(name.start) == "auto",
+            Base::None => true,
+            _ => false,
+        }
+    }
+
+    /// Converts `value` to the type of a declarator, unless that is inferred.
     pub fn converted_for(
         &mut self,
         value: Value,
@@ -310,7 +350,7 @@ impl<'a> Resolver<'a> {
         index: usize,
         scope: Scope,
     ) -> Result<Value, Error> {
-        if matches!(declaration.base, Base::Name(it) if self.stream.text(it.start) == "auto") {
+        if self.infers_type(declaration) {
             return Ok(value);
         }
         let ty = self.declarator_type(declaration, index, scope)?;

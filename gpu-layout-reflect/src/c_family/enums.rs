@@ -57,20 +57,27 @@ impl Resolver<'_> {
     fn next_value(&mut self, class: usize, index: usize) -> Result<Value, Error> {
         let declaration = self.classes[class].declaration.clone();
         let own = &record_of(&declaration).enumerators[index];
-        if self.own_mode().is_none() {
-            // Slang's `[Flags]` changes the values.
-            self.require_no_leading(&declaration, self.classes[class].scope)?;
-        }
+        let attributes = declaration.attributes.iter().chain(&record_of(&declaration).attributes);
+        let is_flags = self.own_mode().is_none()
+            && self.wishes(attributes, self.classes[class].scope)?.is_flags;
         let end = own.value.map_or(own.name + 1, |value| value.end);
         self.parser(Span { start: own.name, end })?;
         let value = match (own.value, index.checked_sub(1)) {
             (Some(span), _) => self.evaluate(span, Scope::Class(class))?,
+            (None, Some(previous)) if is_flags => {
+                let Value { number, ty, .. } = self.classes[class].values[previous].clone()?;
+                let next = (number * 2).max(1);
+                if number < 0 || !fits(next, ty) {
+                    return Err(self.invalid(own.name, "this flag has no bit", "give it a value"));
+                }
+                Value::new(next, ty)
+            }
             (None, Some(previous)) => {
                 let Value { number, ty, .. } = self.classes[class].values[previous].clone()?;
                 let next = number + 1;
                 Value::new(next, if fits(next, ty) { ty } else { holder((next, next)) })
             }
-            (None, None) => Value::new(0, Scalar::I32),
+            (None, None) => Value::new(is_flags.into(), Scalar::I32),
         };
         match self.underlying(class)? {
             Some(ty) => self.converted(value, ty, own.name),

@@ -117,7 +117,12 @@ impl Resolver<'_> {
             ));
         }
         let is_same = align <= natural.align || is_typedef && natural.size.is_multiple_of(align);
-        if at < body.end || is_same || !matches!(self.stream.text(at), "__align__" | "align") {
+        // HIP's `__align__` is GCC's attribute on every host.
+        let may_be_msvc = match self.stream.text(at) {
+            "__align__" => self.stream.dialect == Dialect::Cuda,
+            word => word == "align",
+        };
+        if at < body.end || is_same || !may_be_msvc {
             return Ok(());
         }
         self.require_itanium(at, "an `__align__` after the body", "put it right after `struct`")

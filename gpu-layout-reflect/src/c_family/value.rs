@@ -70,6 +70,14 @@ impl Value {
         Some(Self { number, ty, is_long: matches!(suffix, "l" | "ul" | "lu") })
     }
 
+    /// Reads a literal such as `4.0f`, if a `float` and the integer `ty` both hold it exactly.
+    pub fn whole_float(text: &str, ty: Scalar) -> Option<Self> {
+        let (whole, fraction) = text.strip_suffix(['f', 'F']).unwrap_or(text).split_once('.')?;
+        let number: i128 = whole.parse().ok()?;
+        let is_exact = number <= 1 << f32::MANTISSA_DIGITS && fraction.bytes().all(|it| it == b'0');
+        (is_exact && fits(number, ty)).then(|| Self::new(number, ty))
+    }
+
     fn promoted(self) -> Self {
         Self { ty: if self.ty.host_size() < 4 { Scalar::I32 } else { self.ty }, ..self }
     }

@@ -49,6 +49,9 @@ impl Resolver<'_> {
 
     fn may_be_integer(&mut self, entry: &Entry, scope: Scope) -> bool {
         let Declares::Declarator(declaration, index) = &entry.declares else { return true };
+        if self.infers_type(declaration) {
+            return true;
+        }
         let Ok(ty) = self.declarator_type(declaration, *index, scope) else { return true };
         matches!(self.types.bare(ty), Ty::Unread(_)) || self.integer_type(ty, entry.name).is_ok()
     }

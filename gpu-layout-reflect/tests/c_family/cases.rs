@@ -150,6 +150,25 @@ pub const ALIGNMENT: &[Case] = &[
         "struct __align__(32) S { char a; alignas(16) char b, c; char d __attribute__((aligned(8))); alignas(double) int e; char f alignas(8); };"),
     cuda("a@0 b@16 c@20 =32/16", "typedef float Wide __attribute__((aligned(16))); struct S { char a; Wide b; char c; };"),
     cuda("a@0 =16/16", "typedef struct { float a[4]; } __align__(16) S;"),
+    cuda("a@0 b@5 =8/1", "
+        #ifdef _MSC_VER
+        #define API __declspec(dllexport)
+        #define INLINE __forceinline
+        #else
+        #define API __attribute__((visibility(\"default\")))
+        #define INLINE inline __attribute__((always_inline))
+        #endif
+        struct API S { char a[(int)5.0], b[int(3.f)]; INLINE char first() const { return a[0]; } };"),
+    case("hip", "S", "a@0 =16/16", "struct S { float a; } __align__(16);"),
+    cuda("a@0 b@16 =32/16", "
+        #if defined(_MSC_VER)
+        #define ALIGN(n) __declspec(align(n))
+        #elif defined(__GNUC__)
+        #define ALIGN(bytes) __attribute__((aligned(bytes)))
+        #else
+        #error unknown compiler
+        #endif
+        struct ALIGN(8) S { char a; ALIGN(16) char b; };"),
     cuda("a@0 b@1 c@5 =13/1", "struct __attribute__((packed)) S { char a; int b; double c; };"),
     cuda("a@0 b@1 c@6 =8/2", "struct S { char a; int b __attribute__((packed)); short c; };"),
     cuda("a@0 b@1 c@8 =16/8", "struct S { char a; int b; alignas(8) char c; } __attribute__((__packed__));"),

@@ -31,6 +31,35 @@ fn a_struct_in_no_block_needs_rules_of_glsl() {
 }
 
 #[test]
+fn a_length_may_be_a_lane_or_a_whole_float() {
+    let block = |head: &str, length: &str, tail: &str| {
+        glsl(&format!("{head}\nbuffer B {{ float a[{length}]; float b; }};\n{tail}")).named("B")
+    };
+    let head = "layout(local_size_x = 8, local_size_y = 3) in; const uint U = 5;
+        const uvec2 T = uvec2(U, U + 1); const ivec3 ALL = ivec3(7); const uvec3 M = uvec3(T, 2);
+        const vec2 F = vec2(2, 2); uvec2 V = uvec2(2); const uvec2 I = ivec2(2);";
+    for (length, count) in
+        [("gl_WorkGroupSize.y", 3), ("T.x * T.y", 30), ("ALL.z", 7), ("int(4.0)", 4)]
+    {
+        assert_eq!(offsets(block(head, length, "")), [0, 4 * count]);
+    }
+    for length in
+        ["T.z", "T.xy", "T.", "U.y", "M.y", "F.x", "V.x", "I.x", "int(4.5)", "int(4.0 / 3)"]
+    {
+        assert_refused(block(head, length, ""), &["integer"]);
+    }
+    for (head, tail) in [
+        ("", ""),
+        ("layout(local_size_x = 8, local_size_x_id = 0) in;", ""),
+        ("layout(local_size_y = 8) in;", "layout(local_size_x = 8) in;"),
+    ] {
+        assert_refused(block(head, "gl_WorkGroupSize.x", tail), &["does not fix"]);
+    }
+    let circle = block("layout(local_size_x = gl_WorkGroupSize.x) in;", "gl_WorkGroupSize.x", "");
+    assert!(circle.is_err() && block("const ivec2 T = ivec2(T.y);", "T.x", "").is_err());
+}
+
+#[test]
 fn rules_choose_between_two_layouts() {
     let both = "layout(binding = 0) uniform U { S s; };\nlayout(binding = 1) buffer B { S t; };";
     assert_refused(glsl(both).named("S"), &["a.comp:2 (Std140)", "a.comp:3 (Std430)"]);

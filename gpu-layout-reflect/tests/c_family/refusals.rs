@@ -22,6 +22,32 @@ fn check(file: &str, cases: &[(u32, &str, &str)]) {
 }
 
 #[test]
+fn an_alignment_that_the_hosts_spell_to_different_effect() {
+    let either = |gcc: &str, rest: &str| {
+        format!(
+            "#ifdef _MSC_VER\n#define A(n) __declspec(align(n))\n#else\n#define A(n) {gcc}\n#endif\n{rest}"
+        )
+    };
+    let (gcc, plain) = ("__attribute__((aligned(n)))", "struct A(16) S { int a; };");
+    check(
+        "a.cu",
+        &[
+            (6, "after the body", &either(gcc, "struct S { int a; } A(16);")),
+            (1, "`_MSC_VER`", &either("", plain)),
+            (1, "`_MSC_VER`", &either("__attribute__((aligned(8)))", plain)),
+            (1, "`_MSC_VER`", &either(gcc, &format!("#define __attribute__(x)\n{plain}"))),
+        ],
+    );
+}
+
+#[test]
+fn a_branch_for_another_language_is_blamed_on_its_condition() {
+    let source = "#ifdef __HLSL_VERSION\n#define ALIGN\n#else\n#define ALIGN alignas(16)\n#endif
+        struct ALIGN S { int a; };";
+    check("a.hlsl", &[(1, "`__HLSL_VERSION`", source)]);
+}
+
+#[test]
 #[rustfmt::skip]
 fn what_depends_on_the_host() {
     check("a.cu", &[

@@ -45,8 +45,28 @@ fn its_own_declarations_are_read_or_skipped() {
 fn an_enum_is_a_scope() {
     let text = "enum E { N = 1 } static const int N = 4; struct S { float a[N]; float b; }";
     assert_eq!(offsets(slang(text).named("S")), [0, 16]);
-    let flags = "[Flags] enum E { A, B } struct S { float a[E.B]; }";
-    assert_refused(slang(flags).named("S"), &["`Flags`"]);
+}
+
+#[test]
+fn a_flag_is_twice_the_one_before_it() {
+    let flags = "[Flags] enum E { A, B, C, D = 3, F, G = 0, H, I = 1 << 30, J }";
+    let after =
+        |name| slang(&format!("{flags}\nstruct S {{ float a[E.{name}]; float b; }}")).named("S");
+    for (name, value) in [("A", 1), ("B", 2), ("C", 4), ("F", 6), ("H", 1)] {
+        assert_eq!(offsets(after(name)), [0, 4 * value]);
+    }
+    assert_refused(after("J"), &["no bit"]);
+    let member = "[Flags] enum E : uint8_t { A, B }\nstruct S { E a; E b; }";
+    assert_eq!(offsets(slang(member).named("S")), [0, 1]);
+}
+
+#[test]
+fn a_static_variable_needs_no_type_and_is_a_length_only_if_const() {
+    let text = "static const let N = 3; struct S { static let scale = 2.0; float a[N]; float b; }";
+    assert_eq!(offsets(slang(text).named("S")), [0, 12]);
+    assert!(slang(text).resources().unwrap().resources.is_empty());
+    assert_refused(slang("static let N = 3; struct S { float a[N]; }").named("S"), &["`N`"]);
+    assert_refused(slang("struct S { let a = 3; float b; }").named("S"), &["cannot read"]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::cursor::{Parse, Parser};
-use super::syntax::{Base, Declaration, Item, Parameter, Span};
+use super::syntax::{Base, Declaration, Declarator, Item, Parameter, Span};
 use super::words::Sym;
 
 impl Parser<'_> {
@@ -38,7 +38,7 @@ impl Parser<'_> {
         Ok(Some(Item::Declaration(Arc::new(std::mem::take(into)))))
     }
 
-    /// Takes `typealias A<T> = B;` or `var a : B = value;`.
+    /// Takes `typealias A<T> = B;`, `var a : B = value;` or `static let a = value;`.
     fn named_type(&mut self, into: &mut Declaration, mark: u8) -> Parse<()> {
         self.bump();
         let name = self.bump();
@@ -46,9 +46,15 @@ impl Parser<'_> {
             let spans = self.angles()?;
             into.template = Some(self.generic_parameters(&spans));
         }
-        self.expect(mark)?;
-        let span = self.expression(b"=")?;
-        let mut ty = self.within(span).parameter()?;
+        let is_static = self.stream.find(&into.qualifiers, &["static"]).is_some();
+        let mut ty = if mark == b':' && is_static && self.is(b'=') {
+            // Its value gives it a type, and no layout has it.
+            Declaration { declarators: vec![Declarator::default()], ..Declaration::default() }
+        } else {
+            self.expect(mark)?;
+            let span = self.expression(b"=")?;
+            self.within(span).parameter()?
+        };
         let declarator = &mut ty.declarators[0];
         if declarator.name.replace(name).is_some() {
             return self.fail();

@@ -183,6 +183,10 @@ impl Stream {
         match flaw {
             Flaw::Doubt(doubt) => self.sources.explain(doubt),
             Flaw::Stray(at) => {
+                // A branch for another language has words that this one lacks.
+                if let Some(doubt) = self.tokens[at].doubt {
+                    return self.sources.explain(doubt);
+                }
                 let word = self.text(at);
                 let cause = format!("`{word}` seems to be a macro, but nothing defines it");
                 self.error(ErrorKind::Undecided, at, cause, &define_macro(word))

@@ -22,6 +22,7 @@ impl Preprocessor {
             doubt: None,
             ways: Vec::new(),
             plain: None,
+            has_error: false,
         };
         self.enter_branch(group, place, line)
     }
@@ -39,11 +40,19 @@ impl Preprocessor {
     pub fn close_group(&mut self, place: &Token) -> Result<(), Error> {
         let Group { chain, doubt, mut ways, plain, .. } = self.leave_branch(place)?;
         let Some(doubt) = doubt else { return Ok(()) };
-        if !chain.is_over() {
+        if !chain.is_over() || ways.is_empty() {
             ways.push(Changes::new());
         }
         self.macros.join(&ways, plain.unwrap_or(ways.len() - 1), doubt, &self.sources);
         Ok(())
+    }
+
+    /// Notes an `#error` that is reached whenever the innermost branch of this file is taken.
+    pub fn rule_out_branch(&mut self) {
+        let outer = self.open.last().map_or(0, |file| file.groups);
+        if let Some(group) = self.groups[outer..].last_mut() {
+            group.has_error = true;
+        }
     }
 
     pub fn unmatched(&self, place: &Token, partner: &str) -> Error {
@@ -93,15 +102,16 @@ impl Preprocessor {
         let Some(mut group) = self.groups.pop_if(|_| is_in_file) else {
             return Err(self.unmatched(place, "#if"));
         };
+        let is_way = !std::mem::take(&mut group.has_error);
         match group.branch {
-            Branch::Plain => group.plain = Some(group.ways.len()),
+            Branch::Plain if is_way => group.plain = Some(group.ways.len()),
             Branch::Other(start) => self.drop_unless_paired(start, place),
-            Branch::Certain | Branch::Muted => {}
+            Branch::Plain | Branch::Certain | Branch::Muted => {}
         }
         if group.branch != Branch::Certain {
             let changes = self.macros.leave_branch();
             self.spend(changes.len(), place)?;
-            group.ways.push(changes);
+            group.ways.extend(is_way.then_some(changes));
         }
         (self.doubt, self.is_muted) = group.outer;
         Ok(group)

@@ -24,6 +24,20 @@ const NEUTRAL: [&str; 12] = [
     "__extension__",
 ];
 
+/// Attributes of which the same holds.
+const NEUTRAL_ATTRIBUTES: [&str; 4] = ["always_inline", "noinline", "dllexport", "dllimport"];
+
+/// What stands around the number of an alignment for MSVC, and for GCC.
+const ALIGNMENTS: [(&[&str], &[&str]); 2] = [
+    (&["__declspec", "(", "align", "("], &[")", ")"]),
+    (&["__attribute__", "(", "(", "aligned", "("], &[")", ")", ")"]),
+];
+
+/// Whether a macro of this name would change what one of those spellings means.
+pub(super) fn spells_alignment(word: &str) -> bool {
+    ALIGNMENTS.iter().any(|(before, _)| before.contains(&word))
+}
+
 #[derive(Default)]
 pub(super) struct Definition {
     /// The number of parameters of a function-like macro, `...` included.
@@ -116,11 +130,56 @@ impl Definition {
             && self.body.iter().zip(&other.body).all(is_same)
     }
 
+    /// Whether this is MSVC's spelling of an alignment, and `other` is GCC's of the same one.
+    pub fn respells(&self, other: &Self, sources: &Sources) -> bool {
+        let [msvc, gcc] = ALIGNMENTS;
+        let (Some(one), Some(two)) = (self.between(msvc, sources), other.between(gcc, sources))
+        else {
+            return false;
+        };
+        let is_same = match (self.roles.get(one), other.roles.get(two)) {
+            (Some(Role::Parameter(one)), Some(Role::Parameter(two))) => one == two,
+            _ => {
+                let (one, two) = (&self.body[one], &other.body[two]);
+                one.kind == Kind::Number && sources.text(one) == sources.text(two)
+            }
+        };
+        is_same && (self.parameters, self.is_variadic) == (other.parameters, other.is_variadic)
+    }
+
+    /// Returns the index of the one token that the body has between these words.
+    fn between(&self, (before, after): (&[&str], &[&str]), sources: &Sources) -> Option<usize> {
+        let at = before.len();
+        let is_text = |(index, role): (usize, &Role)| index == at || *role == Role::Text;
+        let fits = self.body.len() == at + 1 + after.len()
+            && sources.texts(&self.body[..at]) == before
+            && sources.texts(&self.body[at + 1..]) == after
+            && self.roles.iter().enumerate().all(is_text);
+        fits.then_some(at)
+    }
+
     /// Whether it gives nothing but words that change no layout.
     pub fn is_neutral(&self, sources: &Sources) -> bool {
         self.builtin.is_none()
             && self.parameters.is_none()
-            && self.body.iter().all(|token| NEUTRAL.contains(&sources.text(token)))
+            && are_neutral(&sources.texts(&self.body))
+    }
+}
+
+fn are_neutral(mut words: &[&str]) -> bool {
+    loop {
+        words = match words {
+            [] => return true,
+            [word, rest @ ..] if NEUTRAL.contains(word) => rest,
+            ["__attribute__", "(", "(", "visibility", "(", _, ")", ")", ")", rest @ ..] => rest,
+            ["__attribute__", "(", "(", name, ")", ")", rest @ ..]
+            | ["__declspec", "(", name, ")", rest @ ..]
+                if NEUTRAL_ATTRIBUTES.contains(&name.trim_matches('_')) =>
+            {
+                rest
+            }
+            _ => return false,
+        };
     }
 }
 

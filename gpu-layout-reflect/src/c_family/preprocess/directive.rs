@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::definition::Definition;
+use super::definition::{Definition, spells_alignment};
 use super::lex::line_at;
 use super::macros::Macro;
 use super::state::{Branch, Preprocessor};
@@ -87,7 +87,8 @@ impl Preprocessor {
                 );
                 return Err(self.sources.error(place, message));
             }
-            "error" | "warning" | "ident" => {}
+            "error" => self.rule_out_branch(),
+            "warning" | "ident" => {}
             name => {
                 let message = format!("`#{name}` is no known directive: correct or remove it");
                 if self.doubt.is_none() {
@@ -113,6 +114,7 @@ impl Preprocessor {
             Kind::Quoted => self.sources.text(token).contains("pack"),
             _ => false,
         });
+        self.has_alignment_word_macro |= spells_alignment(self.sources.text(name));
         let new = match Definition::parse(&line[1..], &self.sources) {
             Ok(definition) => Macro::new(definition),
             Err(flaw) => {

@@ -25,7 +25,8 @@ impl Preprocessor {
             is_spaced = token.is_spaced;
             let found = if token.hash == 0 { None } else { self.macro_named(&token) };
             let Some(found) = found else { return Ok(Some(token)) };
-            let (definition, meaning) = (found.definition.clone(), found.meaning);
+            let spelling = found.spelling.filter(|_| self.has_alignment_word_macro);
+            let (definition, meaning) = (found.definition.clone(), found.meaning.or(spelling));
             token.doubt = self.sources.either(token.doubt, meaning);
             match definition {
                 Some(definition) if definition.is_active.get() => token.hash = 0,

@@ -16,15 +16,17 @@ pub(super) struct Macro {
     pub existence: Option<Doubt>,
     /// Set if it is unknown what replaces the name.
     pub meaning: Option<Doubt>,
+    /// Set if it is unknown only whose spelling of an alignment replaces the name.
+    pub spelling: Option<Doubt>,
 }
 
 impl Macro {
     pub fn new(definition: Definition) -> Self {
-        Self { definition: Some(Rc::new(definition)), existence: None, meaning: None }
+        Self { definition: Some(Rc::new(definition)), ..Self::default() }
     }
 
     pub fn doubtful(doubt: Doubt) -> Self {
-        Self { definition: None, existence: Some(doubt), meaning: Some(doubt) }
+        Self { existence: Some(doubt), meaning: Some(doubt), ..Self::default() }
     }
 }
 
@@ -137,14 +139,22 @@ fn one_of(
     doubt: Doubt,
     sources: &Sources,
 ) -> Macro {
-    let definition = guess.and_then(|guess| guess.definition.clone());
-    let mut joined = Macro { definition, existence: None, meaning: None };
+    // Of two spellings MSVC's is kept, since the reader refuses it wherever the two differ.
+    let definition = guess.and_then(|guess| guess.definition.as_ref()).map(|guess| {
+        let mut all = outcomes.iter().flatten().flat_map(|outcome| &outcome.definition);
+        Rc::clone(all.find(|other| other.respells(guess, sources)).unwrap_or(guess))
+    });
+    let mut joined = Macro { definition, ..Macro::default() };
     for outcome in outcomes {
         let own = outcome.and_then(|outcome| outcome.definition.as_deref());
         if outcome.is_none() || own.is_some() != joined.definition.is_some() {
             joined.existence = Some(doubt);
         }
         let agrees = match (own, joined.definition.as_deref()) {
+            (Some(own), Some(guess)) if guess.respells(own, sources) => {
+                joined.spelling = Some(doubt);
+                true
+            }
             (Some(own), Some(guess)) => {
                 own.is_same(guess, sources) || own.is_neutral(sources) && guess.is_neutral(sources)
             }
@@ -156,6 +166,7 @@ fn one_of(
         if let Some(outcome) = outcome {
             joined.existence = joined.existence.or(outcome.existence);
             joined.meaning = joined.meaning.or(outcome.meaning);
+            joined.spelling = joined.spelling.or(outcome.spelling);
         }
     }
     joined

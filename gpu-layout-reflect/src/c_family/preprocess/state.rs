@@ -40,6 +40,8 @@ pub(super) struct Preprocessor {
     pub pushed: HashMap<Slot, (Vec<Option<Macro>>, Option<Doubt>)>,
     /// Whether any macro, in any branch, may be a `#pragma pack`.
     pub has_packing_macro: bool,
+    /// Whether a word such as `__attribute__` has been defined, in any branch.
+    pub has_alignment_word_macro: bool,
     /// The value of `__COUNTER__`, and why it is unknown.
     pub counter: (u32, Option<Doubt>),
 
@@ -106,6 +108,8 @@ pub(super) struct Group {
     /// What each doubtful branch has done to the macros, and which is the plain build's.
     pub ways: Vec<Changes>,
     pub plain: Option<usize>,
+    /// Whether this branch has an `#error`, so that no build which succeeds takes it.
+    pub has_error: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -142,6 +146,7 @@ impl Preprocessor {
             minimums: Vec::new(),
             pushed: HashMap::new(),
             has_packing_macro: false,
+            has_alignment_word_macro: false,
             counter: (0, None),
             open: Vec::new(),
             known: HashMap::new(),

@@ -8,6 +8,7 @@ mod attributes;
 mod draft;
 mod entry_points;
 mod holders;
+mod lanes;
 mod library;
 mod modes;
 mod offsets;

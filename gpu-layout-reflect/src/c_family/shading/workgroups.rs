@@ -15,7 +15,7 @@ use crate::error::Error;
 
 type Workgroup = (Str, [u32; 3], Location);
 
-impl Resolver<'_> {
+impl<'a> Resolver<'a> {
     /// It must come last in a query, since the constants that it works out are kept.
     pub(super) fn workgroups(&mut self) -> Result<Vec<Workgroup>, Error> {
         self.specializing = Specializing::IfGiven;
@@ -40,8 +40,25 @@ impl Resolver<'_> {
         Ok(workgroups)
     }
 
+    /// Returns a lane of the `gl_WorkGroupSize` at the token `at`.
+    pub fn workgroup_side(&mut self, axis: usize, at: usize) -> Result<Value, Error> {
+        self.spend(self.unit.globals.len(), at)?;
+        let all = self.local_size_qualifiers()?;
+        let is_fixed = self.unit.unread.is_none()
+            && all.0.iter().all(|(key, it)| it.name < at && !key.ends_with("_id"));
+        let key = ["local_size_x", "local_size_y", "local_size_z"].get(axis);
+        let Some(literal) = key.and_then(|key| all.find(&[key])).filter(|_| is_fixed) else {
+            let cause = "the source before this does not fix that side of `gl_WorkGroupSize`";
+            let error =
+                self.unsupported(at, cause, "write the number, or a constant, in its place");
+            return Err(self.with_unread(error));
+        };
+        let side = self.side(literal, 0, Scope::Namespace(GLOBAL))?;
+        Ok(Value::new(side.into(), Scalar::U32))
+    }
+
     /// GLSL may spread the size over several declarations.
-    fn local_size(&mut self) -> Result<Option<Workgroup>, Error> {
+    fn local_size_qualifiers(&self) -> Result<Attributes<'a>, Error> {
         let (stream, mut all) = (self.stream, Attributes(Vec::new()));
         for global in &self.unit.globals {
             let declaration = &global.declaration;
@@ -57,6 +74,11 @@ impl Resolver<'_> {
                 all.0.extend(own.0.into_iter().filter(|it| it.0.starts_with("local_size_")));
             }
         }
+        Ok(all)
+    }
+
+    fn local_size(&mut self) -> Result<Option<Workgroup>, Error> {
+        let (stream, all) = (self.stream, self.local_size_qualifiers()?);
         let extension = Path::new(&*stream.sources.file(0).name).extension().unwrap_or_default();
         if all.0.is_empty() && extension != "comp" || extension == "mesh" || extension == "task" {
             return Ok(None);

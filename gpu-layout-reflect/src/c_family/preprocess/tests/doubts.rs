@@ -29,9 +29,20 @@ fn a_macro_is_doubtful_where_the_branches_disagree() {
     assert_eq!(either("#undef A", ""), "A");
     assert_eq!(either("#define A alignas(8)", "#define A"), "?");
     assert_eq!(either("#define A __host__ __device__", "#define A"), "");
+    assert_eq!(either("#define A __declspec(dllexport) inline", "#define A"), "");
+    assert_eq!(either("#define A inline __attribute__((packed))", "#define A"), "?");
     assert_eq!(either("#define A static inline", "#define A inline"), "inline?");
     assert_eq!(show("#ifndef A\n#define A 4\n#endif\nA"), "4?");
     assert_eq!(show("#ifndef A\n#define A\n#endif\nA"), "?");
+}
+
+#[test]
+fn a_branch_with_an_error_gives_no_macro_its_meaning() {
+    assert_eq!(show("#if U\n#define A 1\n#else\n#error\n#endif\nA"), "1");
+    assert_eq!(show("#if U\n#define A 1\n#error\n#endif\nA"), "A");
+    assert_eq!(show("#if U\n#error\n#elif V\n#define A 1\n#else\n#define A 2\n#endif\nA"), "2?");
+    assert_eq!(show("#if U\n#define A 1\n#if V\n#error\n#endif\n#endif\nA"), "A?");
+    assert_eq!(show("#if U\n#error\n#else\n#error\n#endif\na"), "a");
 }
 
 #[test]
