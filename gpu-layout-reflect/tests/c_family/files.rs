@@ -30,6 +30,16 @@ fn line_ends_a_bom_and_latin_1_change_nothing() {
 }
 
 #[test]
+fn a_space_of_unicode_is_a_space() {
+    let text = "#define Ä 1\n#if defined Ä \nstruct S { char a;  int b; };\n#endif";
+    for space in ["\u{a0}", "\u{2003}", "\u{3000}"] {
+        for project in saved_as(text.replace(' ', space)) {
+            assert_eq!(offsets(project.named("S")), [0, 4]);
+        }
+    }
+}
+
+#[test]
 fn other_encodings_are_named() {
     let wide = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
     let name = b"#define \xc4 4\n#define \xd6 8\nstruct S { int a[\xc4]; };".to_vec();

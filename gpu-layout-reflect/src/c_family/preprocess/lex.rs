@@ -117,8 +117,12 @@ fn tokenize(text: &str, mut next: Token, mut splices: &[usize]) -> Result<Vec<To
                 next.is_spaced = true;
                 continue;
             }
+            0x80.. if starts_space(text, start) => {
+                (at, next.is_spaced) = (text.ceil_char_boundary(at), true);
+                continue;
+            }
             b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' | 0x80.. => {
-                (at, next.hash) = word(bytes, start);
+                (at, next.hash) = word(text, start);
                 Kind::Word
             }
             b'0'..=b'9' | b'.' if bytes[start] != b'.' || byte(bytes, at).is_ascii_digit() => {
@@ -153,11 +157,17 @@ fn tokenize(text: &str, mut next: Token, mut splices: &[usize]) -> Result<Vec<To
     Ok(tokens)
 }
 
+/// Whether a space of Unicode, such as a no-break one, starts `at`. To clang it ends a name.
+fn starts_space(text: &str, at: usize) -> bool {
+    text.get(at..).is_some_and(|rest| rest.starts_with(char::is_whitespace))
+}
+
 /// Returns the end of the word at `at`, and its hash, which is never 0.
-fn word(bytes: &[u8], mut at: usize) -> (usize, u32) {
-    let mut hash = 0_u64;
+fn word(text: &str, mut at: usize) -> (usize, u32) {
+    let (bytes, mut hash) = (text.as_bytes(), 0_u64);
     while at < bytes.len()
         && let b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'$' | 0x80.. = bytes[at]
+        && (bytes[at] < 0x80 || !starts_space(text, at))
     {
         hash = (hash * 16_777_619 + bytes[at] as u64) & 0xffff_ffff;
         at += 1;
