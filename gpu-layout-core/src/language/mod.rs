@@ -24,29 +24,38 @@ pub(crate) struct Row {
     pub widest_load: Option<usize>,
     /// Whether push constants are WGSL's immediates, which are small and hold no arrays.
     pub has_immediates: bool,
+    /// Whether a shader may give a pointee other rules than those of the struct with its address.
+    pub chooses_pointee_rules: bool,
 }
 
 /// Returns the row of the language that reads `rules`.
 pub(crate) const fn row(rules: &RuleSet) -> Row {
+    const BASE: Row = Row {
+        #[cfg(feature = "alloc")]
+        syntax: None,
+        widest_load: None,
+        has_immediates: false,
+        chooses_pointee_rules: false,
+    };
     macro_rules! row {
-        ($syntax:expr, widest_load: $widest_load:expr, has_immediates: $has_immediates:expr) => {
+        ($syntax:ident $(, $key:ident: $value:expr)*) => {
             Row {
                 #[cfg(feature = "alloc")]
-                syntax: $syntax,
-                widest_load: $widest_load,
-                has_immediates: $has_immediates,
+                syntax: Some(&rows::$syntax),
+                $($key: $value,)*
+                ..BASE
             }
         };
     }
     match rules.language {
-        Language::None => row!(None, widest_load: None, has_immediates: false),
-        Language::Wgsl => row!(Some(&rows::WGSL), widest_load: None, has_immediates: true),
-        Language::Glsl => row!(Some(&rows::GLSL), widest_load: None, has_immediates: false),
-        Language::Hlsl => row!(Some(&rows::HLSL), widest_load: None, has_immediates: false),
-        Language::Msl => row!(Some(&rows::MSL), widest_load: None, has_immediates: false),
-        Language::Cuda => row!(Some(&rows::CUDA), widest_load: Some(16), has_immediates: false),
-        Language::Hip => row!(Some(&rows::HIP), widest_load: Some(16), has_immediates: false),
-        Language::OpenCl => row!(Some(&rows::OPENCL), widest_load: None, has_immediates: false),
+        Language::None => BASE,
+        Language::Wgsl => row!(WGSL, has_immediates: true),
+        Language::Glsl => row!(GLSL, chooses_pointee_rules: true),
+        Language::Hlsl => row!(HLSL, chooses_pointee_rules: true),
+        Language::Msl => row!(MSL),
+        Language::Cuda => row!(CUDA, widest_load: Some(16)),
+        Language::Hip => row!(HIP, widest_load: Some(16)),
+        Language::OpenCl => row!(OPENCL),
     }
 }
 

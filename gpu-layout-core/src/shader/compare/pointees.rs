@@ -5,6 +5,7 @@
 
 use super::state::{Address, Addresses, Buffer, Comparison, Walk};
 use crate::check::refusal::refusal_of_bytes;
+use crate::language;
 use crate::layout::path::Nesting;
 use crate::layout::pointee::{self, MAX_POINTEES, Pointee};
 use crate::layout::text::{same_text, text};
@@ -13,7 +14,6 @@ use crate::shader::difference::{At, DifferenceKind};
 use crate::shader::marks::Root;
 use crate::shader::memo::key;
 use crate::shader::natural;
-use gpu_layout_model::rules::Language;
 use gpu_layout_model::shader::Type;
 
 impl Walk<'_, '_, '_> {
@@ -110,7 +110,7 @@ impl<'a> Comparison<'a, '_> {
         }
         let mut others = pointee.layouts.split_at(1).1;
         while let [other, later @ ..] = others {
-            if matches!(other.rules.language, Language::Glsl | Language::Hlsl)
+            if language::row(other.rules).chooses_pointee_rules
                 && self.follows(address, other.rules)
             {
                 return Some(other);
