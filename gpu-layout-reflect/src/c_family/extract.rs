@@ -14,16 +14,15 @@ impl Resolver<'_> {
             is_needed.resize(self.placed.len(), false);
             if !std::mem::replace(&mut is_needed[index], true) {
                 self.follow(index);
-                self.placed[index] = with_parts(&self.placed[index], |part| {
-                    waiting.push(part);
-                    part
-                });
+                each_part(&mut self.placed[index], |part| waiting.push(*part));
             }
         }
         let kept: Vec<_> = (0..is_needed.len()).filter(|&index| is_needed[index]).collect();
         let renumber = |index| kept.partition_point(|&it| it < index);
         roots.iter_mut().for_each(|root| *root = renumber(*root));
-        kept.iter().map(|&index| with_parts(&self.placed[index], renumber)).collect()
+        let mut types: Vec<_> = kept.iter().map(|&index| self.placed[index].clone()).collect();
+        types.iter_mut().for_each(|ty| each_part(ty, |part| *part = renumber(*part)));
+        types.into()
     }
 
     /// Fills in the pointee, if the type at `index` is a pointer.
@@ -45,18 +44,16 @@ impl Resolver<'_> {
     }
 }
 
-/// Returns `ty` with `change` applied to the index of each type that it refers to.
-fn with_parts(ty: &Type, mut change: impl FnMut(usize) -> usize) -> Type {
-    let mut ty = ty.clone();
-    match &mut ty {
+/// Visits the index of each type that `ty` refers to.
+fn each_part(ty: &mut Type, mut visit: impl FnMut(&mut usize)) {
+    match ty {
         Type::Array { element: part, .. } | Type::Pointer { pointee: Some(part), .. } => {
-            *part = change(*part);
+            visit(part)
         }
         Type::Struct { members: List::Owned(members), .. }
         | Type::Union { members: List::Owned(members), .. } => {
-            members.iter_mut().for_each(|member| member.ty = change(member.ty));
+            members.iter_mut().for_each(|member| visit(&mut member.ty));
         }
         _ => {}
     }
-    ty
 }

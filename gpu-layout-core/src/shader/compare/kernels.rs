@@ -5,7 +5,6 @@
 
 use super::sizes::resize;
 use super::state::Walk;
-use crate::layout::path::Nesting;
 use crate::layout::text::{Text, text};
 use crate::layout::{Field, Layout};
 use crate::shader::difference::{At, DifferenceKind};
@@ -14,13 +13,12 @@ use gpu_layout_model::shader::{Member, Type};
 impl<'a> Walk<'a, '_, '_> {
     /// Pairs the fields of `layout`, whose data agrees with the kernel's, with its parameters.
     pub(super) const fn parameters(&mut self, layout: &Layout) {
-        let (mut parameters, mut index) = (self.shader.parts[0].node.members(), 0);
-        if !matches!(layout.nesting(), Nesting::Fields) {
+        let mut parameters = self.shader.parts[0].node.members();
+        if !layout.is_struct() {
             return self.unpaired(None, None, text!("is no struct"), FIX);
         }
-        while index < layout.entries.len() {
+        const_for!(for index in 0..layout.entries.len() {
             let field = layout.declared(index);
-            index += 1;
             if !field.is_argument() {
                 continue;
             }
@@ -31,7 +29,7 @@ impl<'a> Walk<'a, '_, '_> {
                 return;
             }
             parameters = later;
-        }
+        });
         if let [parameter, ..] = parameters {
             let fix = "add a field for it that is no `pad`";
             self.unpaired(None, Some(parameter), text!("has no more fields"), fix);
@@ -46,7 +44,7 @@ impl<'a> Walk<'a, '_, '_> {
         }
         let ours = text!("is {} bytes at byte {}", [field.size, field.offset]);
         let is_only_padded = field.offset as u64 == parameter.offset
-            && matches!(field.layout.nesting(), Nesting::Fields)
+            && field.layout.is_struct()
             && matches!(self.shader.tree.types[parameter.ty], Type::Struct { .. })
             && field.layout.used as u64 <= size;
         let fix = if is_only_padded { resize(field.layout, size) } else { Text::of(FIX) };
